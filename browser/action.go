@@ -1,0 +1,146 @@
+package browser
+
+import (
+	"context"
+	"errors"
+
+	"github.com/chromedp/cdproto/page"
+
+	"webagent/browser/internal/devtools"
+)
+
+// action is what one act has done so far.
+type action struct {
+	// did says it in words, without a full stop: Clicked button "Save".
+	did    string
+	target referent
+	notes  []string
+	// effective is set by an act whose effect the page need not show.
+	effective bool
+	// plain is set when did already says all about a change of value or position.
+	plain bool
+}
+
+type manner int
+
+const (
+	acting    manner = iota
+	waiting          // The page is left to itself, so its changes are its own.
+	answering        // A dialog is open, and the action that opened it goes on.
+)
+
+// act runs do between the beginning of an action and the next view.
+// The Outcome holds that view even when the error is an ActionError.
+func (p *Page) act(ctx context.Context, do func(*action) error) (Outcome, error) {
+	return p.perform(ctx, acting, do)
+}
+
+func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) (Outcome, error) {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	defer p.update(func() { p.activity.acting = false })
+	a, before := &action{}, p.last
+	err := p.begin(ctx, how, a)
+	if err == nil {
+		err = do(a)
+	}
+	// A click that leaves the page or opens a dialog cuts off its own acknowledgement.
+	if a.did != "" && (errors.Is(err, errGone) || errors.Is(err, errDialog) || (errors.Is(err, errNoAnswer) && p.isNavigating())) {
+		err = nil
+	}
+	if a.did != "" && !isFatal(err) && !errors.Is(err, errNoAnswer) && how != waiting {
+		if settleErr := p.settle(ctx, a.target.world); settleErr != nil && !errors.Is(settleErr, errDialog) {
+			err = settleErr
+		}
+	}
+	return p.conclude(ctx, a, before, how, err)
+}
+
+func (p *Page) conclude(ctx context.Context, a *action, before observation, how manner, err error) (Outcome, error) {
+	var failure *ActionError
+	switch {
+	case isFatal(err):
+		return Outcome{}, err
+	case errors.Is(err, errNoAnswer):
+		if failure, err = p.revive(ctx, false); err != nil {
+			return Outcome{}, err
+		}
+	case errors.Is(err, errGone):
+		failure = refuse(Stale, "The page changed before this could be done. Look at it again.")
+	case errors.Is(err, errDialog):
+		failure = refuse(Covered, "A dialog is open and blocks the page. Answer it with dialog first.")
+	default:
+		failure, _ = errors.AsType[*ActionError](err)
+	}
+	frozen, err := p.observe(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if frozen != nil {
+		failure = frozen
+	}
+	outcome := p.outcome(a, before, how)
+	if failure != nil {
+		outcome.Summary = failure.Message
+		return outcome, failure
+	}
+	return outcome, nil
+}
+
+// begin makes every frame start telling the action's work from the page's own.
+func (p *Page) begin(ctx context.Context, how manner, a *action) error {
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	d := locked(p, func() *dialog { return p.dialog })
+	// An alert that has been shown holds no question, so going on is answer enough.
+	if d != nil && how != answering && d.kind == page.DialogTypeAlert && d == p.last.dialog {
+		if err := p.answer(ctx, d, true, ""); err != nil {
+			return err
+		}
+		if err := p.settle(ctx, nil); err != nil {
+			return err
+		}
+		a.notes = append(a.notes, "The alert was dismissed first.")
+	}
+	if how != answering {
+		if err := p.ready(ctx); err != nil {
+			return err
+		}
+	}
+	p.update(func() {
+		p.activity = activity{acting: how != waiting}
+		clear(p.traffic.requests)
+	})
+	if how == answering {
+		return nil
+	}
+	unrest, err := everywhere[[][2]int64](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "begin", how == acting) })
+	for w, cells := range unrest {
+		p.unrest.store(p.urlOf(w), cells)
+	}
+	if errors.Is(err, errGone) {
+		return nil // Whatever needs the document will find that out.
+	}
+	return err
+}
+
+// aimAt makes ref the action's target.
+func (p *Page) aimAt(a *action, ref string) (err error) {
+	if a.target, err = p.resolve(ref); err == nil {
+		p.update(func() {
+			for f := a.target.world.frame; f != nil; f = f.parent {
+				f.unprompted = false
+			}
+		})
+	}
+	return err
+}
+
+// session returns where input goes: the browser routes it from the tab to the right frame.
+func (p *Page) session() *devtools.Session {
+	if t := p.currentTab(); t != nil {
+		return t.session
+	}
+	return p.browser.root // Refuses input, which reads as a page that has gone.
+}

@@ -1,0 +1,142 @@
+// Package browser observes and works web pages in real Chrome.
+//
+// A Browser is one Chrome, and a Page is one isolated context in it with its tabs. Each action
+// waits for what it started and returns an Outcome that says what changed.
+package browser
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+
+	"webagent/browser/internal/devtools"
+	"webagent/internal/child"
+)
+
+const startLimit = 30 * time.Second
+
+// Options says which Chrome to use.
+type Options struct {
+	// Path is the program to start. Default: Chrome or Chromium from PATH and the usual places.
+	Path string
+	// Headed shows the browser's window.
+	Headed bool
+	// CDPURL is the DevTools address (http or ws) of a running Chrome to use instead of starting one.
+	CDPURL string
+}
+
+// Browser is one Chrome. It is safe for concurrent use.
+type Browser struct {
+	conn      *devtools.Conn
+	root      *devtools.Session
+	process   *child.Process // Nil for a Chrome that runs elsewhere.
+	scratch   string
+	version   string
+	userAgent string
+
+	mu    sync.Mutex
+	pages map[cdp.BrowserContextID]*Page
+}
+
+// Launch starts Chrome, or connects to it. ctx bounds the start only.
+func Launch(ctx context.Context, options Options) (*Browser, error) {
+	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	defer cancel()
+	b := &Browser{pages: map[cdp.BrowserContextID]*Page{}}
+	var transport chromedp.Transport
+	var err error
+	if options.CDPURL != "" {
+		transport, err = dial(ctx, options.CDPURL)
+	} else {
+		transport, err = b.start(options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	b.conn, b.root = devtools.Open(transport, b.handle)
+	version, err := reply(ctx, devtools.Send(b.root, cdpbrowser.GetVersion, cdp.Empty{}))
+	if err == nil {
+		b.version, b.userAgent = version.Product, version.UserAgent
+		_, err = reply(ctx, devtools.Send(b.root, target.SetAutoAttach, target.SetAutoAttachParams{
+			AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}},
+		}))
+	}
+	if err != nil {
+		b.Close()
+		return nil, b.startFailure(options, err)
+	}
+	return b, nil
+}
+
+// Version returns the browser's name and version.
+func (b *Browser) Version() string { return b.version }
+
+// Closed is closed once the browser has gone, for whatever reason.
+func (b *Browser) Closed() <-chan struct{} { return b.conn.Closed() }
+
+// Close ends a Chrome that Launch started and removes its profile. Any other Chrome only loses our pages.
+func (b *Browser) Close() {
+	if b.process != nil {
+		b.process.Stop() // Pages keep nothing on disk, so there is nothing to shut down gently.
+	}
+	b.conn.Close()
+}
+
+// reply waits for a command that the browser process answers itself, whatever state a page is in.
+func reply[R any](ctx context.Context, pending devtools.Pending[R]) (R, error) {
+	var none R
+	timer := time.NewTimer(startLimit)
+	defer timer.Stop()
+	select {
+	case <-pending.Done():
+		return pending.Result()
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	case <-timer.C:
+		return none, fmt.Errorf("no answer in %s: %w", startLimit, ErrClosed)
+	}
+}
+
+func (b *Browser) handle(e devtools.Event) {
+	devtools.On(e, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
+		b.mu.Lock()
+		p := b.pages[e.TargetInfo.BrowserContextID]
+		b.mu.Unlock()
+		if p == nil || e.TargetInfo.Subtype != "" {
+			b.letGo(b.root, e.SessionID)
+			return
+		}
+		p.update(func() { p.adoptTab(e) })
+	})
+	devtools.On(e, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) {
+		b.eachPage(func(p *Page) { p.dropTab(e.SessionID) })
+		b.conn.Detach(e.SessionID)
+	})
+	devtools.On(e, cdpbrowser.DownloadWillBegin, func(e *cdpbrowser.EventDownloadWillBegin) {
+		b.eachPage(func(p *Page) { p.downloadBegan(e) })
+	})
+	devtools.On(e, cdpbrowser.DownloadProgress, func(e *cdpbrowser.EventDownloadProgress) {
+		b.eachPage(func(p *Page) { p.downloadProgressed(e) })
+	})
+}
+
+func (b *Browser) eachPage(change func(*Page)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, p := range b.pages {
+		p.update(func() { change(p) })
+	}
+}
+
+// letGo resumes a target that is none of our business, such as a worker or someone else's tab.
+func (b *Browser) letGo(parent *devtools.Session, id target.SessionID) {
+	devtools.Send(b.conn.Attach(id, func(devtools.Event) {}), runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	devtools.Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: id})
+}

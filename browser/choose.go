@@ -1,0 +1,83 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+
+	"webagent/internal/untrusted"
+)
+
+// Select chooses an option, by its text, from a native list or a custom dropdown.
+func (p *Page) Select(ctx context.Context, ref, option string) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		if err := p.aimAt(a, ref); err != nil {
+			return err
+		}
+		f, err := p.fieldOf(ctx, a.target)
+		if err != nil {
+			return err
+		}
+		if f.Kind == "select" {
+			return p.chooseNative(ctx, a, option)
+		}
+		// Opening a list takes a click, which on anything else could buy or delete something.
+		if !f.Opens {
+			return refuse(Invalid, "%s is not a list of options. Use click or type on it.", a.target)
+		}
+		return p.chooseCustom(ctx, a, f, option)
+	})
+}
+
+func (p *Page) chooseNative(ctx context.Context, a *action, option string) error {
+	r := a.target
+	if _, err := p.locate(ctx, r, false); err != nil {
+		return err
+	}
+	// On macOS an arrow key opens the list instead of moving in it.
+	choice, err := call[struct{ Label, Key string }](ctx, p, r.world, "beginChoice", r.Ref, option, runtime.GOOS != "darwin")
+	if err != nil {
+		return err
+	}
+	a.did = fmt.Sprintf("Selected %s in %s", untrusted.Quote(choice.Label), r)
+	if choice.Key != "" {
+		if err := p.pressNamed(ctx, choice.Key); err != nil || p.isNavigating() {
+			return err
+		}
+	}
+	held, err := call[*string](ctx, p, r.world, "finishChoice")
+	if a.plain = held == nil; held != nil {
+		a.notes = append(a.notes, "But the list now shows "+untrusted.Quote(*held)+".")
+	}
+	return err
+}
+
+func (p *Page) chooseCustom(ctx context.Context, a *action, f field, option string) error {
+	r := a.target
+	closed, err := call[bool](ctx, p, r.world, "beforeOpening", r.Ref)
+	if err == nil && closed {
+		if err = p.click(ctx, a, r, ClickOptions{}, "Opened "+r.String()); err == nil {
+			err = p.settle(ctx, r.world)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	found, err := callForRefs[Element](ctx, p, r.world, "findOption", option)
+	// A searchable list may offer the option only once it has been typed.
+	if hasCause(err, Invalid) && f.Kind == "text" {
+		if err = p.run(ctx, r.world, "selectContent", r.Ref, 0); err == nil {
+			err = p.typeText(ctx, option)
+		}
+		if err == nil {
+			err = p.settle(ctx, r.world)
+		}
+		if err == nil {
+			found, err = callForRefs[Element](ctx, p, r.world, "findOption", option)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return p.click(ctx, a, p.remember(r.world, found), ClickOptions{}, fmt.Sprintf("Selected %s in %s", untrusted.Quote(found.Name), r))
+}

@@ -1,0 +1,53 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+
+	"webagent/browser/internal/devtools"
+	"webagent/internal/untrusted"
+)
+
+// ErrClosed means that the browser has closed or crashed. Nothing more can be done with its pages.
+var ErrClosed = devtools.ErrClosed
+
+// Cause says why an action failed.
+type Cause string
+
+// The causes of an ActionError.
+const (
+	Stale       Cause = "stale"       // The ref names nothing on the current page.
+	Hidden      Cause = "hidden"      // The element cannot be seen.
+	Covered     Cause = "covered"     // Something lies over the element, or a dialog is open.
+	Disabled    Cause = "disabled"    // The element refuses input.
+	Invalid     Cause = "invalid"     // The arguments do not suit the element or the page.
+	Unreachable Cause = "unreachable" // The address could not be opened.
+	TimedOut    Cause = "timed_out"   // What was waited for did not come.
+	Frozen      Cause = "frozen"      // The tab froze or crashed, and was revived or replaced.
+)
+
+// ActionError is a failure that leaves the page usable. Its message is written for a model:
+// it says what happened and what to try. Every other error from a Page is fatal or a context's.
+type ActionError struct {
+	Cause   Cause
+	Message string
+}
+
+func (e *ActionError) Error() string { return e.Message }
+
+// refuse escapes its message, which usually quotes the page.
+func refuse(cause Cause, format string, args ...any) *ActionError {
+	return &ActionError{Cause: cause, Message: untrusted.Escape(fmt.Sprintf(format, args...))}
+}
+
+func hasCause(err error, cause Cause) bool {
+	failure, ok := errors.AsType[*ActionError](err)
+	return ok && failure.Cause == cause
+}
+
+// These end a call early. They are dealt with inside the package.
+var (
+	errGone     = errors.New("the document went away")
+	errDialog   = errors.New("a dialog opened")
+	errNoAnswer = errors.New("the page does not answer")
+)

@@ -1,0 +1,84 @@
+// Decides which elements get a ref. Many pages act on elements that declare nothing.
+
+/** @type {(label: HTMLLabelElement) => boolean} Whether the label's text will be shown as its field's name. */
+function namesItsField(label) {
+  const field = label.control;
+  return !!field && isField(field) && !hasAny(field, 'aria-label', 'aria-labelledby') && (label.textContent?.length ?? 0) < NAME_LENGTH * 2 &&
+    fold(label.textContent).length <= NAME_LENGTH;
+}
+
+/**
+ * @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => {control: Control, whole: boolean} | null}
+ * `whole` says that the control's name covers its content.
+ */
+function controlFor(el, style, box, scope, inner) {
+  if (el instanceof HTMLLabelElement && el.control && isField(el.control)) {
+    const field = el.control;
+    return surfaceOf(field) === el ? { control: { el: field, role: controlRole(field) }, whole: false } : null;
+  }
+  const role = controlRole(el);
+  if (role) {
+    if (isField(el)) return surfaceOf(el) === el ? { control: { el, role }, whole: true } : null;
+    if (box.width * box.height === 0 && !el.firstElementChild) return null;
+    if (isEditor(el) || !el.firstElementChild && !shadowOf(el) || isLeaf(el)) return { control: { el, role }, whole: true };
+    return { control: { el, role, name: headline(el) }, whole: false };
+  }
+  if (el === document.body || el === document.documentElement || scope.quiet || box.width * box.height === 0) return null;
+
+  const points = /^(pointer|grab|move)$/.test(inner.cursor) && scope.cursor !== inner.cursor;
+  const moves = el.getAttribute('draggable') === 'true' || takesDrops(el);
+  const hears = hearsPresses(el);
+  if (hears && !points && !moves && isList(el)) {
+    inner.delegated = true;
+    return null;
+  }
+  const pressable = points || moves || hears || scope.delegated;
+  if (!pressable && !reactsToHover(el) && !(el.hasAttribute('tabindex') && /** @type {HTMLElement} */ (el).tabIndex >= 0 && !paneFor(el, style))) return null;
+  if (isLeaf(el) && el.localName !== 'tr') return { control: { el, role: roleOf(el) }, whole: true };
+  // Frameworks listen on the root of the whole app, and a row that reacts to hovering can be hovered through its controls.
+  const vast = areaOf(box) > areaOf(viewport()) / 2 || (el.parentElement === document.body && el.childElementCount > 0 && listeners.drop.has(el) && hears);
+  if (pressable ? vast && !points : vast || holdsControls(el)) return null;
+  const name = headline(el);
+  return name || moves ? { control: { el, role: roleOf(el), name }, whole: false } : null;
+}
+
+/** @type {(el: Element) => boolean} */
+const isLeaf = el => !holdsControls(el) && visibleText(el, NAME_LENGTH).length <= NAME_LENGTH;
+
+/** @type {(el: Element) => boolean} Whether a listener here most likely serves the items inside. */
+function isList(el) {
+  const items = [...el.children].slice(0, 50);
+  if (/^(ul|ol|table|tbody)$/.test(el.localName)) return true;
+  return items.length > 2 && items.every(item => item.localName === items[0].localName && item.classList[0] === items[0].classList[0]);
+}
+
+/** @type {(el: Element) => string} A short name for a control whose content is listed after it. */
+function headline(el) {
+  const heading = el.querySelector('h1,h2,h3,h4,h5,h6');
+  return clip(givenName(el) || (heading && isShown(heading) && visibleText(heading, 50)) || visibleText(el, 50, controlRole) || hintedName(el), 50);
+}
+
+/** @type {(el: Element, style: CSSStyleDeclaration) => Control | null} */
+function paneFor(el, style) {
+  if (el === document.documentElement || isField(el) || !/auto|scroll/.test(style.overflow) || el === pageScroller()) return null;
+  const hidden = hiddenExtent(el, 8);
+  return hidden ? { el, role: 'scrollable', name: givenName(el), note: ['more', hidden] } : null;
+}
+
+/** @type {WeakSet<Element>} */
+const checkedHosts = new WeakSet();
+/** @type {Set<string>} Custom elements that turned out to have no such root. */
+const plainTags = new Set();
+
+/**
+ * A closed shadow root written in markup is made without the hook noticing, and only the browser can confirm one.
+ * Its host is a custom element, or takes up room with nothing in it.
+ * @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect) => boolean}
+ */
+function mayHideShadow(el, style, box) {
+  const tag = el.localName;
+  if (box.height === 0 || checkedHosts.has(el) || shadowOf(el)) return false;
+  if (tag.includes('-')) return !plainTags.has(tag);
+  return /^(div|span|section|article|aside|main|nav|header|footer|p)$/.test(tag) && !el.firstElementChild && box.width > 30 && box.height > 12 &&
+    !el.textContent?.trim() && style.backgroundImage === 'none';
+}

@@ -1,0 +1,213 @@
+// The in-page half of typing, choosing and uploading. The keys themselves come from the browser.
+
+/** @type {Element | null} The field that keys are going to. */
+let typingInto = null;
+
+/** @type {(el: Element) => boolean} */
+const takesText = el => isEditor(el) || el instanceof HTMLTextAreaElement ||
+  (el instanceof HTMLInputElement && !/^(checkbox|radio|button|submit|reset|image|file|hidden)$/.test(el.type));
+
+/** @type {(el: Element) => Element} A wrapper or a label stands for the one field that it holds. */
+function fieldIn(el) {
+  if (isField(el) || isEditor(el)) return el;
+  if (el instanceof HTMLLabelElement && el.control) return el.control;
+  const inner = [...(shadowOf(el) ?? el).querySelectorAll('input,textarea,select,[contenteditable]')].filter(isShown);
+  return inner.length === 1 ? inner[0] : closest(el, isEditor) ?? el;
+}
+
+/** @type {(ref: string) => {kind: string, multiline?: boolean, opens?: boolean}} How the element takes a value. */
+function fieldKind(ref) {
+  const el = fieldIn(resolve(ref));
+  const multiline = !(el instanceof HTMLInputElement);
+  if (isDisabled(el)) throw new Refusal('disabled', `${mention(el)} is disabled. Something else on the page must be done first.`);
+  if (el instanceof HTMLSelectElement) return { kind: 'select', multiline };
+  if (el instanceof HTMLInputElement) {
+    if (el.type === 'file') return { kind: 'file', multiline };
+    if (VALUE_FORMATS[el.type] || el.type === 'range') return { kind: 'value', multiline };
+  }
+  const role = controlRole(el);
+  const opens = takesText(el) || role === 'combobox' || role === 'listbox' || !role || hasAny(el, 'aria-haspopup', 'aria-expanded', 'aria-controls') ||
+    /select|drop|menu|picker|combo/i.test(`${el.getAttribute('class')} ${el.id} ${el.parentElement?.getAttribute('class')}`) || /[▾▼⌄]|^(choose|select|pick)/i.test(visibleText(el, 80));
+  if (takesText(el)) return { kind: el.hasAttribute('readonly') ? 'readonly' : codeBoxes(el).length > 1 ? 'boxes' : 'text', multiline, opens };
+  return { kind: role === 'slider' ? 'slider' : NAMED_BY_LABEL.has(role) ? 'custom' : 'none', multiline, opens };
+}
+
+/** @type {(el: Element) => HTMLInputElement[]} `el` and the boxes after it, if a code is split into one box a character. */
+function codeBoxes(el) {
+  /** @type {(input: Element) => boolean} */
+  const isBox = input => input instanceof HTMLInputElement && takesText(input) && isShown(input) &&
+    (input.maxLength === 1 || (input.autocomplete === 'one-time-code' && input.offsetWidth < 70));
+  if (!isBox(el)) return [];
+  let levels = 4;
+  const group = closest(el, each => levels-- <= 0 || each.querySelectorAll('input').length > 1) ?? el;
+  const boxes = [...group.querySelectorAll('input')].filter(isBox);
+  return boxes.slice(boxes.indexOf(/** @type {HTMLInputElement} */ (el)));
+}
+
+/**
+ * Focuses the field and selects its content, so that the next key replaces it.
+ * @param {string} ref
+ * @param {number} box Which of a split code's boxes, from 0.
+ * @returns {{filled: boolean} | null} Null when there is no such box.
+ */
+function selectContent(ref, box) {
+  const known = referents.get(Number(ref.slice(1)))?.node.deref();
+  const focused = focusedElement();
+  let el = known?.isConnected ? fieldIn(known) : null;
+  if (el && box) el = codeBoxes(el)[box];
+  // Clicking a search box often opens another, which is then the one meant.
+  else if (focused && takesText(focused) && focused !== focusBefore) el = focused;
+  if (box && !el) return null;
+  if (!el || !takesText(el)) throw new Refusal('invalid', 'The element takes no text. Click it, and use what it opens.');
+  /** @type {HTMLElement} */ (el).focus({ preventScroll: true });
+  if (!within(focusedElement(), el)) throw new Refusal('disabled', `${mention(el)} does not take the focus, so nothing was typed.`);
+  if (!box) typingInto = el;
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) el.select();
+  else getSelection()?.selectAllChildren(el);
+  return { filled: valueOf(el) !== '' };
+}
+
+/** @type {Element | null} What had the focus when the action began. */
+let focusBefore = null;
+
+/** @returns {{value: string, hidden: boolean} | null} Null when the field has gone. */
+function readBack() {
+  const el = typingInto?.isConnected ? typingInto : focusedElement();
+  if (!el || !(takesText(el) || el === typingInto)) return null;
+  const boxes = codeBoxes(el);
+  return { value: boxes.length > 1 ? boxes.map(box => box.value).join('') : valueOf(el), hidden: isPassword(el) };
+}
+
+/** @param {Element} el */
+function announceChange(el) {
+  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/**
+ * Sets a date, time, colour or range. Keys would have to follow the layout of the browser's locale.
+ * @type {(ref: string, text: string) => void}
+ */
+function setValue(ref, text) {
+  const el = /** @type {HTMLInputElement} */ (fieldIn(resolve(ref)));
+  const probe = Object.assign(document.createElement('input'), { type: el.type });
+  probe.value = text = text.trim();
+  const valid = el.type === 'range' ? /^-?[\d.]+$/.test(text) : el.type === 'color' ? /^#[\da-f]{6}$/i.test(text) : probe.value !== '' || !text;
+  if (!valid) throw new Refusal('invalid', `${mention(el)} takes ${VALUE_FORMATS[el.type] ? 'the form ' + VALUE_FORMATS[el.type] : 'a number'}.`);
+  if (el.readOnly) throw new Refusal('disabled', `${mention(el)} is read-only.`);
+  el.focus({ preventScroll: true });
+  el.value = text;
+  typingInto = el;
+  announceChange(el);
+}
+
+/** @type {(ref: string) => number} Focuses a custom slider and gives its value. */
+function sliderValue(ref) {
+  focusRef(ref);
+  typingInto = resolve(ref);
+  return Number(typingInto.getAttribute('aria-valuenow'));
+}
+
+/** @param {string} ref */
+function focusRef(ref) {
+  const el = /** @type {HTMLElement} */ (fieldIn(resolve(ref)));
+  lastTarget = new WeakRef(el);
+  el.focus();
+  focusBefore = focusedElement();
+  if (!within(focusBefore, el)) throw new Refusal('invalid', `${mention(el)} does not take the focus. Click it, or press the key without a ref.`);
+}
+
+/**
+ * @template T
+ * @param {T[]} options
+ * @param {(option: T) => string[]} textsOf
+ * @param {string} text
+ * @returns {T[]} The exact matches, or else those that hold the text.
+ */
+function matchOptions(options, textsOf, text) {
+  const wanted = fold(text).toLowerCase();
+  /** @type {((texts: string[]) => boolean)[]} */
+  const tests = [([label]) => label === wanted, texts => texts.includes(wanted), ([label]) => wanted !== '' && label.includes(wanted)];
+  const texts = options.map(option => textsOf(option).map(each => fold(each).toLowerCase()));
+  for (const test of tests) {
+    const found = options.filter((_, i) => test(texts[i]));
+    if (found.length) return test === tests[2] ? found : found.slice(0, 1);
+  }
+  return [];
+}
+
+/** @type {(text: string, found: string[], all: string) => Refusal} */
+const noSuchOption = (text, found, all) => new Refusal('invalid', found.length
+  ? `Several options hold ${JSON.stringify(text)}: ${found.slice(0, 10).join(' | ')}. Give one in full.`
+  : `There is no option ${JSON.stringify(text)}. ${all ? 'The options: ' + all : 'No list of options opened.'}`);
+
+/** @type {{select: HTMLSelectElement, option: HTMLOptionElement, changed: boolean} | null} */
+let choice = null;
+
+/**
+ * Moves a native list to the option next to the wanted one, so that one real arrow key makes the choice.
+ * @type {(ref: string, text: string, byKey: boolean) => {label: string, key: string}}
+ */
+function beginChoice(ref, text, byKey) {
+  const select = /** @type {HTMLSelectElement} */ (fieldIn(resolve(ref)));
+  const options = [...select.options].filter(option => !option.matches(':disabled') && !option.hidden);
+  const found = matchOptions(options, option => [option.label, option.value], text);
+  if (found.length !== 1) throw noSuchOption(text, found.map(option => option.label), optionList(select));
+  const [option] = found;
+  const mine = (choice = { select, option, changed: option.selected });
+  typingInto = select;
+  select.focus({ preventScroll: true });
+  const at = options.indexOf(option);
+  const neighbour = options[at - 1] ?? options[at + 1];
+  if (option.selected || !byKey || select.multiple || !neighbour || focusedElement() !== select) return { label: fold(option.label), key: '' };
+  neighbour.selected = true;
+  select.addEventListener('input', () => (mine.changed = option.selected), { once: true, capture: true });
+  select.addEventListener('change', () => (mine.changed ||= option.selected), { once: true, capture: true });
+  return { label: fold(option.label), key: at ? 'ArrowDown' : 'ArrowUp' };
+}
+
+/** @returns {string | null} Makes the choice directly if no key did, and gives what the list shows if the page undid it. */
+function finishChoice() {
+  if (!choice?.select.isConnected) return null;
+  const { select, option, changed } = choice;
+  choice = null;
+  if (!changed) {
+    option.selected = true;
+    announceChange(select);
+  }
+  return option.selected || !option.isConnected ? null : valueOf(select);
+}
+
+/** @returns {string} */
+function movedFocus() {
+  const el = focusedElement();
+  return el && el !== focusBefore && el !== document.body && !frameIds.has(el) && document.hasFocus() ? mention(el) : '';
+}
+
+/** @type {WeakSet<Element>} */
+let offeredBefore = new WeakSet();
+
+/** @returns {Element[]} */
+const shownControls = () => new LineWriter(EVERYWHERE).write().flatMap(line => {
+  const controls = line.parts.flatMap(part => (typeof part === 'string' ? [] : part.el));
+  return controls.length ? controls : line.owner;
+});
+
+/** @type {(ref: string) => boolean} Notes what is shown, and says whether the custom list still has to be opened. */
+function beforeOpening(ref) {
+  const el = resolve(ref);
+  offeredBefore = new WeakSet(shownControls());
+  return el.getAttribute('aria-expanded') !== 'true' && declaredRole(el) !== 'listbox';
+}
+
+/** @type {(text: string) => Described} The option of a custom list: one that says so, or that has just appeared. */
+function findOption(text) {
+  const shown = shownControls();
+  const declared = shown.filter(el => /^(option|menuitem|treeitem)/.test(declaredRole(el)));
+  const options = [...new Set([...shown.filter(el => !offeredBefore.has(el)), ...declared])];
+  /** @type {(el: Element) => string} */
+  const label = el => nameOf(el, roleOf(el));
+  const found = matchOptions(options, el => [label(el), visibleText(el, NAME_LENGTH)], text);
+  if (found.length !== 1) throw noSuchOption(text, found.map(label), options.slice(0, LISTED_OPTIONS).map(label).join(' | '));
+  return describe(found[0]);
+}

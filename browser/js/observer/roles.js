@@ -1,0 +1,108 @@
+// Which elements can be acted on, and what to call them.
+
+const WIDGET_ROLES = new Set([
+  'button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio',
+  'option', 'treeitem', 'textbox', 'searchbox', 'combobox', 'slider', 'spinbutton',
+]);
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', checkbox: 'checkbox',
+  radio: 'radio', range: 'slider', number: 'spinbutton', search: 'searchbox', hidden: '',
+};
+/** @type {Record<string, string>} */
+const PLAIN_ROLES = { tr: 'row', td: 'cell', th: 'cell', li: 'listitem', img: 'img', canvas: 'canvas' };
+const CONTROLS = `a[href],button,input,select,textarea,summary,[contenteditable],[onclick],${[...WIDGET_ROLES].map(role => `[role=${role}]`)}`;
+
+/** Elements that the page listens to, as the hook reports them. */
+const listeners = { press: new WeakSet(), hover: new WeakSet(), drop: new WeakSet() };
+
+/** @type {(el: Element) => string} */
+const declaredRole = el => el.getAttribute('role')?.trim().split(' ')[0].toLowerCase() ?? '';
+
+/** @type {(el: Element) => boolean} */
+const isEditor = el => el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
+
+/** @type {(el: Element) => string} The role of a control that says it is one, else ''. */
+function controlRole(el) {
+  const declared = declaredRole(el);
+  if (WIDGET_ROLES.has(declared)) return declared;
+  if (el instanceof HTMLInputElement) return INPUT_ROLES[el.type] ?? (el.list ? 'combobox' : 'textbox');
+  if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? 'listbox' : 'combobox';
+  switch (el.localName) {
+    case 'a':
+      return el.hasAttribute('href') ? 'link' : '';
+    case 'button':
+    case 'summary':
+      return 'button';
+    case 'textarea':
+      return 'textbox';
+    case 'video':
+    case 'audio':
+      return el.hasAttribute('controls') ? el.localName : '';
+  }
+  return (el.hasAttribute('contenteditable') || el === document.body) && isEditor(el) ? 'textbox' : '';
+}
+
+/** @type {(el: Element) => string} */
+function roleOf(el) {
+  const declared = declaredRole(el);
+  return controlRole(el) || (/^(?!none|presentation)[a-z]+$/.test(declared) ? declared : (PLAIN_ROLES[el.localName] ?? 'clickable'));
+}
+
+/** @type {(el: Element, ...names: string[]) => boolean} */
+const hasAny = (el, ...names) => el.hasAttributes() && names.some(name => el.hasAttribute(name));
+
+/** @type {(el: Element) => boolean} */
+const hearsPresses = el =>
+  listeners.press.has(el) || hasAny(el, 'onclick', 'ondblclick', 'oncontextmenu', 'onmousedown', 'onmouseup', 'onpointerdown');
+
+/** @type {(el: Element) => boolean} */
+const takesDrops = el => listeners.drop.has(el) || hasAny(el, 'ondrop', 'ondragover');
+
+/** @type {(el: Element) => boolean} */
+const reactsToHover = el =>
+  listeners.hover.has(el) || hasAny(el, 'onmouseenter', 'onmouseover') || (hoverTriggers !== '' && el.matches(hoverTriggers));
+
+/** @type {(el: Element) => boolean} Whether a control is shown somewhere inside. */
+function holdsControls(el) {
+  let budget = 300;
+  let found = false;
+  /** @type {(child: Node) => void} */
+  const visit = child => {
+    if (found || !(child instanceof Element) || budget-- <= 0) return;
+    if ((controlRole(child) || hearsPresses(child) || frameIds.has(child)) && isShown(surfaceOf(child))) found = true;
+    else eachChild(child, visit);
+  };
+  eachChild(el, visit);
+  return found || budget <= 0;
+}
+
+/** A selector for the elements that reveal others through a :hover rule. */
+let hoverTriggers = '';
+/** @type {WeakMap<CSSStyleSheet, {rules: number, triggers: string[]}>} */
+const scannedSheets = new WeakMap();
+
+function findHoverTriggers() {
+  hoverTriggers = [...document.styleSheets].flatMap(sheet => {
+    try {
+      const rules = sheet.cssRules.length;
+      if (scannedSheets.get(sheet)?.rules !== rules) scannedSheets.set(sheet, { rules, triggers: triggersIn(sheet.cssRules) });
+      return scannedSheets.get(sheet)?.triggers ?? [];
+    } catch {
+      return []; // Another origin's sheet cannot be read.
+    }
+  }).join();
+}
+
+/** @type {(rules: CSSRuleList) => string[]} */
+function triggersIn(rules) {
+  return [...rules].flatMap(rule => {
+    if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? triggersIn(rule.cssRules) : [];
+    if (!rule.selectorText.includes(':hover')) return [];
+    const { display, visibility, opacity } = rule.style;
+    if ((!display || display === 'none') && visibility !== 'visible' && opacity !== '1') return [];
+    return rule.selectorText.split(',')
+      .map(selector => /^(.+?):hover[ >+~]+\S/.exec(selector.trim())?.[1] ?? '')
+      .filter(trigger => trigger && CSS.supports(`selector(${trigger})`));
+  });
+}

@@ -1,0 +1,83 @@
+// The live value and state of a control.
+
+const VALUE_LENGTH = 300;
+const LISTED_OPTIONS = 15;
+/** @type {Record<string, string>} Fields that take a value in one fixed form. */
+const VALUE_FORMATS = {
+  date: 'YYYY-MM-DD', time: 'HH:MM', 'datetime-local': 'YYYY-MM-DDTHH:MM', month: 'YYYY-MM', week: 'YYYY-Www', color: '#rrggbb',
+};
+
+/** @typedef {[name: string, value?: string]} State */
+
+/** @type {(el: Element) => boolean} */
+const isDisabled = el => el.matches(':disabled') || el.closest('[aria-disabled=true]') !== null;
+
+/** @type {(el: Element) => boolean} */
+const isPassword = el => el instanceof HTMLInputElement && el.type === 'password';
+
+/** @type {(el: Element) => string} */
+function valueOf(el) {
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => fold(option.label)).join(', ');
+  if (el instanceof HTMLInputElement && el.type === 'file') return [...(el.files ?? [])].map(file => file.name).join(', ');
+  if (el instanceof HTMLInputElement && /^(checkbox|radio|button|submit|reset|image)$/.test(el.type)) return '';
+  if (isField(el)) return el.value;
+  if (isEditor(el)) return /** @type {HTMLElement} */ (el).innerText.trim();
+  return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ??
+    (NAMED_BY_LABEL.has(declaredRole(el)) ? visibleText(el, VALUE_LENGTH) : '');
+}
+
+/** @type {(el: Element) => string} '', 'checked', 'unchecked' or 'mixed'. */
+function tickOf(el) {
+  if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio')) {
+    return el.type === 'checkbox' && el.indeterminate ? 'mixed' : el.checked ? 'checked' : 'unchecked';
+  }
+  return { true: 'checked', false: 'unchecked', mixed: 'mixed' }[el.getAttribute('aria-checked') ?? ''] ?? '';
+}
+
+/** @type {(el: Element, name: string) => State[]} */
+function statesOf(el, name) {
+  /** @type {State[]} */
+  const states = [];
+  /** @type {(state: string, on: unknown) => void} */
+  const flag = (state, on) => void (on && states.push([state]));
+  /** @type {(state: string, value: string | null | undefined) => void} */
+  const pair = (state, value) => void (value && states.push([state, clip(value, VALUE_LENGTH)]));
+  /** @type {(attribute: string) => boolean} */
+  const aria = attribute => el.getAttribute('aria-' + attribute) === 'true';
+
+  const value = valueOf(el);
+  pair('value', isPassword(el) ? '•'.repeat(value ? 8 : 0) : value);
+  if (el instanceof HTMLSelectElement) pair('options', optionList(el));
+  if (el instanceof HTMLInputElement) {
+    pair('format', VALUE_FORMATS[el.type]);
+    flag('password', isPassword(el));
+    flag('upload', el.type === 'file');
+    if (el.type === 'range') pair('range', `${el.min || 0} to ${el.max || 100}`);
+  }
+  if (!value && fold(el.getAttribute('placeholder')) !== name) pair('placeholder', fold(el.getAttribute('placeholder')));
+  if (!value && !isField(el) && hasAny(el, 'aria-label', 'aria-labelledby')) {
+    const text = visibleText(el, 60);
+    if (text.length > 1 && text.length <= 60 && !name.toLowerCase().includes(text.toLowerCase())) pair('text', text);
+  }
+  flag(tickOf(el), tickOf(el));
+  const open = el.localName === 'summary' ? String(el.parentElement?.hasAttribute('open')) : el.getAttribute('aria-expanded');
+  flag(open === 'true' ? 'expanded' : 'collapsed', open);
+  flag('selected', aria('selected'));
+  flag('pressed', aria('pressed'));
+  flag('current', (el.getAttribute('aria-current') ?? 'false') !== 'false');
+  flag('disabled', isDisabled(el));
+  flag('readonly', el.hasAttribute('readonly') || aria('readonly'));
+  flag('required', !value && (el.hasAttribute('required') || aria('required')));
+  if (isField(el) && el.matches(':user-invalid')) pair('invalid', el.validationMessage);
+  else flag('invalid', aria('invalid'));
+  flag('draggable', el.getAttribute('draggable') === 'true');
+  flag('dropzone', takesDrops(el));
+  return states;
+}
+
+/** @type {(select: HTMLSelectElement) => string} */
+function optionList(select) {
+  const labels = [...select.options].filter(option => !option.matches(':disabled') && !option.hidden).map(option => clip(fold(option.label), 40));
+  const more = labels.length - LISTED_OPTIONS;
+  return labels.slice(0, LISTED_OPTIONS).join(' | ') + (more > 0 ? ` | and ${more} more` : '');
+}

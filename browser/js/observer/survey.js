@@ -1,0 +1,218 @@
+// One cheap pass over the whole frame, for the fingerprint. It reads no geometry and hardly any style.
+//
+// Each fact is a cell, keyed by its place in the tree and not by its node, so that it keeps
+// its identity when the page rebuilds itself.
+
+/**
+ * @typedef {object} Survey
+ * @property {string} text The frame's lines, less those that change by themselves.
+ * @property {string[]} notices Those of its lines that are alerts or toasts.
+ * @property {number} controls
+ * @property {number} look A hash of what shows but is not text: classes, styles, pictures, scroll offsets.
+ * @property {Element[]} fixed
+ * @property {string[]} frames The child frames that are shown.
+ * @property {boolean} drawn Whether there is a canvas, which changes without notice.
+ * @property {boolean} cut Whether the frame holds more than MAX_ELEMENTS.
+ * @property {number} cost In milliseconds.
+ */
+
+const INLINE_TAGS = new Set('a abbr b bdi button cite code del em font i img input ins kbd label mark q s samp select small span strong sub sup td th time u var'.split(' '));
+const CONTROL_TAGS = new Set(['a', 'button', 'input', 'select', 'textarea', 'summary']);
+const STATE_ATTRIBUTES = new Set(['aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-current', 'aria-sort', 'aria-valuenow', 'aria-label', 'aria-disabled', 'disabled', 'open', 'data-state']);
+const PICTURE_ATTRIBUTES = new Set(['style', 'src', 'd', 'points', 'transform', 'fill', 'x', 'y', 'cx', 'cy', 'width', 'height']);
+/** A control's state stands in the text between these. */
+const [STATE_OPEN, STATE_CLOSE] = ['⟦', '⟧'];
+/** Classes that follow the pointer and the focus, which every click moves. */
+const FLEETING_CLASS = /focus|hover|ripple|wave|touched|pristine|dirty|animat|shake/i;
+const GENERATED_NAME = /\d{5}|\d[a-z]+\d|[a-z]\d+[a-z]/i;
+
+/** @type {Survey} */
+let latest = { text: '', notices: [], controls: 0, look: 0, fixed: [], frames: [], drawn: false, cut: false, cost: 0 };
+/** @type {Map<string, number>} */
+const tagHashes = new Map();
+/** @type {Map<string, {look: number, notice: boolean}>} */
+const classMeanings = new Map();
+/** @type {WeakSet<Element>} */
+const scrolledPanes = new WeakSet();
+
+class Surveyor {
+  constructor() {
+    /** @type {string[]} */
+    this.lines = [];
+    this.line = '';
+    this.controls = 0;
+    this.look = 0;
+    /** @type {Element[]} */
+    this.fixed = [];
+    /** @type {string[]} */
+    this.frames = [];
+    this.canvases = 0;
+    this.budget = MAX_ELEMENTS;
+    /** @type {Set<string>} */
+    this.notices = new Set();
+    /** @type {string[]} */
+    this.noticeLines = [];
+    this.cells = new CellLog();
+  }
+
+  endLine() {
+    if (this.line) this.lines.push(this.line);
+    this.line = '';
+  }
+
+  /**
+   * @param {Element} el
+   * @param {string} tag
+   * @param {number} key
+   * @param {Mover} mover Who last changed this part of the tree.
+   * @param {boolean} muted Whether it lies in a list that changes by itself.
+   * @param {number} depth
+   * @returns {number} Its look, never 0, or 0 if it is not drawn.
+   */
+  visit(el, tag, key, mover, muted, depth) {
+    if (NEVER_DRAWN.has(tag) || depth > MAX_DEPTH || this.budget-- <= 0) return 0;
+    const shown = isShown(el);
+    if (!shown && !el.checkVisibility() && getComputedStyle(el).display !== 'contents') {
+      // A hidden checkbox still holds the state of its styled label.
+      if (el instanceof HTMLInputElement && el.checked) this.look = mix(this.look, key);
+      return 0;
+    }
+    mover = movers.get(el) ?? mover;
+    const inline = INLINE_TAGS.has(tag);
+    if (!inline) this.endLine();
+    if ((!inline || tag === 'button' || tag === 'a') && /** @type {HTMLElement} */ (el).offsetParent === null && getComputedStyle(el).position === 'fixed') this.fixed.push(el);
+
+    const before = { lines: this.lines.length, line: this.line, controls: this.controls, look: this.look };
+    const { look, state, notice } = this.read(el, tag);
+    if (look && this.cells.note(key + 1, look, mover, muted, el)) this.look = mix(this.look, look);
+    if (state && this.cells.note(key + 2, hashText(state), mover, muted, el)) this.line += ` ${STATE_OPEN}${state}${STATE_CLOSE} `;
+    if (CONTROL_TAGS.has(tag) && !muted) this.controls++;
+    if ((tag === 'iframe' || tag === 'frame') && shown && !muted && el.clientHeight > 3) this.frames.push(frameIds.get(el) ?? '');
+    if (tag !== 'select' && tag !== 'textarea') this.children(el, key, mover, muted, depth, shown || !el.checkVisibility());
+    if (!inline) this.endLine();
+    else if (tag === 'td' || tag === 'th') this.line += ' ';
+    if (notice) this.dropRepeatedNotice(before);
+    return look | 1;
+  }
+
+  /** @type {(el: Element, key: number, mover: Mover, muted: boolean, depth: number, legible: boolean) => void} */
+  children(el, key, mover, muted, depth, legible) {
+    /** @type {Map<string, {key: number, count: number, shape: number, muted: boolean}> | undefined} */
+    let groups;
+    let texts = 0;
+    eachChild(el, child => {
+      const type = child.nodeType;
+      if (type === Node.TEXT_NODE) {
+        const { data } = /** @type {Text} */ (child);
+        if (!legible) return;
+        if (!data.trim()) this.line &&= this.line + ' ';
+        else if (this.cells.note(mix(key, ++texts), hashText(data), mover, muted, el)) this.line += data;
+      } else if (type === Node.ELEMENT_NODE) {
+        const tag = /** @type {Element} */ (child).localName;
+        let group = (groups ??= new Map()).get(tag);
+        if (!group) {
+          if (!tagHashes.has(tag)) tagHashes.set(tag, hashText(tag));
+          const groupKey = mix(key, tagHashes.get(tag) ?? 0);
+          groups.set(tag, (group = { key: groupKey, count: 0, shape: 0, muted: muted || isRestless(groupKey) }));
+        }
+        const look = this.visit(/** @type {Element} */ (child), tag, mix(group.key, ++group.count), mover, group.muted, depth + 1);
+        if (look) group.shape = mix(group.shape, group.count);
+      }
+    });
+    // Feeds and carousels change a different child each time, so only their group shows the rhythm.
+    if (groups) for (const group of groups.values()) this.cells.note(group.key, group.shape, mover, true, el);
+  }
+
+  /** @type {(el: Element, tag: string) => {look: number, state: string, notice: boolean}} */
+  read(el, tag) {
+    let look = scrolledPanes.has(el) && (el.scrollTop || el.scrollLeft) ? mix(el.scrollTop, el.scrollLeft + 1) : 0;
+    let state = '';
+    let notice = false;
+    if (el.hasAttributes()) {
+      for (const name of el.getAttributeNames()) {
+        if (name === 'class') {
+          const meaning = classMeaning(el);
+          look ^= meaning.look;
+          notice ||= meaning.notice;
+        } else if (name === 'role') notice ||= /^(alert|status)$/.test(declaredRole(el));
+        else if (STATE_ATTRIBUTES.has(name)) state += `${name}=${el.getAttribute(name)} `;
+        else if (PICTURE_ATTRIBUTES.has(name)) look ^= hashText(name + withoutCacheBuster(name, el.getAttribute(name) ?? ''));
+      }
+    }
+    if (tag === 'input' || tag === 'select' || tag === 'textarea') state += isPassword(el) ? hashText(valueOf(el)) : valueOf(el) + tickOf(el);
+    else if (tag === 'progress' || tag === 'meter') state += /** @type {HTMLProgressElement} */ (el).value;
+    else if (tag === 'canvas' && this.canvases++ < 6) look ^= hashCanvas(/** @type {HTMLCanvasElement} */ (el));
+    return { look, state, notice };
+  }
+
+  /**
+   * The same toast a fifth time is no news.
+   * @param {{lines: number, line: string, controls: number, look: number}} before
+   */
+  dropRepeatedNotice(before) {
+    const lines = [...this.lines.slice(before.lines), this.line];
+    const text = lines.join().replace(before.line, '');
+    if (!this.notices.has(text) || lines.length > 10) {
+      if (lines.length <= 10 && this.noticeLines.length < 50) this.noticeLines.push(...lines.map(fold).filter(Boolean));
+      return void this.notices.add(text);
+    }
+    this.lines.length = before.lines;
+    Object.assign(this, { line: before.line, controls: before.controls, look: before.look });
+  }
+}
+
+/** @type {(name: string, value: string) => string} */
+const withoutCacheBuster = (name, value) =>
+  name === 'src' ? value.slice(-300).replace(/[?&][\w-]*=?[\w.-]*\d[\w.-]{6,}/g, '') : value;
+
+/** @type {(el: Element) => {look: number, notice: boolean}} A generated class counts by how it looks, not by its name. */
+function classMeaning(el) {
+  const classes = el.getAttribute('class') ?? '';
+  let meaning = classMeanings.get(classes);
+  if (!meaning) {
+    const names = classes.split(/\s+/).filter(name => name && !FLEETING_CLASS.test(name));
+    const plain = names.filter(name => !GENERATED_NAME.test(name));
+    if (plain.length < names.length) {
+      const { color, backgroundColor, borderColor, fontWeight, textDecorationLine } = getComputedStyle(el);
+      plain.push([color, backgroundColor, borderColor, fontWeight, textDecorationLine].join());
+    }
+    meaning = { look: plain.length && hashText(plain.sort().join()), notice: /toast|snackbar|alert|notification|error|flash/i.test(classes) };
+    if (classMeanings.size > 20000) classMeanings.clear();
+    classMeanings.set(classes, meaning);
+  }
+  return meaning;
+}
+
+/** @type {(canvas: HTMLCanvasElement) => number} */
+function hashCanvas(canvas) {
+  const side = 128;
+  const small = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(side, side).getContext('2d', { willReadFrequently: true }));
+  try {
+    small.imageSmoothingQuality = 'medium';
+    small.drawImage(canvas, 0, 0, side, side);
+    return new Int32Array(small.getImageData(0, 0, side, side).data.buffer).reduce((hash, pixel) => mix(hash + 1, pixel), 1);
+  } catch {
+    return 0; // It is empty, or holds another origin's picture.
+  }
+}
+
+function survey() {
+  const began = performance.now();
+  collectMutations();
+  const surveyor = new Surveyor();
+  if (document.documentElement) surveyor.visit(document.documentElement, 'html', 1, 'unknown', false, 0);
+  surveyor.endLine();
+  surveyor.cells.note(0, mix(Math.round(scrollY), Math.round(scrollX) + 1), 'unknown', true, document.documentElement);
+  surveyor.cells.close();
+  latest = {
+    text: surveyor.lines.map(fold).join('\n'),
+    notices: surveyor.noticeLines,
+    controls: surveyor.controls,
+    look: isRestless(0) ? surveyor.look : mix(mix(surveyor.look, Math.round(scrollY)), Math.round(scrollX)),
+    fixed: surveyor.fixed.slice(0, 200),
+    frames: surveyor.frames,
+    drawn: surveyor.canvases > 0,
+    cut: surveyor.budget <= 0,
+    cost: performance.now() - began,
+  };
+}

@@ -1,0 +1,102 @@
+// Listens to the page between surveys: who changes what, and which messages come and go.
+
+const MESSAGE_LENGTH = 300;
+const MAX_MESSAGES = 60;
+
+/** @type {{text: string, el: Element}[]} Text that was put on show since the last snapshot. */
+let messages = [];
+/** @type {WeakMap<Element, number>} When each element was last restyled or scrolled. */
+const movedAt = new WeakMap();
+/** @type {Set<WeakRef<ShadowRoot>>} */
+const shadowRoots = new Set();
+/** @type {Mover} The hook's latest answer. */
+let reportedMover = 'unknown';
+let actionMutations = 0;
+let surveyTimer = 0;
+
+const mutations = new MutationObserver(noteMutations);
+
+/** @param {Document | ShadowRoot} root */
+function watchRoot(root) {
+  mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  root.addEventListener('scroll', noteScroll, { capture: true, passive: true });
+}
+
+/** @param {ShadowRoot} root */
+function adoptShadow(root) {
+  if (root.mode === 'closed') closedRoots.set(root.host, root);
+  shadowRoots.add(new WeakRef(root));
+  watchRoot(root);
+}
+
+/** @param {Event} event */
+function noteScroll({ target }) {
+  const pane = target instanceof Element ? target : document.documentElement;
+  if (pane === target) scrolledPanes.add(pane);
+  if (!armed) movedAt.set(pane, performance.now());
+}
+
+function collectMutations() {
+  const records = mutations.takeRecords();
+  if (records.length) noteMutations(records);
+}
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  if (document.readyState === 'loading' && !previousCells.size) return;
+  reportedMover = armed ? 'action' : 'page';
+  signal('who');
+  const mover = /** @type {Mover} */ (reportedMover);
+  const now = performance.now();
+  let wanted = 20;
+  for (const record of records) {
+    const { target } = record;
+    const el = target instanceof Element ? target : parentOf(target) ?? (target instanceof ShadowRoot ? target.host : null);
+    if (!el) continue;
+    if (movers.get(el) !== 'action') movers.set(el, mover);
+    const restyled = record.type === 'attributes';
+    if (record.attributeName === 'style') movedAt.set(el, now);
+    for (const node of record.type === 'childList' ? record.addedNodes : [el]) {
+      if (node instanceof Element && node !== el) movers.set(node, mover);
+      if (!restyled || /^(class|style|hidden|open)$/.test(record.attributeName ?? '')) {
+        if (wanted-- > 0) noteMessage(node instanceof Element ? node : el);
+      }
+    }
+  }
+  if (mover === 'action') actionMutations++;
+  // Counting a region's changes takes a survey after each, within a twentieth of the page's time.
+  else surveyTimer ||= setTimeout(surveyUnrest, Math.max(60, latest.cost * 20));
+}
+
+function surveyUnrest() {
+  surveyTimer = 0;
+  if (movers.size) survey();
+}
+
+/** @param {Element} el */
+function noteMessage(el) {
+  if (restlessElements.has(el) || el.childElementCount > 8 || NEVER_DRAWN.has(el.localName) || el === document.body || el === document.documentElement) return;
+  const length = el.textContent?.length ?? 0;
+  if (!length || length > MESSAGE_LENGTH * 3 || !isShown(el) || isField(el) || el.closest('[contenteditable]')) return;
+  // A toast starts transparent, but only if it is about to fade in.
+  if (isConcealed(el, getComputedStyle(el), el.getBoundingClientRect()) && !el.matches('[role=alert],[role=status]')) return;
+  const text = clip(visibleText(el, MESSAGE_LENGTH), MESSAGE_LENGTH);
+  if (text && messages.at(-1)?.text !== text) messages = [...messages.slice(1 - MAX_MESSAGES), { text, el }];
+}
+
+/**
+ * Messages that are in neither the last snapshot nor this one.
+ * @param {string} before The frame's text at the last snapshot.
+ */
+function takeVanishedMessages(before) {
+  const taken = messages.filter(({ el }) => !closest(el, each => restlessElements.has(each) && each !== document.body));
+  messages = [];
+  /** @type {(text: string) => string} */
+  const shape = text => text.replace(/\d+/g, '0');
+  const gone = taken.filter(({ text, el }) => !(el.isConnected && isShown(el) && shape(visibleText(el, MESSAGE_LENGTH)).includes(shape(text))));
+  if (!gone.length) return [];
+  /** @type {(text: string) => string} */
+  const squeeze = text => text.replace(/⟦[^⟧\n]*⟧|\s+/g, '');
+  const lasting = squeeze(before + latest.text);
+  return [...new Set(gone.map(({ text }) => text))].filter(text => !lasting.includes(squeeze(text))).slice(-3);
+}

@@ -1,0 +1,152 @@
+package browser
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"webagent/internal/untrusted"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp/kb"
+)
+
+const (
+	modifierAlt     = 1
+	modifierControl = 2
+	modifierMeta    = 4
+	modifierShift   = 8
+)
+
+var (
+	modifierBits = map[string]int64{"Alt": modifierAlt, "Control": modifierControl, "Meta": modifierMeta, "Shift": modifierShift}
+	keyAliases   = map[string]string{
+		"ctrl": "control", "cmd": "meta", "command": "meta", "option": "alt", "return": "enter", "esc": "escape", "del": "delete",
+		"space": " ", "spacebar": " ", "up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright",
+	}
+	// On macOS the menu bar, which a headless browser lacks, turns these shortcuts into editing commands.
+	macCommands = map[string]string{"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo"}
+)
+
+var namedKeys = sync.OnceValue(func() map[string]*kb.Key {
+	keys := map[string]*kb.Key{" ": kb.Keys[' ']}
+	for _, key := range kb.Keys {
+		if len(key.Key) > 1 {
+			keys[strings.ToLower(key.Key)] = key
+		}
+	}
+	return keys
+})
+
+func keyFor(r rune) *kb.Key {
+	if key := kb.Keys[r]; key != nil && r < utf8.RuneSelf {
+		return key
+	}
+	return &kb.Key{Key: string(r), Text: string(r), Unmodified: string(r), Print: true}
+}
+
+// parseChord reads a key with its modifiers, such as Enter, ctrl+a or Shift+Tab.
+func parseChord(chord string) ([]*kb.Key, error) {
+	var keys []*kb.Key
+	for rest := chord; ; {
+		// Searching from the second character lets "+" be a key itself.
+		name, more := rest, false
+		if i := strings.IndexByte(rest[min(1, len(rest)):], '+'); i >= 0 {
+			name, rest, more = rest[:i+1], rest[i+2:], true
+		}
+		if name != " " {
+			name = strings.TrimSpace(name)
+		}
+		lower := strings.NewReplacer("_", "", " ", "").Replace(strings.ToLower(name))
+		if alias, ok := keyAliases[lower]; ok {
+			lower = alias
+		}
+		key := namedKeys()[lower]
+		if r, size := utf8.DecodeRuneInString(name); size == len(name) && size > 0 && r != utf8.RuneError {
+			if len(keys) > 0 {
+				r = unicode.ToLower(r) // Control+A means no Shift.
+			}
+			key = keyFor(r)
+		}
+		if key == nil || (more && modifierBits[key.Key] == 0) {
+			return nil, refuse(Invalid, "%s is not a key. Give one such as Enter, Escape, Tab, ArrowDown or Control+a; for text, use type.", untrusted.Quote(chord))
+		}
+		if keys = append(keys, key); !more {
+			return keys, nil
+		}
+	}
+}
+
+// strokes returns the events that press keys in order and release them in reverse.
+func strokes(keys ...*kb.Key) []input.DispatchKeyEventParams {
+	var downs, ups []input.DispatchKeyEventParams
+	var held int64
+	for _, key := range keys {
+		if held&modifierShift != 0 && len(key.Key) == 1 {
+			key = keyFor(unicode.ToUpper(rune(key.Key[0])))
+		}
+		up := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows, Modifiers: held}
+		if key.Shift {
+			up.Modifiers |= modifierShift
+		}
+		held |= modifierBits[key.Key]
+		down := up
+		down.Type, down.Modifiers = input.DispatchKeyEventTypeRawKeyDown, up.Modifiers|held
+		if key.Print && held&^modifierShift == 0 {
+			down.Type, down.Text, down.UnmodifiedText = input.DispatchKeyEventTypeKeyDown, key.Text, key.Unmodified
+		}
+		if command := macCommands[key.Key]; command != "" && runtime.GOOS == "darwin" && held&(modifierControl|modifierMeta) != 0 {
+			down.Commands = []string{command}
+		}
+		downs, ups = append(downs, down), append(ups, up)
+	}
+	slices.Reverse(ups)
+	return append(downs, ups...)
+}
+
+func (p *Page) pressNamed(ctx context.Context, name string) error {
+	return dispatch(ctx, p, input.DispatchKeyEvent, strokes(namedKeys()[strings.ToLower(name)])...)
+}
+
+// Press presses a key, such as "Enter" or "Control+a", on the element or wherever the focus is.
+func (p *Page) Press(ctx context.Context, key, ref string) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		keys, err := parseChord(key)
+		if err != nil {
+			return err
+		}
+		did := "Pressed " + untrusted.Escape(key)
+		if ref != "" {
+			if err := p.aimAt(a, ref); err != nil {
+				return err
+			}
+			if err := p.run(ctx, a.target.world, "focusRef", a.target.Ref); err != nil {
+				return err
+			}
+			did += " on " + a.target.String()
+		}
+		a.did = did
+		if err := dispatch(ctx, p, input.DispatchKeyEvent, strokes(keys...)...); err != nil {
+			return err
+		}
+		return p.noteFocus(ctx, a)
+	})
+}
+
+// noteFocus says where a key moved the focus, which is all that Tab does.
+func (p *Page) noteFocus(ctx context.Context, a *action) error {
+	if p.isNavigating() {
+		return nil
+	}
+	moves, err := everywhere[string](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "movedFocus") })
+	for _, element := range moves {
+		if element != "" {
+			a.notes, a.effective = append(a.notes, "The focus is on "+untrusted.Escape(element)+"."), true
+		}
+	}
+	return err
+}

@@ -1,0 +1,97 @@
+package browser
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+	_ "time/tzdata" // Time zones are checked on machines without a zone database too.
+
+	"golang.org/x/net/http/httpguts"
+	"golang.org/x/text/language"
+)
+
+const (
+	defaultViewTokens = 3000
+	minViewTokens     = 200
+	maxViewportSide   = 8000
+)
+
+// PageOptions are the settings of one Page. The zero value is a desktop browser.
+type PageOptions struct {
+	// Width and Height are the viewport in CSS pixels. Default: 1280 by 800, or 390 by 844 with Mobile.
+	Width, Height int
+	// Mobile emulates a phone: its viewport rules, touch support and user agent.
+	Mobile bool
+	// Locale is a language tag such as de-DE. Default: the browser's.
+	Locale string
+	// TimeZone is an IANA name such as Europe/Oslo. Default: the machine's.
+	TimeZone string
+	// Headers are added to requests, each for its own host only.
+	Headers []Header
+	// IgnoreCertificateErrors accepts self-signed and otherwise invalid certificates.
+	IgnoreCertificateErrors bool
+	// Files are the paths that Upload may use, by their base names.
+	Files []string
+	// Downloads is the folder for downloaded files, made when first needed. Default: downloads are refused.
+	Downloads string
+	// ViewTokens caps the size of a View's text. Default: 3000.
+	ViewTokens int
+}
+
+// Header is an extra request header.
+type Header struct {
+	// Host is a name or address, with a port if only that port is meant.
+	Host        string
+	Name, Value string
+}
+
+// BasicAuth returns the header that signs in to host with HTTP basic authentication.
+func BasicAuth(host, user, password string) Header {
+	return Header{Host: host, Name: "Authorization", Value: "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))}
+}
+
+func (h Header) appliesTo(u *url.URL) bool {
+	port := cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	name := strings.TrimSuffix(u.Host, ":"+u.Port())
+	return strings.EqualFold(h.Host, name) || strings.EqualFold(h.Host, name+":"+port)
+}
+
+// Validate reports the first setting that cannot work.
+func (o PageOptions) Validate() error {
+	if min(o.Width, o.Height) < 0 || max(o.Width, o.Height) > maxViewportSide {
+		return fmt.Errorf("the viewport %dx%d is out of range: each side is at most %d pixels", o.Width, o.Height, maxViewportSide)
+	}
+	if o.ViewTokens != 0 && o.ViewTokens < minViewTokens {
+		return fmt.Errorf("a view of %d tokens is too small: allow at least %d", o.ViewTokens, minViewTokens)
+	}
+	if _, err := language.Parse(cmp.Or(o.Locale, "en")); err != nil {
+		return fmt.Errorf("%q is not a locale: give one such as en-GB", o.Locale)
+	}
+	if _, err := time.LoadLocation(o.TimeZone); err != nil || o.TimeZone == "Local" {
+		return fmt.Errorf("%q is not a time zone: give one such as Europe/Oslo", o.TimeZone)
+	}
+	for _, h := range o.Headers {
+		if h.Host == "" {
+			return fmt.Errorf("the header %q has no host: name the host that may get it", h.Name)
+		}
+		if !httpguts.ValidHeaderFieldName(h.Name) || !httpguts.ValidHeaderFieldValue(h.Value) {
+			return fmt.Errorf("the header %q holds characters that HTTP does not allow", h.Name)
+		}
+	}
+	return checkFiles(o.Files)
+}
+
+func (o PageOptions) withDefaults() PageOptions {
+	if o.Mobile {
+		o.Width, o.Height = cmp.Or(o.Width, 390), cmp.Or(o.Height, 844)
+	}
+	o.Width, o.Height = cmp.Or(o.Width, 1280), cmp.Or(o.Height, 800)
+	o.ViewTokens = cmp.Or(o.ViewTokens, defaultViewTokens)
+	if o.Locale != "" {
+		o.Locale = language.Make(o.Locale).String()
+	}
+	return o
+}

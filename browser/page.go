@@ -1,0 +1,175 @@
+package browser
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"webagent/browser/internal/devtools"
+)
+
+// answerLimit is how long a page may take over something that should be instant before it counts as frozen.
+var answerLimit = 8 * time.Second
+
+// Page is an isolated browser context: its own cookies, storage and tabs, one of which is current.
+// Its methods may be called from several goroutines, and run one at a time.
+type Page struct {
+	browser *Browser
+	id      cdp.BrowserContextID
+	options PageOptions
+	channel string // Names the events between the hook and the observer, unguessably.
+	inbox   string // Where Chrome puts downloads until they are whole.
+
+	// turn is held for the length of a method, and guards the fields of this block.
+	turn    sync.Mutex
+	nextRef int
+	refs    map[string]referent
+	last    observation
+	unrest  unrestMemory
+
+	// mu guards what the browser's events change. It is never held while waiting.
+	mu        sync.Mutex
+	changed   chan struct{}
+	tabs      []*tab
+	current   *tab
+	tabCount  int
+	frames    map[cdp.FrameID]*frame
+	serial    int
+	dialog    *dialog
+	activity  activity
+	traffic   traffic
+	downloads map[string]*download
+}
+
+// NewPage opens a fresh context with one blank tab.
+func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	created, err := reply(ctx, devtools.Send(b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)}))
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{
+		browser: b, id: created.BrowserContextID, options: options.withDefaults(), channel: rand.Text(),
+		nextRef: 1, refs: map[string]referent{}, unrest: unrestMemory{},
+		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{},
+	}
+	b.mu.Lock()
+	b.pages[p.id] = p
+	b.mu.Unlock()
+	if err = p.acceptDownloads(ctx); err == nil {
+		err = p.openTab(ctx)
+	}
+	if err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// Close discards the context with its tabs, cookies and storage.
+func (p *Page) Close() {
+	b := p.browser
+	_, _ = reply(context.Background(), devtools.Send(b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: p.id}))
+	b.mu.Lock()
+	delete(b.pages, p.id)
+	b.mu.Unlock()
+	_ = os.RemoveAll(p.inbox)
+}
+
+// update changes the state under mu and wakes whoever waits on it.
+func (p *Page) update(change func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change()
+	close(p.changed)
+	p.changed = make(chan struct{})
+}
+
+// locked reads the state under mu.
+func locked[T any](p *Page, read func() T) T {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return read()
+}
+
+func (p *Page) currentTab() *tab { return locked(p, func() *tab { return p.current }) }
+
+// until waits for ready, which runs under mu. It ends early with errDialog, and after limit with errNoAnswer.
+func (p *Page) until(ctx context.Context, limit time.Duration, ready func() bool) error {
+	return p.watch(ctx, limit, nil, func() (bool, error) {
+		if p.dialog != nil {
+			return true, errDialog
+		}
+		return ready(), nil
+	})
+}
+
+func (p *Page) watch(ctx context.Context, limit time.Duration, done <-chan struct{}, check func() (bool, error)) error {
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	for {
+		p.mu.Lock()
+		over, err := check()
+		changed := p.changed
+		p.mu.Unlock()
+		if over {
+			return err
+		}
+		select {
+		case <-done:
+			return nil
+		case <-changed:
+		case <-timer.C:
+			return errNoAnswer
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-p.browser.conn.Closed():
+			return ErrClosed
+		}
+	}
+}
+
+// await waits for a command that a page has to answer, which a dialog, a loop or a crash can prevent.
+func await[R any](ctx context.Context, p *Page, limit time.Duration, pending devtools.Pending[R]) (R, error) {
+	err := p.watch(ctx, limit, pending.Done(), func() (bool, error) {
+		select {
+		case <-pending.Done():
+			return true, nil
+		default:
+		}
+		if p.dialog != nil {
+			return true, errDialog
+		}
+		return p.current != nil && p.current.crashed, errNoAnswer
+	})
+	if err != nil {
+		var none R
+		return none, err
+	}
+	result, err := pending.Result()
+	// Our commands are well formed, so the browser rejects one only when its document or node has gone.
+	if _, rejected := errors.AsType[*cdproto.Error](err); rejected || errors.Is(err, devtools.ErrDetached) {
+		err = errors.Join(errGone, err)
+	}
+	return result, err
+}
+
+// ask sends a command to a page and waits for the answer.
+func ask[P, R any](ctx context.Context, p *Page, s *devtools.Session, command cdp.Command[P, R], params P) (R, error) {
+	return await(ctx, p, answerLimit, devtools.Send(s, command, params))
+}
+
+// isFatal tells the errors that end a method from those that only say how the page is.
+func isFatal(err error) bool {
+	_, refused := errors.AsType[*ActionError](err)
+	return err != nil && !refused && !errors.Is(err, errGone) && !errors.Is(err, errDialog) && !errors.Is(err, errNoAnswer)
+}

@@ -1,0 +1,309 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+
+	"webagent/browser/internal/devtools"
+)
+
+const (
+	aimTries = 4
+	// stillnessLimit is the most that the observer waits for a moving element, with time to spare.
+	stillnessLimit = 2 * time.Second
+	dragSteps      = 8
+)
+
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// ClickOptions vary a click. The zero value is one click of the left button.
+type ClickOptions struct {
+	// Button is "left", "right" or "middle".
+	Button string
+	// Count is 2 for a double click and 3 for a triple click.
+	Count int
+}
+
+var buttonBits = map[input.MouseButton]int64{input.MouseButtonLeft: 1, input.MouseButtonRight: 2, input.MouseButtonMiddle: 4}
+
+func (o ClickOptions) check() (verb string, err error) {
+	if _, known := buttonBits[input.MouseButton(cmp.Or(o.Button, "left"))]; !known || o.Count < 0 || o.Count > 3 {
+		return "", refuse(Invalid, "The button is left, right or middle, and the count 1, 2 or 3.")
+	}
+	return cmp.Or(map[int]string{2: "Double-clicked", 3: "Triple-clicked"}[o.Count], map[string]string{"right": "Right-clicked", "middle": "Middle-clicked"}[o.Button], "Clicked"), nil
+}
+
+// Click scrolls to the element, waits until it is still, and clicks a point that reaches it.
+func (p *Page) Click(ctx context.Context, ref string, options ClickOptions) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		verb, err := options.check()
+		if err != nil {
+			return err
+		}
+		if err := p.aimAt(a, ref); err != nil {
+			return err
+		}
+		if a.target.Role == "combobox" || a.target.Role == "listbox" {
+			// The browser draws a native list outside the page, where nobody could see it.
+			if field, err := p.fieldOf(ctx, a.target); err != nil || field.Kind == "select" {
+				return cmp.Or(err, error(refuse(Invalid, "%s is a list: choose from it with select.", a.target)))
+			}
+		}
+		return p.click(ctx, a, a.target, options, verb+" "+a.target.String())
+	})
+}
+
+// ClickAt clicks a point of the viewport, given in the pixels of a screenshot.
+func (p *Page) ClickAt(ctx context.Context, x, y float64, options ClickOptions) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		verb, err := options.check()
+		if err != nil {
+			return err
+		}
+		top, err := p.topWorld(ctx)
+		if err != nil {
+			return err
+		}
+		at, err := call[point](ctx, p, top, "fromScreen", point{x, y})
+		if err != nil {
+			return err
+		}
+		if a.target, err = p.elementAt(ctx, top, at); err != nil {
+			return err
+		}
+		a.did = fmt.Sprintf("%s (%g, %g), on %s", verb, x, y, a.target)
+		return p.pressButton(ctx, at, options)
+	})
+}
+
+func (p *Page) elementAt(ctx context.Context, w *world, at point) (referent, error) {
+	hit, err := callForRefs[struct {
+		Element Element
+		Frame   cdp.FrameID
+		Point   point
+	}](ctx, p, w, "whatIsAt", at)
+	if err != nil {
+		return referent{}, err
+	}
+	if hit.Frame == "" {
+		return p.remember(w, hit.Element), nil
+	}
+	if w = p.childWorld(hit.Frame); w == nil {
+		return referent{}, refuse(Hidden, "The frame at that point is still loading or not responding.")
+	}
+	return p.elementAt(ctx, w, hit.Point)
+}
+
+// click presses on r, again if the page moved so that the press was swallowed. It sets a.did once it has pressed.
+func (p *Page) click(ctx context.Context, a *action, r referent, options ClickOptions, did string) error {
+	earlier, strayed := a.did, ""
+	for range aimTries {
+		at, err := p.locate(ctx, r, true)
+		if err != nil {
+			return err
+		}
+		a.did = did
+		if err := p.pressButton(ctx, at, options); err != nil {
+			return err
+		}
+		landed := true
+		for _, w := range p.chain(r.world) {
+			// The browser holds back calls while it navigates, and only a press that landed starts that.
+			if p.isNavigating() {
+				return nil
+			}
+			report, err := call[struct {
+				Landed  bool
+				Strayed string
+			}](ctx, p, w, "pressReport")
+			if err != nil {
+				return err
+			}
+			if landed = report.Landed; landed {
+				return nil
+			}
+			strayed = cmp.Or(report.Strayed, strayed)
+		}
+		if !landed && strayed == "" && r.world.frame.parent == nil {
+			return nil // Nothing took the press instead, so it must not be sent twice.
+		}
+		a.did = earlier
+	}
+	return refuse(Covered, "%s was not clicked: %s got in the way each time.", r.Element, cmp.Or(strayed, "something"))
+}
+
+// chain returns w and the worlds of the frames around it, innermost first.
+func (p *Page) chain(w *world) []*world {
+	return locked(p, func() []*world {
+		worlds := []*world{w}
+		for f := w.frame.parent; f != nil && f.world != nil; f = f.parent {
+			worlds = append(worlds, f.world)
+		}
+		return worlds
+	})
+}
+
+// locate returns a point of the tab's viewport that reaches r through all the frames around it.
+func (p *Page) locate(ctx context.Context, r referent, press bool) (at point, err error) {
+	worlds := p.chain(r.world)
+	for try := range aimTries {
+		at, err = receive[point](ctx, p, p.send(r.world, "aim", r.Ref, map[string]bool{"press": press, "recentre": try > 0}), stillnessLimit)
+		if err != nil {
+			return at, err
+		}
+		for i := 1; i < len(worlds) && err == nil; i++ {
+			at, err = receive[point](ctx, p, p.send(worlds[i], "fromFrame", worlds[i-1].frame.id, at, press), stillnessLimit)
+		}
+		if !hasCause(err, Covered) {
+			break
+		}
+	}
+	return at, err
+}
+
+func mouse(kind input.DispatchMouseEventType, at point, button input.MouseButton, count int) input.DispatchMouseEventParams {
+	event := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: button, ClickCount: int64(count)}
+	if kind != input.DispatchMouseEventTypeMouseReleased && button != input.MouseButtonNone {
+		event.Buttons, event.Force = buttonBits[button], 0.5
+	}
+	return event
+}
+
+// dispatch sends input events together and waits for them all. Alone, each move would wait for a paint.
+func dispatch[P any](ctx context.Context, p *Page, command cdp.Command[P, cdp.Empty], events ...P) error {
+	s := p.session()
+	var sent []devtools.Pending[cdp.Empty]
+	for _, event := range events {
+		sent = append(sent, devtools.Send(s, command, event))
+	}
+	for _, pending := range sent {
+		if _, err := await(ctx, p, answerLimit, pending); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Page) moveMouse(ctx context.Context, to point, held input.MouseButton) error {
+	return dispatch(ctx, p, input.DispatchMouseEvent, mouse(input.DispatchMouseEventTypeMouseMoved, to, held, 0))
+}
+
+func (p *Page) pressButton(ctx context.Context, at point, options ClickOptions) error {
+	button := input.MouseButton(cmp.Or(options.Button, "left"))
+	events := []input.DispatchMouseEventParams{mouse(input.DispatchMouseEventTypeMouseMoved, at, input.MouseButtonNone, 0)}
+	for count := 1; count <= max(options.Count, 1); count++ {
+		events = append(events, mouse(input.DispatchMouseEventTypeMousePressed, at, button, count), mouse(input.DispatchMouseEventTypeMouseReleased, at, button, count))
+	}
+	return dispatch(ctx, p, input.DispatchMouseEvent, events...)
+}
+
+// Hover rests the pointer on the element.
+func (p *Page) Hover(ctx context.Context, ref string) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		if err := p.aimAt(a, ref); err != nil {
+			return err
+		}
+		at, err := p.locate(ctx, a.target, false)
+		if err != nil {
+			return err
+		}
+		a.did = "Hovered over " + a.target.String()
+		return p.moveMouse(ctx, at, input.MouseButtonNone)
+	})
+}
+
+// Drag moves an element onto another, whether the page uses drag events or follows the mouse.
+// to is a ref or, for a place that has none, the whole text of a line in it.
+func (p *Page) Drag(ctx context.Context, ref, to string) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		if err := p.aimAt(a, ref); err != nil {
+			return err
+		}
+		goal, err := p.dropTarget(ctx, a.target.world, to)
+		if err != nil {
+			return err
+		}
+		// Both are checked before the button goes down, and the goal again once it is.
+		end, err := p.locate(ctx, goal, false)
+		if err != nil {
+			return err
+		}
+		start, err := p.locate(ctx, a.target, false)
+		if err != nil {
+			return err
+		}
+		a.did = fmt.Sprintf("Dragged %s to %s", a.target, goal)
+		s := p.session()
+		devtools.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
+		defer devtools.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+		return p.drag(ctx, start, end, goal)
+	})
+}
+
+func (p *Page) dropTarget(ctx context.Context, w *world, to string) (referent, error) {
+	if cleanRef(to) == "" {
+		if found, err := callForRefs[*Element](ctx, p, w, "elementShowing", to); err != nil {
+			return referent{}, err
+		} else if found != nil {
+			return p.remember(w, *found), nil
+		}
+	}
+	return p.resolve(to)
+}
+
+func (p *Page) drag(ctx context.Context, start, end point, goal referent) error {
+	const left = input.MouseButtonLeft
+	err := dispatch(ctx, p, input.DispatchMouseEvent,
+		mouse(input.DispatchMouseEventTypeMouseMoved, start, input.MouseButtonNone, 0), mouse(input.DispatchMouseEventTypeMousePressed, start, left, 1))
+	release := func() error {
+		return dispatch(ctx, p, input.DispatchMouseEvent, mouse(input.DispatchMouseEventTypeMouseReleased, end, left, 1))
+	}
+	// A short first move starts the drag. The page's timers get to run, as some libraries wait for a hold.
+	for _, offset := range []float64{0, 6, 12} {
+		if err == nil && offset > 0 {
+			err = p.moveMouse(ctx, point{start.X + offset/2, start.Y + offset}, left)
+		}
+		if err == nil {
+			err = p.settle(ctx, nil)
+		}
+	}
+	if err != nil {
+		return errors.Join(err, release())
+	}
+	// The thing being dragged may lie over the goal now, which is no obstacle.
+	if moved, err := p.locate(ctx, goal, false); err == nil {
+		end = moved
+	}
+	path := make([]point, dragSteps)
+	for i := range path {
+		share := float64(i+1) / dragSteps
+		path[i] = point{start.X + (end.X-start.X)*share, start.Y + (end.Y-start.Y)*share}
+	}
+	if data := locked(p, func() *input.DragData { return p.activity.drag }); data != nil {
+		for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
+			if err := dispatch(ctx, p, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: end.X, Y: end.Y, Data: data}); err != nil {
+				return err
+			}
+			if err := p.settle(ctx, nil); err != nil {
+				return err
+			}
+		}
+		return release()
+	}
+	for _, at := range slices.Concat(path, []point{{end.X, end.Y + 1}}) {
+		if err := p.moveMouse(ctx, at, left); err != nil {
+			return err
+		}
+	}
+	return errors.Join(p.settle(ctx, nil), release())
+}

@@ -1,0 +1,85 @@
+package browser
+
+import (
+	"maps"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"webagent/internal/untrusted"
+)
+
+// Element is something on a page that can be acted on.
+type Element struct {
+	// Ref names the node. No other node of the Page ever has it.
+	Ref  string
+	Role string
+	Name string
+	// Row is the start of the table row, list item or card that holds the element, if any.
+	Row string
+	// Nth counts the elements before it in the same view that have the same role, name and row.
+	Nth int
+}
+
+// String gives the element's role and name, as in: button "Save".
+func (e Element) String() string { return untrusted.Escape(e.Role + " " + untrusted.Quote(e.Name)) }
+
+// described is an element as the observer reports it.
+type described struct {
+	Element
+	States [][]string
+}
+
+type referent struct {
+	Element
+	world *world
+}
+
+// Models write a ref as e12, [e12], E12 or 12, sometimes with the rest of its line.
+var writtenRef = regexp.MustCompile(`^\[?e?(\d{1,9})(\]|$| )`)
+
+func cleanRef(ref string) string {
+	if match := writtenRef.FindStringSubmatch(strings.ToLower(strings.TrimSpace(ref))); match != nil {
+		return "e" + match[1]
+	}
+	return ""
+}
+
+// Element returns what ref named when it was last shown.
+func (p *Page) Element(ref string) (Element, bool) {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	r, ok := p.refs[cleanRef(ref)]
+	return r.Element, ok
+}
+
+func (p *Page) remember(w *world, e Element) referent {
+	p.refs[e.Ref] = referent{e, w}
+	return p.refs[e.Ref]
+}
+
+func (p *Page) forgetDeadRefs() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	maps.DeleteFunc(p.refs, func(_ string, r referent) bool { return r.world.frame.world != r.world })
+}
+
+func (p *Page) resolve(written string) (referent, error) {
+	ref := cleanRef(written)
+	if ref == "" {
+		return referent{}, refuse(Invalid, "%s is not a ref. A ref is the code in square brackets before an element, such as e12.", untrusted.Quote(written))
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	r, known := p.refs[ref]
+	number, _ := strconv.Atoi(ref[1:])
+	switch {
+	case number >= p.nextRef:
+		return r, refuse(Stale, "There is no element %s. Use a ref from the current page.", ref)
+	case !known || r.world.frame.world != r.world:
+		return r, refuse(Stale, "%s was on an earlier page. Use a ref from the current page.", ref)
+	case r.world.frame.tab != p.current:
+		return r, refuse(Stale, "%s is in tab %d. Switch to that tab first.", ref, r.world.frame.tab.number)
+	}
+	return r, nil
+}

@@ -1,0 +1,146 @@
+package browser
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+
+	"webagent/internal/tokens"
+	"webagent/internal/untrusted"
+)
+
+// lineTokens is where a long line is broken, so that the cap can fall inside it.
+const lineTokens = 150
+
+// wireLine is a line as the observer reports it.
+type wireLine struct {
+	Parts []part
+	Near  bool
+	Frame *struct {
+		ID   cdp.FrameID
+		Band json.RawMessage
+	}
+}
+
+// part is either text or an element.
+type part struct {
+	text    string
+	element *described
+}
+
+func (p *part) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &p.text)
+	}
+	return json.Unmarshal(data, &p.element)
+}
+
+// line is a line as the model reads it.
+type line struct {
+	text     string
+	words    string // The text and names alone.
+	world    *world
+	near     bool // In the margin around the screen.
+	elements []referent
+}
+
+func (d *described) render() string {
+	text := d.Role + " " + untrusted.Quote(d.Name)
+	for _, state := range d.States {
+		text += " " + state[0]
+		if len(state) > 1 {
+			text += "=" + untrusted.Quote(state[1])
+		}
+	}
+	return "[" + d.Ref + "] " + untrusted.Escape(text)
+}
+
+func renderLine(w *world, wire wireLine) []line {
+	var lines []line
+	current, size, text := line{near: wire.Near, world: w}, 0, ""
+	add := func(piece, words string) {
+		cost := tokens.Estimate(piece)
+		if size > 0 && size+cost > lineTokens*2 {
+			lines = append(lines, current)
+			current, size = line{near: wire.Near, world: w}, 0
+		}
+		if size > 0 {
+			current.text += " "
+		}
+		current.text += piece
+		current.words += words
+		size += cost
+	}
+	// Neighbouring texts are escaped as one, or a fake element could be split between them.
+	addText := func() {
+		for text = untrusted.Escape(strings.TrimSpace(text)); text != ""; {
+			var piece string
+			piece, text = cutAtSpace(text, lineTokens)
+			add(piece, piece)
+		}
+	}
+	for _, part := range wire.Parts {
+		if part.element == nil {
+			text = strings.TrimSpace(text) + " " + part.text
+			continue
+		}
+		addText()
+		add(part.element.render(), part.element.Name)
+		current.elements = append(current.elements, referent{part.element.Element, w})
+	}
+	if addText(); size > 0 {
+		lines = append(lines, current)
+	}
+	return lines
+}
+
+func cutAtSpace(text string, limit int) (head, rest string) {
+	head, rest = tokens.Cut(text, limit)
+	if i := strings.LastIndexByte(head, ' '); rest != "" && i > len(head)/2 {
+		return head[:i], text[i+1:]
+	}
+	return head, rest
+}
+
+// fit keeps as many lines as limit allows. Those on the screen come before those in its margin.
+func fit(lines []line, limit int) (kept []line, dropped, droppedOnScreen bool) {
+	keep := make([]bool, len(lines))
+	for _, near := range []bool{false, true} {
+		for i, l := range lines {
+			if l.near != near {
+				continue
+			}
+			if limit -= tokens.Estimate(l.text) + 1; limit < 0 {
+				dropped, droppedOnScreen = true, droppedOnScreen || !near
+				break
+			}
+			keep[i] = true
+		}
+	}
+	kept = slices.Clone(lines[:0])
+	for i, l := range lines {
+		if keep[i] {
+			kept = append(kept, l)
+		}
+	}
+	return kept, dropped, droppedOnScreen
+}
+
+// publish makes the lines' refs usable, and returns their text and elements.
+func (p *Page) publish(lines []line) (string, []Element) {
+	var text strings.Builder
+	var elements []Element
+	twins := map[Element]int{}
+	for _, l := range lines {
+		text.WriteString(l.text + "\n")
+		for _, r := range l.elements {
+			identity := Element{Role: r.Role, Name: r.Name, Row: r.Row}
+			r.Nth = twins[identity]
+			twins[identity]++
+			elements = append(elements, p.remember(r.world, r.Element).Element)
+		}
+	}
+	return text.String(), elements
+}

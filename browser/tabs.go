@@ -1,0 +1,211 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/security"
+	"github.com/chromedp/cdproto/target"
+
+	"webagent/browser/internal/devtools"
+)
+
+// maxTabs keeps a page that opens windows without end from taking the machine's memory.
+const maxTabs = 20
+
+type tab struct {
+	number  int
+	target  target.ID
+	session *devtools.Session
+	main    *frame
+	opener  *tab
+	title   string
+	status  int64 // The HTTP status of the main document.
+	moves   int   // Counts navigations in any of its frames.
+	crashed bool
+}
+
+// SwitchTab makes the tab with the given number current.
+func (p *Page) SwitchTab(ctx context.Context, id string) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		t, err := p.findTab(id)
+		if err != nil {
+			return err
+		}
+		a.did = fmt.Sprintf("Switched to tab %d", t.number)
+		p.update(func() { p.show(t) })
+		return nil
+	})
+}
+
+// CloseTab closes the tab with the given number.
+func (p *Page) CloseTab(ctx context.Context, id string) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		t, err := p.findTab(id)
+		if err != nil {
+			return err
+		}
+		if locked(p, func() bool { return len(p.tabs) == 1 }) {
+			return refuse(Invalid, "Tab %d is the only tab, so it stays open.", t.number)
+		}
+		a.did, a.effective = fmt.Sprintf("Closed tab %d", t.number), true
+		p.closeTab(t)
+		return nil
+	})
+}
+
+func (p *Page) findTab(id string) (*tab, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var open []string
+	for _, t := range p.tabs {
+		number := strconv.Itoa(t.number)
+		if strings.TrimLeft(strings.ToLower(id), "tab ") == number {
+			return t, nil
+		}
+		open = append(open, number)
+	}
+	return nil, refuse(Invalid, "There is no tab %q. The open tabs: %s.", id, strings.Join(open, ", "))
+}
+
+func (p *Page) openTab(ctx context.Context) error {
+	created, err := reply(ctx, devtools.Send(p.browser.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: p.id}))
+	if err != nil {
+		return err
+	}
+	err = p.until(ctx, startLimit, func() bool { return p.current != nil && p.current.target == created.TargetID })
+	if errors.Is(err, errNoAnswer) {
+		return fmt.Errorf("a new tab did not open: %w", ErrClosed)
+	}
+	return err
+}
+
+func (p *Page) closeTab(t *tab) {
+	devtools.Send(p.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
+	p.update(func() { p.dropTab(t.session.ID()) })
+}
+
+// The methods below run under mu.
+
+func (p *Page) adoptTab(e *target.EventAttachedToTarget) {
+	if len(p.tabs) >= maxTabs {
+		p.browser.letGo(p.browser.root, e.SessionID)
+		devtools.Send(p.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: e.TargetInfo.TargetID})
+		p.activity.popups = nil
+		p.activity.problem(fmt.Sprintf("a new tab was refused, because %d are open", maxTabs))
+		return
+	}
+	p.tabCount++
+	t := &tab{number: p.tabCount, target: e.TargetInfo.TargetID, opener: p.current}
+	t.session = p.attach(t, e.SessionID)
+	t.main = &frame{id: cdp.FrameID(t.target), tab: t, session: t.session, url: "about:blank"}
+	if popups := p.activity.popups; len(popups) > 0 {
+		t.main.navigating = strings.HasPrefix(popups[0], "http")
+		p.activity.popups = popups[1:]
+	}
+	p.frames[t.main.id] = t.main
+	p.tabs = append(p.tabs, t)
+	p.current = t
+	o := p.options
+	devtools.Send(t.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+		Width: int64(o.Width), Height: int64(o.Height), ScreenWidth: int64(o.Width), ScreenHeight: int64(o.Height), DeviceScaleFactor: 1, Mobile: o.Mobile,
+	})
+	if o.IgnoreCertificateErrors {
+		devtools.Send(t.session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
+	}
+	p.prepare(t.session)
+}
+
+func (p *Page) attach(t *tab, id target.SessionID) *devtools.Session {
+	var s *devtools.Session
+	s = p.browser.conn.Attach(id, func(e devtools.Event) {
+		p.update(func() {
+			if p.frames[t.main.id] != nil {
+				p.onFrameEvent(t, s, e)
+				p.onTabEvent(t, s, e)
+				p.onTrafficEvent(t, s, e)
+			}
+		})
+	})
+	return s
+}
+
+var platformInUserAgent = regexp.MustCompile(`\([^)]*\)`)
+
+// prepare sets up a tab or a cross-site frame that is paused before its first script, and lets it run.
+// A paused target answers nothing, so no reply is awaited.
+func (p *Page) prepare(s *devtools.Session) {
+	o := p.options
+	devtools.Send(s, page.Enable, page.EnableParams{})
+	devtools.Send(s, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{Enabled: true})
+	devtools.Send(s, runtime.Enable, cdp.Empty{})
+	// Bodies are never read, so the browser need not keep them.
+	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
+	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: observerScript(p.channel), WorldName: worldName, RunImmediately: new(true)})
+	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hookScript(p.channel), RunImmediately: new(true)})
+	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
+	userAgent := p.browser.userAgent
+	if o.Mobile {
+		platform := platformInUserAgent.FindString(userAgent)
+		userAgent = strings.NewReplacer(platform, "(Linux; Android 10; K)", " Safari/", " Mobile Safari/").Replace(userAgent)
+		devtools.Send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5})
+	}
+	if o.Mobile || o.Locale != "" {
+		devtools.Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: userAgent, AcceptLanguage: o.Locale})
+	}
+	if o.Locale != "" {
+		devtools.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: o.Locale})
+	}
+	if o.TimeZone != "" {
+		devtools.Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: o.TimeZone})
+	}
+	p.interceptForHeaders(s)
+	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+}
+
+func (p *Page) show(t *tab) {
+	p.current = t
+	devtools.Send(t.session, page.BringToFront, cdp.Empty{})
+}
+
+func (p *Page) dropTab(id target.SessionID) {
+	i := slices.IndexFunc(p.tabs, func(t *tab) bool { return t.session.ID() == id })
+	if i < 0 {
+		return
+	}
+	gone := p.tabs[i]
+	p.tabs = slices.Delete(p.tabs, i, i+1)
+	maps.DeleteFunc(p.frames, func(_ cdp.FrameID, f *frame) bool {
+		if f.tab == gone {
+			f.world = nil
+			p.browser.conn.Detach(f.session.ID())
+		}
+		return f.tab == gone
+	})
+	if p.dialog != nil && p.dialog.tab == gone {
+		p.dialog = nil
+	}
+	switch {
+	case p.current != gone:
+	case slices.Contains(p.tabs, gone.opener):
+		p.show(gone.opener)
+	case len(p.tabs) > 0:
+		p.show(p.tabs[len(p.tabs)-1])
+	default:
+		p.current = nil
+	}
+	gone.opener = nil
+}

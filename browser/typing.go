@@ -1,0 +1,200 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/input"
+
+	"webagent/internal/tokens"
+	"webagent/internal/untrusted"
+)
+
+const (
+	// keyedRunes is how much of a text's end goes key by key. What comes before is inserted at once.
+	keyedRunes    = 120
+	maxTypedBytes = 1 << 20
+	maxSliderKeys = 400
+)
+
+type field struct {
+	Kind      string
+	Multiline bool
+	Opens     bool // Whether it looks like the button of a dropdown.
+}
+
+func (p *Page) fieldOf(ctx context.Context, r referent) (field, error) {
+	return call[field](ctx, p, r.world, "fieldKind", r.Ref)
+}
+
+// Type replaces the content of a field, and says so if the field then holds something else.
+// With submit it presses Enter afterwards.
+func (p *Page) Type(ctx context.Context, ref, text string, submit bool) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		if err := p.aimAt(a, ref); err != nil {
+			return err
+		}
+		if len(text) > maxTypedBytes {
+			return refuse(Invalid, "The text is over 1 MiB, which is the most that can be typed.")
+		}
+		f, err := p.fieldOf(ctx, a.target)
+		if err != nil {
+			return err
+		}
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+		if !f.Multiline {
+			text = strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", " ")
+		}
+		did := fmt.Sprintf("Typed %s into %s", untrusted.Quote(tokens.Shorten(text, listedSize)), a.target)
+		if err := p.fill(ctx, a, f, text, did); err != nil || f.Kind == "select" {
+			return err
+		}
+		// Masks and controlled fields rewrite the value a moment later.
+		if err := p.settle(ctx, a.target.world); err != nil {
+			return err
+		}
+		if err := p.readBack(ctx, a, text); err != nil || !submit {
+			return err
+		}
+		a.did += " and pressed Enter"
+		a.plain = false
+		return p.pressNamed(ctx, "Enter")
+	})
+}
+
+func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) error {
+	r := a.target
+	switch f.Kind {
+	case "select":
+		return p.chooseNative(ctx, a, text)
+	case "file":
+		return refuse(Invalid, "%s takes a file: use upload.", r)
+	case "readonly":
+		return refuse(Disabled, "%s is read-only. Click it to see whether it opens a picker.", r)
+	case "none":
+		return refuse(Invalid, "%s takes no text. Use click on it, or type into a textbox.", r)
+	case "value", "slider":
+		if _, err := p.locate(ctx, r, false); err != nil {
+			return err
+		}
+		if f.Kind == "slider" {
+			return p.slide(ctx, a, text, did)
+		}
+		err := p.run(ctx, r.world, "setValue", r.Ref, text)
+		if err == nil {
+			a.did = did
+		}
+		return err
+	}
+	if err := p.click(ctx, a, r, ClickOptions{}, "Clicked "+r.String()); err != nil {
+		return err
+	}
+	if f.Kind == "custom" {
+		if err := p.settle(ctx, r.world); err != nil {
+			return err
+		}
+	}
+	pieces := []string{text}
+	if f.Kind == "boxes" && text != "" {
+		pieces = strings.Split(strings.NewReplacer(" ", "", "-", "").Replace(text), "")
+	}
+	for box, piece := range pieces {
+		content, err := call[*struct{ Filled bool }](ctx, p, r.world, "selectContent", r.Ref, box)
+		if err != nil || content == nil {
+			return err
+		}
+		a.did = did
+		// Editors take a new selection on board only after an event of their own.
+		if content.Filled && f.Multiline {
+			err = p.settle(ctx, r.world)
+		}
+		if err == nil && content.Filled && (piece == "" || f.Multiline) {
+			err = p.pressNamed(ctx, "Backspace")
+		}
+		if err == nil {
+			err = p.typeText(ctx, piece)
+		}
+		if err == nil && box < len(pieces)-1 {
+			err = p.settle(ctx, r.world)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// typeText sends real keys where it can. Enter and Tab would submit or leave the field, so they are inserted.
+func (p *Page) typeText(ctx context.Context, text string) error {
+	runes := []rune(text)
+	keyed := func(i int) bool {
+		return i >= len(runes)-keyedRunes && runes[i] >= ' ' && runes[i] != 0x7f && utf8.RuneLen(runes[i]) < 4
+	}
+	for from, to := 0, 0; from < len(runes); from = to {
+		var events []input.DispatchKeyEventParams
+		for ; to < len(runes) && keyed(to) == keyed(from); to++ {
+			if keyed(to) {
+				events = append(events, strokes(keyFor(runes[to]))...)
+			}
+		}
+		var err error
+		if events != nil {
+			err = dispatch(ctx, p, input.DispatchKeyEvent, events...)
+		} else {
+			err = dispatch(ctx, p, input.InsertText, input.InsertTextParams{Text: string(runes[from:to])})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// slide moves a custom slider with the arrow keys, until it reaches the value or gets no nearer.
+func (p *Page) slide(ctx context.Context, a *action, text, did string) error {
+	wanted, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil {
+		return refuse(Invalid, "%s takes a number.", a.target)
+	}
+	gap := math.Inf(1)
+	for range maxSliderKeys {
+		value, err := call[float64](ctx, p, a.target.world, "sliderValue", a.target.Ref)
+		if err != nil {
+			return err
+		}
+		if a.did = did; value == wanted || math.Abs(wanted-value) >= gap {
+			break
+		}
+		gap = math.Abs(wanted - value)
+		if err := p.pressNamed(ctx, map[bool]string{true: "ArrowRight", false: "ArrowLeft"}[value < wanted]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Page) readBack(ctx context.Context, a *action, wanted string) error {
+	held, err := call[*struct {
+		Value  string
+		Hidden bool
+	}](ctx, p, a.target.world, "readBack")
+	if err != nil || held == nil {
+		return err
+	}
+	fold := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	switch {
+	case fold(held.Value) == fold(wanted):
+		a.plain = true
+	case held.Hidden:
+		a.notes = append(a.notes, "But the field now holds something else.")
+	case held.Value == "":
+		a.notes = append(a.notes, "But the field is empty now.")
+	default:
+		a.notes = append(a.notes, "But the field now holds "+untrusted.Quote(tokens.Shorten(held.Value, listedSize*2))+".")
+	}
+	return nil
+}
