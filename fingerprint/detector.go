@@ -1,0 +1,233 @@
+package fingerprint
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Config tunes a Detector. A zero field takes its default.
+type Config struct {
+	// Window is how many of the latest steps are remembered. Default: 100.
+	Window int `json:"window,omitempty"`
+	// Repeats is the use of one action on one page, with nothing new since its first, that is
+	// Suspect. One more is Stalled, and two more Stuck. Default: 3.
+	Repeats int `json:"repeats,omitempty"`
+	// Idle is how many acts in a row with nothing new are Suspect. Two more are Stalled, and four more Stuck. Default: 6.
+	Idle int `json:"idle,omitempty"`
+	// Patience is how long waits may bring nothing new. After that each one counts. Default: 30 seconds.
+	Patience time.Duration `json:"patience_ns,omitempty"`
+}
+
+func (c Config) withDefaults() Config {
+	return Config{cmp.Or(c.Window, 100), cmp.Or(c.Repeats, 3), cmp.Or(c.Idle, 6), cmp.Or(c.Patience, 30*time.Second)}
+}
+
+// Validate reports the first setting that cannot work.
+func (c Config) Validate() error {
+	switch c = c.withDefaults(); {
+	case c.Repeats < 2:
+		return errors.New("loop detection needs at least 2 repeats")
+	case c.Idle < 2:
+		return errors.New("loop detection needs at least 2 idle actions")
+	case c.Patience < 0:
+		return errors.New("patience cannot be negative")
+	case c.Window > 1000 || c.Window < max(c.Idle+6, c.Repeats*2):
+		return errors.New("the loop window is at most 1000 steps, and at least twice the repeats and 6 more than the idle actions")
+	}
+	return nil
+}
+
+const (
+	// A model's many short waits still use up its patience.
+	shortestWait = 500 * time.Millisecond
+	// Trying again after a pause this long is polling, which gets patience too.
+	pollingPause = 2 * time.Second
+)
+
+// record is what is kept of a step.
+type record struct {
+	kind          Kind
+	action        uint64
+	before, after Fingerprint
+	outcome       Fingerprint
+	result        uint64
+	failure       uint64
+	said          string // The step in words.
+	complaint     string
+	target        string
+	typed         string
+	waited        time.Duration
+	scrolls       bool
+	// echo marks a page that is new only by what was typed into it.
+	echo     bool
+	rephrase bool
+	// excused marks a step that brought no new page but was not in vain.
+	excused bool
+}
+
+func (r record) samePair(other record) bool {
+	return r.action == other.action && r.before == other.before
+}
+
+// Detector follows one run. It is not safe for concurrent use.
+type Detector struct {
+	config Config
+	state  Fingerprint
+	window []record
+	// drought counts the records at the end of the window since the last progress.
+	drought int
+	waited  time.Duration // In this drought, which may be longer than the window.
+	overdue int
+	scrolls int
+}
+
+// New returns a detector for a run that begins on the page with the fingerprint start.
+func New(config Config, start Fingerprint) *Detector {
+	return &Detector{config: config.withDefaults(), state: start}
+}
+
+// Observe takes the next step and says how the run stands.
+func (d *Detector) Observe(step Step) Verdict {
+	seen := d.sight(step)
+	r := record{
+		kind: step.Kind, action: step.key(), before: d.state, after: seen.State, outcome: seen.Outcome,
+		said: step.describe(), target: shorten(step.Target), waited: step.Waited, scrolls: step.Action == "scroll",
+	}
+	if step.Kind == Act {
+		r.typed = strings.Clone(step.Args["text"][:min(len(step.Args["text"]), complaintLength)])
+	}
+	if step.Error != "" {
+		r.failure, r.complaint = xxhash.Sum64String(maskTokens(step.Error, 1)), shorten(step.Error)
+	}
+	learnt := d.learns(&r, step)
+	progress := step.Progress || (learnt && step.Kind == Act) || d.isNew(&r, seen)
+	r.excused = learnt || d.isPolling(r)
+
+	d.state = seen.State
+	if len(d.window) >= d.config.Window {
+		d.window = slices.Delete(d.window, 0, 1)
+	}
+	d.window = append(d.window, r)
+	if d.scrolls++; !r.scrolls {
+		d.scrolls = 0
+	}
+	if progress {
+		d.drought, d.waited, d.overdue = 0, 0, 0
+	} else {
+		d.drought = min(d.drought+1, len(d.window))
+		if r.kind == Wait {
+			if d.waited += max(r.waited, shortestWait); d.waited >= d.config.Patience {
+				d.overdue++
+			}
+		}
+	}
+	verdict := d.judge()
+	verdict.Progress, verdict.Seen = progress, seen
+	return verdict
+}
+
+// Fruitless says why the step is known to lead nowhere from the page with the fingerprint from, or returns "".
+func (d *Detector) Fruitless(from Fingerprint, step Step) string {
+	pair := record{action: step.key(), before: from}
+	uses := filter(d.idle(), pair.samePair)
+	if len(uses) == 0 || (step.Kind != Act && step.Kind != Probe) || (len(uses) == 1 && uses[0].after != from) {
+		return ""
+	}
+	return repeatEvidence(uses)
+}
+
+func (d *Detector) sight(step Step) Sighting {
+	if step.Page == nil {
+		return *cmp.Or(step.Seen, &Sighting{State: d.state})
+	}
+	seen := Sighting{State: Of(*step.Page)}
+	// A query shows in its field at once, and in the results until the next query has been sent.
+	var echoes []string
+	if step.Kind == Act && step.Args["text"] != "" {
+		echoes = append(echoes, step.Args["text"])
+	}
+	for _, r := range slices.Backward(d.window[max(0, len(d.window)-4):]) {
+		if r.typed != "" && len(echoes) < 2 {
+			echoes = append(echoes, r.typed)
+		}
+	}
+	if echoes != nil {
+		bare := *step.Page
+		bare.URL, bare.Text = "", without(bare.Text, echoes)
+		seen.Outcome = Of(bare)
+		if slices.ContainsFunc(d.window, func(r record) bool { return r.outcome == seen.Outcome }) {
+			seen.Empty = mentions(bare.Text, emptyPhrases)
+		}
+	}
+	return seen
+}
+
+// learns reports whether the step's result says something that no earlier one did.
+func (d *Detector) learns(r *record, step Step) bool {
+	if step.Error != "" || step.Kind == Wait || step.Kind == Think {
+		return false
+	}
+	if step.Result == "" {
+		// What it learnt was not recorded, so a new question gets the benefit of the doubt.
+		return step.Kind == Probe && !slices.ContainsFunc(d.window, r.samePair)
+	}
+	if step.Kind == Act {
+		r.result = uint64(Of(Page{Text: step.Result, Notices: strings.Split(step.Result, "\n")}))
+	} else if len(step.Result) < complaintLength && mentions(step.Result, emptyPhrases) {
+		return false
+	} else if len(step.Result) < complaintLength && strings.Count(step.Result, "\n") == 0 {
+		r.result = xxhash.Sum64String(without(step.Result, slices.Collect(maps.Values(step.Args))))
+	} else {
+		r.result = xxhash.Sum64String(step.Result)
+	}
+	return !slices.ContainsFunc(d.window, func(earlier record) bool { return earlier.result == r.result })
+}
+
+// isNew reports whether the step reached a state not seen before, other than by echoing a rephrased query.
+func (d *Detector) isNew(r *record, seen Sighting) bool {
+	known := func(earlier record) bool { return earlier.before == r.after || earlier.after == r.after }
+	if r.after == r.before || slices.ContainsFunc(d.window, known) {
+		return false
+	}
+	if r.outcome == 0 || !slices.ContainsFunc(d.window, func(earlier record) bool { return earlier.outcome == r.outcome }) {
+		return true
+	}
+	queries := filter(append(slices.Clip(d.window), *r), func(each record) bool { return each.typed != "" })
+	if len(queries) == 0 {
+		return true
+	}
+	last := queries[len(queries)-1]
+	r.echo = seen.Empty
+	r.rephrase = (seen.Empty || mentions(last.said[strings.LastIndex(last.said, `" in `)+1:], searchWords) || strings.HasPrefix(last.said, "search")) &&
+		slices.ContainsFunc(queries[:len(queries)-1], func(q record) bool { return q.target == last.target && resembles(last.typed, q.typed) })
+	return !r.rephrase
+}
+
+func (d *Detector) isPolling(r record) bool {
+	if len(d.window) == 0 || r.kind == Wait {
+		return false
+	}
+	previous := d.window[len(d.window)-1]
+	return previous.kind == Wait && previous.waited >= pollingPause && d.waited < d.config.Patience
+}
+
+// idle returns the steps since the last progress that count against the run.
+func (d *Detector) idle() []record {
+	return filter(d.window[len(d.window)-d.drought:], func(r record) bool { return !r.excused && r.kind != Wait })
+}
+
+func filter(records []record, keep func(record) bool) []record {
+	var kept []record
+	for _, r := range records {
+		if keep(r) {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
