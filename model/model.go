@@ -1,0 +1,94 @@
+// Package model is one small interface to a language model, and its client for OpenAI-compatible servers.
+package model
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// Model answers requests. Implementations must be safe for concurrent use.
+type Model interface {
+	// Complete streams one reply. It may pass text to stream as it arrives, and each call as soon as
+	// that is whole, in order. The Reply holds all of it, and after an error the calls that were passed.
+	// A failure that the caller may act on is an *Error.
+	Complete(ctx context.Context, request Request, stream func(Chunk)) (Reply, error)
+}
+
+// Role says who a message is from.
+type Role string
+
+// The roles.
+const (
+	System     Role = "system"
+	User       Role = "user"
+	Assistant  Role = "assistant"
+	ToolResult Role = "tool"
+)
+
+// Message is one entry of a conversation.
+type Message struct {
+	Role Role   `json:"role"`
+	Text string `json:"text,omitempty"`
+	// Images are JPEGs, in a user's message.
+	Images [][]byte `json:"images,omitempty"`
+	// Calls are the tools that an assistant's message calls.
+	Calls []Call `json:"calls,omitempty"`
+	// CallID names the call that a tool result answers.
+	CallID string `json:"call_id,omitempty"`
+	// State is what the server wants back with this message, such as its reasoning.
+	State *State `json:"state,omitempty"`
+}
+
+// State is data that only the model that made it can use.
+type State struct {
+	Owner string          `json:"owner"`
+	Data  json.RawMessage `json:"data"`
+}
+
+// Call is a model's use of a tool.
+type Call struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Arguments is a JSON object, unless the model wrote something beyond repair.
+	Arguments string `json:"arguments"`
+}
+
+// Tool describes something that the model may call.
+type Tool struct {
+	Name        string
+	Description string
+	// Schema is the JSON Schema of the arguments.
+	Schema json.RawMessage
+}
+
+// Request is a conversation and the tools on offer.
+type Request struct {
+	Messages []Message
+	Tools    []Tool
+}
+
+// Chunk is a piece of a reply: some text, or one whole call.
+type Chunk struct {
+	Text string
+	Call *Call
+}
+
+// Reply is the model's next message and what it cost.
+type Reply struct {
+	Message Message
+	Usage   Usage
+}
+
+// Usage counts tokens. Cached tokens are a part of the input tokens.
+type Usage struct {
+	InputTokens  int `json:"input_tokens"`
+	CachedTokens int `json:"cached_tokens"`
+	OutputTokens int `json:"output_tokens"`
+	// Cost is in the currency of the prices that were given, and absent without them.
+	Cost float64 `json:"cost,omitempty"`
+}
+
+// Add returns the sum of two usages.
+func (u Usage) Add(more Usage) Usage {
+	return Usage{u.InputTokens + more.InputTokens, u.CachedTokens + more.CachedTokens, u.OutputTokens + more.OutputTokens, u.Cost + more.Cost}
+}

@@ -1,0 +1,132 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	thinking   = regexp.MustCompile(`(?s)<think>.*?(</think>|$)`)
+	actionLine = regexp.MustCompile("(?im)^[ \t*#>-]*Action[ *]*:[ *`]*([\\w-]+)[ *`]*(?:\\s*[*>-]*\\s*Action[ _]?Input[ *]*:[ *]*|$)")
+	// What follows is the model's own invention of a result.
+	observationLine = regexp.MustCompile(`(?im)^[ *]*Observation[ *]*:`)
+	callWrapping    = regexp.MustCompile("</?tool_call>|```(json)?")
+)
+
+// callsInText finds calls that a model wrote as text, and returns them with the text before them.
+func callsInText(text string, tools []Tool) (before string, calls []Call) {
+	spoken := thinking.ReplaceAllString(text, "")
+	if end := observationLine.FindStringIndex(spoken); end != nil {
+		spoken = spoken[:end[0]]
+	}
+	known := func(name string) bool { return slices.ContainsFunc(tools, func(t Tool) bool { return t.Name == name }) }
+	first := len(spoken)
+	actions := actionLine.FindAllStringSubmatchIndex(spoken, maxCalls)
+	for i, match := range actions {
+		name, input := spoken[match[2]:match[3]], spoken[match[1]:]
+		if i+1 < len(actions) {
+			input = spoken[match[1]:actions[i+1][0]]
+		}
+		if !strings.Contains(strings.ToLower(spoken[match[3]:match[1]]), "input") {
+			if input = ""; !known(name) {
+				continue
+			}
+		}
+		if start, end := nextObject(input, 0); start >= 0 {
+			input = input[start:end]
+		}
+		first, calls = min(first, match[0]), append(calls, Call{newCallID(), name, repairArguments(input)})
+	}
+	for start, end := nextObject(spoken, 0); len(actions) == 0 && start >= 0 && len(calls) < maxCalls; start, end = nextObject(spoken, end) {
+		if call, ok := callInObject(repairArguments(spoken[start:end])); ok && (known(call.Name) || strings.HasSuffix(strings.TrimSpace(spoken[:start]), "<tool_call>")) {
+			first, calls = min(first, start), append(calls, call)
+		}
+	}
+	if calls == nil {
+		return text, nil
+	}
+	return strings.TrimSuffix(strings.TrimSpace(callWrapping.ReplaceAllString(spoken[:first], "")), "["), calls
+}
+
+// nextObject finds the next balanced pair of braces. One that never closes is no object.
+func nextObject(text string, from int) (start, end int) {
+	start = strings.IndexByte(text[from:], '{')
+	if start < 0 {
+		return -1, 0
+	}
+	start += from
+	depth, quote := 0, byte(0)
+	for i := start; i < len(text); i++ {
+		switch c := text[i]; {
+		case quote != 0 && c == '\\':
+			i++
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '{':
+			depth++
+		case c == '}':
+			if depth--; depth == 0 {
+				return start, i + 1
+			}
+		}
+	}
+	return -1, 0
+}
+
+func callInObject(object string) (Call, bool) {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal([]byte(object), &fields) != nil {
+		return Call{}, false
+	}
+	if inner := string(fields["function"]); isObject(inner) {
+		return callInObject(inner)
+	}
+	for _, key := range []string{"name", "tool", "action", "function"} {
+		var name string
+		if json.Unmarshal(fields[key], &name) != nil || name == "" {
+			continue
+		}
+		for _, key := range []string{"arguments", "args", "parameters", "input", "action_input"} {
+			if arguments, ok := fields[key]; ok {
+				return Call{newCallID(), name, repairArguments(string(arguments))}, true
+			}
+		}
+		delete(fields, key)
+		rest, _ := json.Marshal(fields)
+		return Call{newCallID(), name, string(rest)}, true
+	}
+	return Call{}, false
+}
+
+// toolsAsText rewrites a request for a server that refuses tools, in the form that callsInText reads.
+func toolsAsText(request Request) Request {
+	var messages []Message
+	for _, m := range request.Messages {
+		for _, call := range m.Calls {
+			m.Text = strings.TrimSpace(fmt.Sprintf("%s\nAction: %s\nAction Input: %s", m.Text, call.Name, call.Arguments))
+		}
+		if m.Role == ToolResult {
+			m.Role, m.Text = User, "Observation: "+m.Text
+		}
+		m.Calls, m.CallID = nil, ""
+		messages = append(messages, m)
+	}
+	if len(request.Tools) > 0 {
+		manual := "To call a tool, write these two lines and stop:\nAction: the tool's name\nAction Input: its arguments as a JSON object\n\nTools:"
+		for _, tool := range request.Tools {
+			manual += fmt.Sprintf("\n%s: %s Arguments: %s", tool.Name, tool.Description, cmp.Or(string(tool.Schema), "{}"))
+		}
+		if len(messages) == 0 || messages[0].Role != System {
+			messages = slices.Insert(messages, 0, Message{Role: System})
+		}
+		messages[0].Text = strings.TrimSpace(messages[0].Text + "\n\n" + manual)
+	}
+	return Request{Messages: messages}
+}
