@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -33,13 +34,18 @@ func checkFiles(paths []string) error {
 	return nil
 }
 
-func (p *Page) uploadPath(name string) (string, error) {
-	var names []string
+// Files returns the names that Upload accepts.
+func (p *Page) Files() (names []string) {
 	for _, path := range p.options.Files {
-		if filepath.Base(path) == name {
-			return filepath.Abs(path)
-		}
 		names = append(names, filepath.Base(path))
+	}
+	return names
+}
+
+func (p *Page) uploadPath(name string) (string, error) {
+	names := p.Files()
+	if i := slices.Index(names, name); i >= 0 {
+		return filepath.Abs(p.options.Files[i])
 	}
 	if names == nil {
 		return "", refuse(Invalid, "The user gave no files, so nothing can be uploaded.")

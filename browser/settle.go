@@ -17,6 +17,7 @@ var (
 	navigationLimit = 25 * time.Second // Until the server answers.
 	parseLimit      = 10 * time.Second // From then until the document is whole.
 	requestLimit    = 5 * time.Second  // The action's requests, timers and scripts together.
+	startupLimit    = 3 * time.Second  // The same for a new document, which often opens a request that never ends.
 	frameLimit      = 3 * time.Second
 	loadLimit       = 1500 * time.Millisecond // Pictures, which only delay the load event.
 	announceLimit   = time.Second             // Between asking for a navigation or a window and its start.
@@ -36,6 +37,9 @@ func (p *Page) settle(ctx context.Context, target *world) error {
 		now, err := p.topWorld(ctx)
 		if now != top {
 			top, deadline = now, time.Now().Add(requestLimit)
+			if top != p.last.world {
+				deadline = time.Now().Add(startupLimit)
+			}
 		}
 		var results map[*world]settled
 		if left := max(time.Until(deadline), 50*time.Millisecond); err == nil {

@@ -85,6 +85,10 @@ func (p *Page) openTab(ctx context.Context) error {
 		return err
 	}
 	err = p.until(ctx, startLimit, func() bool { return p.current != nil && p.current.target == created.TargetID })
+	if err == nil {
+		// Navigating before the tab has taken in its set-up can crash it.
+		_, err = await(ctx, p, startLimit, devtools.Send(p.session(), runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}))
+	}
 	if errors.Is(err, errNoAnswer) {
 		return fmt.Errorf("a new tab did not open: %w", ErrClosed)
 	}

@@ -97,7 +97,7 @@ func (d *Detector) Observe(step Step) Verdict {
 	seen := d.sight(step)
 	r := record{
 		kind: step.Kind, action: step.key(), before: d.state, after: seen.State, outcome: seen.Outcome,
-		said: step.describe(), target: shorten(step.Target), waited: step.Waited, scrolls: step.Action == "scroll",
+		said: step.String(), target: shorten(step.Target), waited: step.Waited, scrolls: step.Action == "scroll",
 	}
 	if step.Kind == Act {
 		r.typed = strings.Clone(step.Args["text"][:min(len(step.Args["text"]), complaintLength)])

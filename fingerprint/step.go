@@ -75,11 +75,11 @@ func (s Step) key() uint64 {
 var pastTense = map[string]string{
 	"click": "clicked", "type": "typed", "select": "selected", "press": "pressed", "hover": "hovered over", "drag": "dragged",
 	"scroll": "scrolled", "navigate": "opened", "back": "went back", "find": "searched the page for", "read": "read the page",
-	"upload": "uploaded", "wait": "waited", "search": "searched for",
+	"upload": "uploaded", "wait": "waited", "search": "searched for", "talk": "talked", "plan": "planned or took notes",
 }
 
-// describe says what was done: typed "kettle" in searchbox "Search".
-func (s Step) describe() string {
+// String says what was done: typed "kettle" in searchbox "Search".
+func (s Step) String() string {
 	words, known := pastTense[s.Action]
 	if !known {
 		words = "used " + shorten(s.Action)

@@ -103,19 +103,11 @@ async function pointOn(el, recentre) {
     if (!modal) throw new Refusal('disabled', `${mention(el)} does not take the pointer: it is clipped, inert or switched off.`);
     cover = modal;
   }
-  throw new CoveredError(el, cover);
+  throw coveredBy(el, cover);
 }
 
-class CoveredError extends Refusal {
-  /**
-   * @param {Element} el
-   * @param {Element} cover
-   */
-  constructor(el, cover) {
-    super('covered', `${mention(el)} is covered by ${mentionCover(cover, el)}. Close or answer that first.`);
-    this.cover = cover;
-  }
-}
+/** @type {(el: Element, cover: Element) => Refusal} */
+const coveredBy = (el, cover) => new Refusal('covered', `${mention(el)} is covered by ${mentionCover(cover, el)}. Close or answer that first.`, cover);
 
 /**
  * Custom checkboxes, sliders and pickers draw themselves over the real field, and that drawing takes the click.
@@ -137,7 +129,7 @@ async function aim(ref, { press, recentre }) {
   if (press && isDisabled(el)) throw new Refusal('disabled', `${mention(el)} is disabled. Something else on the page must be done first.`);
   let target = el;
   const point = await pointOn(el, recentre).catch(error => {
-    const widget = error instanceof CoveredError && widgetAround(el, error.cover);
+    const widget = error instanceof Refusal && error.cover && widgetAround(el, error.cover);
     if (!widget) throw error;
     target = widget;
     return spotsOn(el)[0];
@@ -149,7 +141,7 @@ async function aim(ref, { press, recentre }) {
 }
 
 /** @type {(id: string) => Element} */
-function frameElement(id) {
+function holderOf(id) {
   const el = frameElements.get(id)?.deref();
   if (!el?.isConnected || !isShown(el)) throw new Refusal('hidden', 'The frame that holds this element is no longer shown.');
   return el;
@@ -172,7 +164,7 @@ function frameOrigin(el) {
  * @type {(id: string, inner: Point, press: boolean) => Promise<Point>}
  */
 async function fromFrame(id, inner, press) {
-  const el = frameElement(id);
+  const el = holderOf(id);
   await waitUntilStill(el);
   const { left, top, scaleX, scaleY } = frameOrigin(el);
   const point = { x: left + inner.x * scaleX, y: top + inner.y * scaleY };
@@ -180,7 +172,7 @@ async function fromFrame(id, inner, press) {
   if (hit !== el) {
     // A cross-site frame scrolls its parents only after a delay.
     await nextPaint();
-    throw hit ? new CoveredError(el, hit) : new Refusal('covered', 'The frame that holds this element cannot be brought into view.');
+    throw hit ? coveredBy(el, hit) : new Refusal('covered', 'The frame that holds this element cannot be brought into view.');
   }
   // The browser routes a press to a frame by what it last painted.
   await nextPaint();

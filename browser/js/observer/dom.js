@@ -16,10 +16,12 @@ class Refusal extends Error {
   /**
    * @param {string} cause One of the causes in errors.go.
    * @param {string} message
+   * @param {Element} [cover] What is in the way.
    */
-  constructor(cause, message) {
+  constructor(cause, message, cover) {
     super(message);
     this.kind = cause;
+    this.cover = cover;
   }
 }
 

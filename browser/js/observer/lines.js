@@ -119,7 +119,7 @@ class LineWriter {
     if (isOutside(el, box, band) && !this.anchors.has(el)) return;
 
     const inner = this.scopeOf(el, style, box, { ...scope, band });
-    const block = !/^(inline|contents|ruby|math)/.test(display);
+    const block = !/^(inline|contents|ruby|math)/.test(display) && !(style.float !== 'none' && box.height <= 40);
     const cell = display === 'table-cell' || (scope.lane !== null && box.height > 0 && box.height <= ROW_HEIGHT && position !== 'absolute');
     const inRow = cell && (scope.lane ? !scope.joined : scope.joined);
     if (inRow) this.beginCell(box, scope, inner);

@@ -64,9 +64,9 @@ function startObserver(channel) {
      * @param {number} id Differs when the browser brings this document back from its cache.
      * @param {number} firstFreeRef
      * @param {string} name
-     * @param {unknown[]} args
+     * @param {unknown[]} [args]
      */
-    async call(id, firstFreeRef, name, args) {
+    async call(id, firstFreeRef, name, args = []) {
       if (id !== visit) {
         referents.clear();
         snapshotText = '';

@@ -1,0 +1,227 @@
+package loop
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"webagent/fingerprint"
+	"webagent/internal/tokens"
+	"webagent/internal/untrusted"
+	"webagent/model"
+)
+
+// maxResultTokens bounds what any tool adds to the conversation.
+const maxResultTokens = 4000
+
+// batch runs the calls of one reply. Those that only read run together. Any other waits for all before it.
+type batch struct {
+	turn    *turn
+	ctx     context.Context
+	offered []tool
+	workers sync.WaitGroup
+
+	// These belong to the goroutine that reads the reply.
+	calls   []*call
+	barrier *call // The latest call that does more than read.
+	replied bool
+
+	// These belong to whichever call is finishing. Calls finish in order.
+	skip     string // Why the remaining calls do not run.
+	failed   bool
+	fatal    error
+	claim    *claim
+	trace    []fingerprint.Step
+	verdicts []fingerprint.Verdict
+}
+
+type call struct {
+	model.Call
+	result   string
+	skip     string // The batch's, as this call left it.
+	finished chan struct{}
+}
+
+func (t *turn) startBatch(ctx context.Context, offered []tool) *batch {
+	return &batch{turn: t, ctx: ctx, offered: offered}
+}
+
+func (b *batch) add(made model.Call) {
+	c := &call{Call: made, finished: make(chan struct{})}
+	b.announce(c, ToolPending)
+	var previous *call
+	if len(b.calls) > 0 {
+		previous = b.calls[len(b.calls)-1]
+	}
+	b.calls = append(b.calls, c)
+	at := slices.IndexFunc(b.offered, func(each tool) bool { return each.Name == made.Name })
+	after := b.barrier
+	if at < 0 || !b.offered[at].readOnly {
+		after, b.barrier = previous, c
+	}
+	b.workers.Go(func() {
+		defer close(c.finished)
+		skip := after.wait()
+		b.announce(c, ToolRunning)
+		var e effect
+		var err error
+		if skip == "" {
+			e, err = b.execute(c, at)
+		}
+		previous.wait()
+		b.finish(c, skip, e, err)
+	})
+}
+
+func (c *call) wait() (skip string) {
+	if c == nil {
+		return ""
+	}
+	<-c.finished
+	return c.skip
+}
+
+// wait returns once every call has ended, with the error that ends the turn, if one had any.
+func (b *batch) wait() error {
+	b.workers.Wait()
+	return b.fatal
+}
+
+func (b *batch) execute(c *call, at int) (effect, error) {
+	if err := context.Cause(b.ctx); err != nil {
+		return effect{}, err
+	}
+	misuse := effect{step: fingerprint.Step{Kind: fingerprint.Act, Action: c.Name}}
+	if at < 0 {
+		var names []string
+		for _, each := range b.offered {
+			names = append(names, each.Name)
+		}
+		return misuse, mistake("There is no tool %s. The tools: %s.", untrusted.Quote(c.Name), strings.Join(names, ", "))
+	}
+	t, chosen := b.turn, b.offered[at]
+	args, err := chosen.read(c.Arguments)
+	if err != nil {
+		return misuse, err
+	}
+	step := chosen.stepFor(t.page, args)
+	if err := b.checkLadder(step, chosen.readOnly); err != nil {
+		return effect{step: step}, err
+	}
+	if err := t.session.breakers.check(chosen.Name); err != nil {
+		return effect{step: step}, err
+	}
+	e, err := chosen.run(b.ctx, t, args)
+	t.session.breakers.record(chosen.Name, err)
+	step.Result, step.Waited, step.Progress = e.step.Result, e.step.Waited, e.step.Progress
+	if e.step = step; step.Target == "" && e.outcome != nil && e.outcome.Target.Ref != "" {
+		// Clicks by position count by what they hit, not by the pixel.
+		e.step.Target, e.step.Place = e.outcome.Target.String(), e.outcome.Target.Row
+		if e.outcome.Target.Name != "" {
+			e.step.Args = nil
+		}
+	}
+	return e, err
+}
+
+// errRefused marks a call that the ladder kept from running.
+var errRefused = errors.New("refused")
+
+// checkLadder refuses a step that is known to be fruitless, once the model has been told to change its strategy.
+func (b *batch) checkLadder(step fingerprint.Step, readOnly bool) error {
+	t := b.turn
+	if readOnly || !t.planner.Refusing() || t.detector.Fruitless(fingerprint.Of(pageOf(t.view)), step) == "" {
+		return nil
+	}
+	// The page may have moved on while the model was thinking.
+	t.stale = true
+	if err := t.refresh(b.ctx); err != nil {
+		return err
+	}
+	if evidence := t.detector.Fruitless(fingerprint.Of(pageOf(t.view)), step); evidence != "" {
+		return errors.Join(errRefused, mistake("Refused: you %s. Do something different.", untrusted.Escape(strings.TrimSuffix(evidence, "."))))
+	}
+	return nil
+}
+
+func (b *batch) finish(c *call, skip string, e effect, err error) {
+	t, state := b.turn, ToolFailed
+	failure, forModel := errors.AsType[*ToolError](err)
+	switch {
+	case skip != "":
+		c.result = "Skipped: " + skip + "."
+	case forModel:
+		c.result, b.failed, b.skip = "Error: "+failure.Message, true, "an earlier call in this reply failed"
+		if !errors.Is(err, errRefused) {
+			e.step.Error = failure.Message
+		}
+	case err != nil:
+		c.result, b.skip = fmt.Sprintf("Stopped before it finished: %v. It may or may not have taken effect.", err), "the run was stopped"
+		t.stale = true
+		if b.fatal == nil {
+			b.fatal = err
+		}
+	default:
+		c.result, state = e.text, ToolCompleted
+		if b.claim = e.claim; e.claim != nil {
+			b.skip = "done was called before it"
+		} else if e.outcome != nil && e.outcome.NewDocument {
+			b.skip = "a new page was loaded. Look at it first"
+		}
+	}
+	if skip == "" && (err == nil || forModel) {
+		b.absorb(e)
+	}
+	c.result, c.skip = tokens.Shorten(c.result, maxResultTokens), b.skip
+	b.announce(c, state)
+}
+
+// absorb takes in what a call found out about the page.
+func (b *batch) absorb(e effect) {
+	t := b.turn
+	if t.stale = e.outcome == nil; !t.stale {
+		t.view, t.result.Downloads = e.outcome.View, append(t.result.Downloads, e.outcome.Downloads...)
+	}
+	if e.image != nil {
+		t.screenshot = e.image
+	}
+	if e.step.Kind != "" {
+		b.judge(e.step, e.outcome != nil)
+	}
+}
+
+// judge shows the detector a step, with the page if the step has just looked at it.
+func (b *batch) judge(step fingerprint.Step, looked bool) {
+	if looked {
+		step.Page = new(pageOf(b.turn.view))
+	}
+	verdict := b.turn.detector.Observe(step)
+	step.Page, step.Seen = nil, &verdict.Seen
+	b.trace, b.verdicts = append(b.trace, step), append(b.verdicts, verdict)
+}
+
+func (b *batch) announce(c *call, state ToolState) {
+	arguments := json.RawMessage(c.Arguments)
+	if !json.Valid(arguments) {
+		arguments, _ = json.Marshal(c.Arguments)
+	}
+	b.turn.emit(Event{Kind: ToolChanged, Tool: &ToolCall{ID: c.ID, Name: c.Name, Arguments: arguments, State: state, Result: c.result}})
+}
+
+func (b *batch) made() (made []model.Call) {
+	for _, c := range b.calls {
+		made = append(made, c.Call)
+	}
+	return made
+}
+
+func (b *batch) results() (results []model.Message) {
+	for _, c := range b.calls {
+		results = append(results, model.Message{Role: model.ToolResult, CallID: c.ID, Text: c.result})
+	}
+	return results
+}

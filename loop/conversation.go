@@ -1,0 +1,75 @@
+package loop
+
+import (
+	"slices"
+
+	"webagent/model"
+)
+
+// conversation is a session's history. Between compactions it only grows, so a server can keep it cached.
+type conversation struct {
+	system  string
+	entries []entry
+	notes   []string
+	// limit is a request size that the server has refused, less a margin, or 0.
+	limit int
+}
+
+type entryKind int
+
+const (
+	stepEntry    entryKind = iota // A reply and its results.
+	taskEntry                     // The current task, or input for it. Never compacted.
+	pastEntry                     // The same, from an earlier turn.
+	summaryEntry                  // What compaction left of earlier entries.
+)
+
+type entry struct {
+	kind     entryKind
+	messages []model.Message
+	// whole is the messages before they were trimmed, which a later summary is made from.
+	whole []model.Message
+	// summary is a summaryEntry's text without the notes.
+	summary string
+}
+
+func newConversation() conversation { return conversation{system: systemPrompt} }
+
+func userEntry(kind entryKind, text string) entry {
+	return entry{kind: kind, messages: []model.Message{{Role: model.User, Text: text}}}
+}
+
+func (c *conversation) beginTask(text string) {
+	for i := range c.entries {
+		if c.entries[i].kind == taskEntry {
+			c.entries[i].kind = pastEntry
+		}
+	}
+	c.addInput(text)
+}
+
+func (c *conversation) addInput(text string) {
+	c.entries = append(c.entries, userEntry(taskEntry, text))
+}
+
+func (c *conversation) addNote(text string) {
+	if !slices.Contains(c.notes, text) {
+		c.notes = append(c.notes, text)
+	}
+}
+
+func (c *conversation) addStep(reply model.Message, calls []model.Call, results []model.Message) {
+	if reply.Role, reply.Calls = model.Assistant, calls; reply.Text != "" || len(calls) > 0 {
+		c.entries = append(c.entries, entry{kind: stepEntry, messages: append([]model.Message{reply}, results...)})
+	}
+}
+
+func (c *conversation) learnLimit(refused int) { c.limit = refused * 3 / 4 }
+
+func (c *conversation) messages() []model.Message {
+	messages := []model.Message{{Role: model.System, Text: c.system}}
+	for _, e := range c.entries {
+		messages = append(messages, e.messages...)
+	}
+	return messages
+}

@@ -1,0 +1,118 @@
+package loop
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"webagent/fingerprint"
+	"webagent/internal/tokens"
+	"webagent/internal/untrusted"
+)
+
+// claim is the model's word that the task is over.
+type claim struct {
+	success bool
+	answer  string
+	output  json.RawMessage
+	// objection is what the checks hold against a claim of success.
+	objection string
+}
+
+func doneTool(schema json.RawMessage) tool {
+	params := []param{required("success", aBoolean), required("answer", aString)}
+	if schema != nil {
+		// References would point into the wrong document here. The task's message has the whole schema.
+		inline := `{"description":"Matches the schema given with the task."}`
+		if !bytes.Contains(schema, []byte(`"$`)) && bytes.HasPrefix(bytes.TrimSpace(schema), []byte("{")) {
+			inline = string(schema)
+		}
+		params = append(params, optional("output", inline))
+	}
+	done := define("done", "End the task. success is true only if the page shows that all of it is complete. answer tells the user the result.", params...)
+	done.params[1].required = false // A run is not worth losing over a missing sentence.
+	return done.does(fingerprint.Think, finish)
+}
+
+func finish(ctx context.Context, t *turn, a arguments) (effect, error) {
+	c := &claim{success: a.flag("success"), answer: a.text("answer")}
+	if a.has("output") {
+		c.output = a.fields["output"]
+	}
+	// Models often send structured output as a string of JSON.
+	if inner := json.RawMessage(a.text("output")); mismatch(t.schema, c.output) != "" && json.Valid(inner) {
+		c.output = inner
+	}
+	if faults := mismatch(t.schema, c.output); faults != "" && c.success {
+		t.result.Answer = c.answer
+		return effect{}, mistake("output does not match the schema: %s. Call done again with a correct output.", untrusted.Escape(faults))
+	} else if faults != "" {
+		c.output = nil
+	}
+	if verify := t.job.task.Verify; verify != nil && c.success {
+		if err := verify(ctx); ctx.Err() != nil {
+			return effect{}, context.Cause(ctx)
+		} else if err != nil && !t.contradicted {
+			t.contradicted, t.result.Answer = true, c.answer
+			return effect{}, mistake("The task is not complete: %s. Put that right, or call done with success false.", untrusted.Escape(err.Error()))
+		} else if err != nil {
+			c.objection = err.Error()
+		}
+	}
+	if !t.seal() {
+		t.result.Answer = c.answer
+		return effect{}, mistake("The user has just added something. Read it before you finish.")
+	}
+	return effect{text: "Reported to the user.", claim: c}, nil
+}
+
+func (t *turn) accept(c *claim) *ending {
+	t.result.Answer, t.result.Output = c.answer, c.output
+	switch {
+	case c.objection != "":
+		return &ending{Failed, "the model claimed success, but " + c.objection}
+	case !c.success:
+		return &ending{Failed, "the model reported that it could not do the task"}
+	}
+	return &ending{status: Succeeded}
+}
+
+// mismatch says how value falls short of schema, or returns "".
+func mismatch(schema *jsonschema.Schema, value json.RawMessage) string {
+	if schema == nil {
+		return ""
+	}
+	parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(cmp.Or(string(value), "null")))
+	if err == nil {
+		err = schema.Validate(parsed)
+	}
+	if err == nil {
+		return ""
+	}
+	return schemaFaults(err)
+}
+
+// schemaFaults lists the innermost causes, which are the ones that say what to change.
+func schemaFaults(err error) string {
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return err.Error()
+	}
+	var faults []string
+	var gather func(*jsonschema.ValidationError)
+	gather = func(e *jsonschema.ValidationError) {
+		if len(e.Causes) == 0 && len(faults) < 8 {
+			faults = append(faults, strings.TrimPrefix(e.Error(), "at '': "))
+		}
+		for _, cause := range e.Causes {
+			gather(cause)
+		}
+	}
+	gather(invalid)
+	return tokens.Shorten(strings.Join(faults, "; "), 300)
+}

@@ -1,0 +1,118 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"webagent/fingerprint"
+	"webagent/planner"
+)
+
+// infer is the ReAct loop. It takes steps until the model is done or a limit is reached.
+func (t *turn) infer(ctx context.Context) (*ending, error) {
+	working, cancel := t.withTimeLimit(ctx)
+	defer cancel()
+	for {
+		if end := t.limitReached(working); end != nil {
+			return t.closingCall(ctx, end)
+		}
+		calls, err := t.takeStep(working, t.tools)
+		if calls.replied {
+			t.result.Steps++
+		}
+		if end, ok := errors.AsType[*ending](err); ok && end.status == OutOfBudget {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		if calls.claim != nil {
+			return t.accept(calls.claim), nil
+		}
+		if err := t.review(working, calls); err != nil && working.Err() == nil {
+			return nil, err
+		}
+	}
+}
+
+func (t *turn) withTimeLimit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if limit := t.settings.MaxTime; limit > 0 {
+		return context.WithDeadlineCause(ctx, t.began.Add(limit), &ending{OutOfBudget, "used all of its " + limit.String()})
+	}
+	return context.WithCancel(ctx)
+}
+
+func (t *turn) limitReached(working context.Context) *ending {
+	used, limit := t.result.Usage.InputTokens+t.result.Usage.OutputTokens, t.settings.MaxTokens
+	late, _ := errors.AsType[*ending](context.Cause(working))
+	switch end := t.planner.Ending(); {
+	case end != nil && end.Stuck:
+		return &ending{Stuck, end.Reason}
+	case end != nil:
+		return &ending{OutOfBudget, end.Reason}
+	case limit > 0 && used >= limit:
+		return &ending{OutOfBudget, fmt.Sprintf("used %d tokens, and the limit is %d", used, limit)}
+	case late != nil && late.status == OutOfBudget:
+		return late
+	}
+	return nil
+}
+
+// takeStep asks the model once and runs its calls, each as soon as it is whole.
+func (t *turn) takeStep(ctx context.Context, offered []tool) (*batch, error) {
+	t.step = t.result.Steps + 1
+	t.joinInputs(false)
+	calls := t.startBatch(ctx, offered)
+	reply, err := t.complete(ctx, offered, calls)
+	if fatal := calls.wait(); fatal != nil {
+		err = fatal
+	}
+	t.session.conversation.addStep(reply, calls.made(), calls.results())
+	return calls, err
+}
+
+// closingCall gives a stopped run one chance to hand over what it has.
+func (t *turn) closingCall(ctx context.Context, end *ending) (*ending, error) {
+	t.guide(t.planner.ClosingCall())
+	t.stale = true
+	calls, err := t.takeStep(ctx, slices.DeleteFunc(slices.Clone(t.tools), func(each tool) bool { return each.Name != "done" }))
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err != nil || calls.claim == nil:
+		return end, nil // The run's own ending says more than a failed afterthought.
+	}
+	if claimed := t.accept(calls.claim); claimed.status == Succeeded && end.status == OutOfBudget {
+		return claimed, nil
+	}
+	return end, nil
+}
+
+// review tells the planner how the step went, and keeps the guidance that it answers with.
+func (t *turn) review(ctx context.Context, calls *batch) error {
+	if err := t.refresh(ctx); err != nil {
+		return err
+	}
+	if len(calls.trace) == 0 {
+		calls.judge(fingerprint.Step{Kind: fingerprint.Think, Action: map[bool]string{true: "talk", false: "plan"}[len(calls.calls) == 0]}, true)
+	}
+	t.emit(Event{Kind: StepJudged, Trace: calls.trace, URL: t.view.URL})
+	step := planner.Step{Silent: len(calls.calls) == 0, Failed: calls.failed}
+	if !t.settings.NoLoopDetection {
+		step.Verdicts = calls.verdicts
+	}
+	for _, element := range t.view.Elements {
+		step.Available = append(step.Available, element.String())
+	}
+	t.guide(t.planner.Review(step)...)
+	return nil
+}
+
+func (t *turn) guide(due ...planner.Guidance) {
+	for _, guidance := range due {
+		t.due, t.result.Guidance = append(t.due, guidance), append(t.result.Guidance, guidance)
+		t.emit(Event{Kind: GuidanceGiven, Guidance: &guidance})
+	}
+}

@@ -1,0 +1,142 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"webagent/browser"
+	"webagent/fingerprint"
+)
+
+// pageTools are the tools that work the browser. Every word of them is paid for in every request.
+func pageTools(vision, files bool) []tool {
+	ref := required("ref", aString)
+	click := define("click", "Click an element. count 2 double-clicks.", ref, optional("button", oneOf("left", "right")), optional("count", aNumber))
+	if vision {
+		click = define("click", "Click an element by ref, or a point of the screenshot by x and y. count 2 double-clicks.",
+			optional("ref", aString), optional("x", aNumber), optional("y", aNumber), optional("button", oneOf("left", "right")), optional("count", aNumber))
+	}
+	// Without vision a point is not offered, but one that is given is still clicked.
+	click.params = []param{optional("ref", aString), optional("x", aNumber), optional("y", aNumber), optional("button", aString), optional("count", aNumber)}
+	upload := "Upload one of the user's files with a file field or button."
+	if !files {
+		upload = "Upload a file. The user gave none."
+	}
+	tools := []tool{
+		acts(click, func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			options := browser.ClickOptions{Button: strings.ToLower(a.text("button")), Count: int(a.number("count"))}
+			if a.text("ref") == "" && a.has("x") && a.has("y") {
+				return p.ClickAt(ctx, a.number("x"), a.number("y"), options)
+			}
+			return p.Click(ctx, a.text("ref"), options)
+		}),
+		acts(define("type", "Replace the text in a field. submit presses Enter afterwards.", ref, required("text", aString), optional("submit", aBoolean)),
+			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+				return p.Type(ctx, a.text("ref"), a.text("text"), a.flag("submit"))
+			}),
+		acts(define("select", "Choose an option in a dropdown.", ref, required("option", aString)),
+			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+				return p.Select(ctx, a.text("ref"), a.text("option"))
+			}),
+		acts(define("press", "Press a key, such as Enter, Escape or Control+a.", required("key", aString), optional("ref", aString)),
+			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+				return p.Press(ctx, a.text("key"), a.text("ref"))
+			}),
+		acts(define("scroll", "Scroll the page, or the pane ref.", required("direction", oneOf("down", "up", "left", "right")), optional("ref", aString)),
+			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+				return p.Scroll(ctx, a.text("direction"), a.text("ref"))
+			}),
+		acts(define("navigate", "Open a URL that you were given or have seen.", required("url", aString)),
+			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+				return p.Navigate(ctx, a.text("url"))
+			}),
+		acts(define("back", "Go to the previous page."),
+			func(ctx context.Context, p *browser.Page, _ arguments) (browser.Outcome, error) { return p.Back(ctx) }),
+		acts(define("hover", "Rest the pointer on an element.", ref),
+			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+				return p.Hover(ctx, a.text("ref"))
+			}),
+		acts(define("drag", "Drag an element to another ref, or to a text.", ref, required("to", aString)),
+			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+				return p.Drag(ctx, a.text("ref"), a.text("to"))
+			}),
+		acts(define("upload", upload, ref, required("file", aString)),
+			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+				return p.Upload(ctx, a.text("ref"), a.text("file"))
+			}),
+		acts(define("dialog", "Answer an open alert, confirm or prompt.", required("accept", aBoolean), optional("text", aString)), answerDialog),
+		acts(define("tab", "Switch to a tab, or close it.", required("id", aString), optional("close", aBoolean)),
+			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+				if a.flag("close") {
+					return p.CloseTab(ctx, a.text("id"))
+				}
+				return p.SwitchTab(ctx, a.text("id"))
+			}),
+		define("wait", "Wait, or wait at most that long for text to appear.", required("seconds", aNumber), optional("text", aString)).does(fingerprint.Wait, wait),
+		reads(define("find", "Find text anywhere on this page, with refs.", required("text", aString)),
+			func(ctx context.Context, p *browser.Page, a arguments) (string, error) {
+				return p.Find(ctx, a.text("text"))
+			}),
+		reads(define("read", "Read all the text of a long page, in parts from 1.", optional("part", aNumber)),
+			func(ctx context.Context, p *browser.Page, a arguments) (string, error) {
+				return p.Read(ctx, int(a.number("part")))
+			}),
+	}
+	if vision {
+		shot := define("screenshot", "See the page as a picture, with refs drawn on it.").does(fingerprint.Probe, screenshot)
+		shot.readOnly = true
+		tools = append(tools, shot)
+	}
+	return tools
+}
+
+func acts(definition tool, act func(context.Context, *browser.Page, arguments) (browser.Outcome, error)) tool {
+	return definition.does(fingerprint.Act, func(ctx context.Context, t *turn, args arguments) (effect, error) {
+		return effectOf(act(ctx, t.page, args))
+	})
+}
+
+func reads(definition tool, read func(context.Context, *browser.Page, arguments) (string, error)) tool {
+	definition.readOnly = true
+	return definition.does(fingerprint.Probe, func(ctx context.Context, t *turn, args arguments) (effect, error) {
+		text, err := read(ctx, t.page, args)
+		return effect{text: text, step: fingerprint.Step{Result: text}}, forModel(err)
+	})
+}
+
+func effectOf(outcome browser.Outcome, err error) (effect, error) {
+	step := fingerprint.Step{Result: strings.Join(outcome.Messages, "\n"), Progress: len(outcome.Downloads) > 0}
+	return effect{text: outcome.Summary, outcome: &outcome, step: step}, forModel(err)
+}
+
+func forModel(err error) error {
+	if failure, ok := errors.AsType[*browser.ActionError](err); ok {
+		return &ToolError{Message: failure.Message, Broken: failure.Cause == browser.Frozen}
+	}
+	return err
+}
+
+func answerDialog(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+	var text *string
+	if a.has("text") {
+		text = new(a.text("text"))
+	}
+	return p.AnswerDialog(ctx, a.flag("accept"), text)
+}
+
+func wait(ctx context.Context, t *turn, a arguments) (effect, error) {
+	began := time.Now()
+	e, err := effectOf(t.page.Wait(ctx, time.Duration(a.number("seconds")*float64(time.Second)), a.text("text")))
+	e.step.Waited = time.Since(began).Round(100 * time.Millisecond)
+	return e, err
+}
+
+func screenshot(ctx context.Context, t *turn, _ arguments) (effect, error) {
+	image, err := t.page.Screenshot(ctx, true)
+	seen := fingerprint.Fingerprint(xxhash.Sum64(image)).String()
+	return effect{text: "The screenshot is in the next message, and only there.", image: image, step: fingerprint.Step{Result: seen}}, forModel(err)
+}

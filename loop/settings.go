@@ -1,0 +1,139 @@
+package loop
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"webagent/browser"
+	"webagent/fingerprint"
+	"webagent/model"
+)
+
+const (
+	defaultMaxSteps      = 50
+	maxMaxSteps          = 10000
+	defaultContextWindow = 64000
+	minContextWindow     = 3000
+	maxSchemaBytes       = 64 << 10
+)
+
+// Config is what a Session is made of.
+type Config struct {
+	// Model decides what to do. Required.
+	Model model.Model
+	// Fallback takes over for the rest of a turn when Model's retries run out.
+	Fallback model.Model
+	// Page is where the session acts. Required. The caller closes it after the session.
+	Page *browser.Page
+	// Tools are offered beside the built-in ones.
+	Tools []Tool
+	Hooks Hooks
+	// Settings apply to each turn until a submission replaces them.
+	Settings Settings
+}
+
+// Hooks let the caller take part in a turn. An error from one ends the turn as Errored.
+type Hooks struct {
+	// BeforeModel runs before each step's request. What it returns is added to the last message.
+	BeforeModel func(context.Context, Moment) (string, error)
+	// BeforeCompaction runs before the conversation is shortened. What it returns is added to the last message.
+	BeforeCompaction func(context.Context, Moment) (string, error)
+	// Save gets each result before it is published.
+	Save func(context.Context, Result) error
+}
+
+// Moment is what a hook is told.
+type Moment struct {
+	Run  string `json:"run"`
+	Task string `json:"task"`
+	// Step is the number of the step that is about to be taken, from 1.
+	Step int    `json:"step"`
+	URL  string `json:"url"`
+	// Page is the view that the model is about to get.
+	Page string `json:"page"`
+	// Messages is the conversation so far.
+	Messages []model.Message `json:"messages"`
+}
+
+// Settings are a turn's limits and options. A zero field takes its default.
+type Settings struct {
+	// MaxSteps limits the model's replies. Default: 50.
+	MaxSteps int
+	// MaxTime limits the turn, without its closing call. Default: no limit.
+	MaxTime time.Duration
+	// MaxTokens limits input and output tokens together. It is checked before each step. Default: no limit.
+	MaxTokens int
+	// ContextWindow is the model's size in tokens, which no request exceeds. Default: 64,000.
+	ContextWindow int
+	// Flash turns planning off.
+	Flash bool
+	// NoLoopDetection turns the ladder off.
+	NoLoopDetection bool
+	Detection       fingerprint.Config
+	// Vision offers screenshots and clicks by position.
+	Vision bool
+	// Ask offers the ask tool. Someone has to answer its questions.
+	Ask bool
+	// AskToRetry puts a question when the model's retries run out, instead of ending the turn.
+	AskToRetry bool
+	// Schema is a JSON Schema that a successful run's output must match.
+	Schema json.RawMessage
+}
+
+// Validate reports the first setting that cannot work.
+func (s Settings) Validate() error {
+	switch {
+	case s.MaxSteps < 0 || s.MaxSteps > maxMaxSteps:
+		return fmt.Errorf("the step limit must be between 1 and %d", maxMaxSteps)
+	case s.MaxTime < 0 || s.MaxTokens < 0:
+		return errors.New("the limits on time and tokens cannot be negative")
+	case s.ContextWindow != 0 && s.ContextWindow < minContextWindow:
+		return fmt.Errorf("the context window must be at least %d tokens", minContextWindow)
+	}
+	if _, err := compileSchema(s.Schema); err != nil {
+		return err
+	}
+	return s.Detection.Validate()
+}
+
+// frozen returns a copy with its defaults filled in, which shares nothing with s.
+func (s Settings) frozen() Settings {
+	s.MaxSteps, s.ContextWindow = cmp.Or(s.MaxSteps, defaultMaxSteps), cmp.Or(s.ContextWindow, defaultContextWindow)
+	s.Schema = slices.Clone(s.Schema)
+	return s
+}
+
+func compileSchema(source json.RawMessage) (*jsonschema.Schema, error) {
+	if len(source) == 0 {
+		return nil, nil
+	}
+	if len(source) > maxSchemaBytes {
+		return nil, errors.New("the schema is over 64 KiB: leave out what the answer does not need")
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
+	if err != nil {
+		return nil, fmt.Errorf("the schema is not JSON: %w", err)
+	}
+	const name = "schema:///output"
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // The default one would follow $ref into this machine's files.
+	if err := compiler.AddResource(name, document); err != nil {
+		return nil, err
+	}
+	schema, err := compiler.Compile(name)
+	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		return nil, fmt.Errorf("the schema refers to %s: copy that into the schema itself", outside.URL)
+	}
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		return nil, fmt.Errorf("the schema is not a valid JSON Schema: %s", schemaFaults(invalid.Err))
+	}
+	return schema, err
+}

@@ -1,0 +1,184 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"webagent/browser"
+	"webagent/fingerprint"
+	"webagent/model"
+	"webagent/planner"
+)
+
+// turn is one task being carried out. It has three stages: context, inference and response.
+type turn struct {
+	session  *Session
+	job      *job
+	settings Settings
+	page     *browser.Page
+	model    model.Model
+	tools    []tool
+	schema   *jsonschema.Schema
+	planner  *planner.Planner
+	detector *fingerprint.Detector
+	began    time.Time
+	result   Result
+
+	// step is the number of the step under way. It changes only while no call runs.
+	step int
+	// view is the latest look at the page, and stale says that time has passed since.
+	view  browser.View
+	stale bool
+	// These go into the next request's last message, and no further.
+	due        []planner.Guidance
+	screenshot []byte
+	// inputs are what the user has added to the task.
+	inputs []string
+	// contradicted is set once Verify has sent a claim of success back.
+	contradicted bool
+	fellBack     bool
+}
+
+func newTurn(s *Session, j *job, settings Settings) *turn {
+	schema, _ := compileSchema(settings.Schema) // Checked when the settings were submitted.
+	return &turn{
+		session: s, job: j, settings: settings, page: s.config.Page, model: s.config.Model, schema: schema,
+		tools:   toolsFor(settings, s.config),
+		planner: planner.New(planner.Config{MaxSteps: settings.MaxSteps, Flash: settings.Flash}),
+		began:   time.Now(),
+		result:  Result{Version: FormatVersion, ID: j.task.ID, TraceID: j.task.TraceID, Guidance: []planner.Guidance{}},
+	}
+}
+
+func (t *turn) run(ctx context.Context) Result {
+	t.emit(Event{Kind: RunStarted, Text: t.job.task.Text})
+	var end *ending
+	var failure error
+	if err := t.buildContext(ctx); err != nil {
+		failure = &ContextError{err}
+	} else if end, err = t.infer(ctx); err != nil {
+		failure = &InferenceError{err}
+	}
+	return t.respond(ctx, end, failure)
+}
+
+// buildContext opens the start page and adds the task to the conversation.
+func (t *turn) buildContext(ctx context.Context) error {
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	if address := t.job.task.URL; address == "" {
+		t.stale = true
+	} else {
+		outcome, err := t.page.Navigate(ctx, address)
+		t.view, t.result.Downloads = outcome.View, outcome.Downloads
+		if refusal, ok := errors.AsType[*browser.ActionError](err); ok && refusal.Cause != browser.Frozen {
+			return fmt.Errorf("%w Check the start URL", err)
+		} else if err != nil && !ok {
+			return err
+		}
+	}
+	if err := t.refresh(ctx); err != nil {
+		return err
+	}
+	start := fingerprint.Of(pageOf(t.view))
+	t.detector = fingerprint.New(t.settings.Detection, start)
+	t.session.conversation.beginTask(taskMessage(t.job.task.Text, t.settings, t.page))
+	t.emit(Event{Kind: PageOpened, URL: t.view.URL, State: start, Detection: &t.settings.Detection})
+	return nil
+}
+
+// respond settles the status and saves the result. The session publishes it.
+func (t *turn) respond(ctx context.Context, end *ending, failure error) Result {
+	t.joinInputs(true)
+	r := &t.result
+	if stopped, ok := errors.AsType[*ending](failure); ok {
+		end = stopped
+	} else if failure != nil && ctx.Err() != nil && !errors.Is(failure, browser.ErrClosed) {
+		end = &ending{Cancelled, "it was interrupted"}
+	}
+	if end != nil {
+		r.Status, r.Reason = end.status, end.reason
+	} else {
+		r.Status, r.Reason, r.Err = Errored, strings.TrimSuffix(failure.Error(), "."), failure
+	}
+	r.FinalURL, r.Plan, r.Seconds = t.view.URL, t.planner.Plan(), time.Since(t.began).Round(time.Millisecond).Seconds()
+	if save := t.session.config.Hooks.Save; save != nil {
+		if err := save(context.WithoutCancel(ctx), *r); err != nil {
+			r.Err = &ResponseError{err}
+			r.Status, r.Reason = Errored, r.Err.Error()
+		}
+	}
+	return *r
+}
+
+func (t *turn) refresh(ctx context.Context) error {
+	if !t.stale {
+		return nil
+	}
+	view, err := t.page.Observe(ctx)
+	if err == nil {
+		t.view, t.stale = view, false
+	}
+	return err
+}
+
+func pageOf(view browser.View) fingerprint.Page {
+	return fingerprint.Page{URL: view.URL, Text: view.Content, Notices: view.Notices, Controls: view.Controls, Look: view.Look}
+}
+
+func (t *turn) stamp(event Event) Event {
+	event.Version, event.Time, event.Run, event.TraceID = FormatVersion, time.Now().UTC(), t.result.ID, t.result.TraceID
+	if event.Step == 0 {
+		event.Step = t.step
+	}
+	return event
+}
+
+func (t *turn) emit(event Event) { t.session.publish(t.stamp(event)) }
+
+// joinInputs moves what the user has sent into the conversation. With seal, no more is accepted.
+func (t *turn) joinInputs(seal bool) {
+	s := t.session
+	s.mu.Lock()
+	inputs := t.job.inputs
+	t.job.inputs, t.job.sealed = nil, seal
+	s.mu.Unlock()
+	for _, text := range inputs {
+		t.inputs = append(t.inputs, "The user adds: "+text)
+		s.conversation.addInput(t.inputs[len(t.inputs)-1])
+		t.emit(Event{Kind: InputJoined, Text: text})
+	}
+}
+
+// seal refuses further input, unless some has arrived that the model has not seen.
+func (t *turn) seal() bool {
+	t.session.mu.Lock()
+	defer t.session.mu.Unlock()
+	t.job.sealed = len(t.job.inputs) == 0
+	return t.job.sealed
+}
+
+// ask puts a question to the user and waits for the answer.
+func (t *turn) ask(ctx context.Context, text string, yesOrNo bool) (Answer, error) {
+	s, q := t.session, &question{Pending{ID: newID(), Question: text, YesOrNo: yesOrNo}, make(chan Answer, 1)}
+	s.mu.Lock()
+	t.job.question = q
+	s.offer(t.stamp(Event{Kind: QuestionPut, Pending: &q.Pending}))
+	s.mu.Unlock()
+	select {
+	case answer := <-q.answer:
+		t.emit(Event{Kind: Resumed})
+		return answer, nil
+	case <-ctx.Done():
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		t.job.question = nil
+		return Answer{}, context.Cause(ctx)
+	}
+}
