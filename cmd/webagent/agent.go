@@ -1,0 +1,170 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"webagent/fingerprint"
+	"webagent/internal/textfile"
+	"webagent/loop"
+)
+
+// closers undoes what was set up, last first.
+type closers []func()
+
+func (c *closers) add(undo func()) { *c = append(*c, undo) }
+
+func (c *closers) close() {
+	for _, undo := range slices.Backward(*c) {
+		undo()
+	}
+	*c = nil
+}
+
+// agentFlags are those of every command that runs tasks.
+type agentFlags struct {
+	model    modelFlags
+	browser  browserFlags
+	settings loop.Settings
+	url      string
+	schema   string
+	events   string
+	hook     string
+	quiet    bool
+}
+
+func (f *agentFlags) register(set *pflag.FlagSet) {
+	s := &f.settings
+	set.SortFlags = false
+	set.IntVar(&s.MaxSteps, "max-steps", 50, "limit on the model's `replies`")
+	set.DurationVar(&s.MaxTime, "max-time", 0, "limit on a run's time, such as 5m")
+	set.IntVar(&s.MaxTokens, "max-tokens", 0, "limit on a run's input and output `tokens` together")
+	set.BoolVar(&s.Flash, "flash", false, "turn planning off")
+	set.BoolVar(&s.Vision, "vision", false, "offer the model screenshots and clicks by position")
+	set.BoolVar(&s.Ask, "ask", s.Ask, "let the model ask you questions")
+	set.StringVar(&f.schema, "schema", "", "JSON Schema `file` that the output must match")
+	set.StringArrayVar(&f.browser.page.Files, "file", nil, "`path` of a file that the model may upload (repeatable)")
+	set.StringVar(&f.browser.page.Downloads, "downloads", "", "`folder` for downloads (default: downloads in $WEBAGENT_HOME)")
+	set.StringVar(&f.events, "events", "", "write every event to this `file`, as JSON Lines")
+	set.StringVar(&f.hook, "hook", "", "shell `command` run before each model call and compaction; it gets JSON, and what it prints goes to the model")
+	set.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
+	set.BoolVar(&s.NoLoopDetection, "no-loop-detection", false, "never nudge or stop a run that goes in circles")
+	registerDetection(set, &s.Detection)
+	f.model.register(set)
+	f.browser.register(set)
+}
+
+func registerDetection(set *pflag.FlagSet, c *fingerprint.Config) {
+	set.DurationVar(&c.Patience, "patience", 30*time.Second, "how long waiting may bring nothing new")
+	set.IntVar(&c.Repeats, "loop-repeats", 3, "`uses` of one fruitless action that earn a nudge")
+	set.IntVar(&c.Idle, "loop-idle", 6, "`actions` in a row with nothing new that earn a nudge")
+	set.IntVar(&c.Window, "loop-window", 100, "`steps` that the detector remembers")
+}
+
+// resolve checks everything that can be checked before anything starts.
+func (f *agentFlags) resolve() (err error) {
+	s, page := &f.settings, &f.browser.page
+	if s.MaxSteps == 0 || s.Detection.Patience == 0 {
+		return errors.New("--max-steps and --patience must be above 0")
+	}
+	if f.url, err = f.browser.resolve(f.url); err != nil {
+		return err
+	}
+	if f.schema != "" {
+		if s.Schema, err = readJSON(f.schema); err != nil {
+			return err
+		}
+	}
+	if err := f.model.resolve(); err != nil {
+		return err
+	}
+	if info, err := os.Stat(page.Downloads); err == nil && !info.IsDir() {
+		return fmt.Errorf("--downloads %s is a file: name a folder", page.Downloads)
+	}
+	page.Downloads = cmp.Or(page.Downloads, filepath.Join(home(), "downloads"))
+	if s.ContextWindow = f.model.contextWindow; s.ContextWindow > 0 && page.ViewTokens == 0 {
+		page.ViewTokens = min(3000, s.ContextWindow/4)
+	}
+	s.AskToRetry = isTerminal(os.Stdin) && isTerminal(os.Stderr)
+	return s.Validate()
+}
+
+func readJSON(path string) (json.RawMessage, error) {
+	text, err := textfile.Read(path, 64<<10)
+	if err != nil {
+		return nil, err
+	}
+	var value json.RawMessage
+	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &value)); ok {
+		return nil, fmt.Errorf("%s:%d: this is not JSON (%w)", path, textfile.LineAt(text, fault.Offset), fault)
+	}
+	return value, nil
+}
+
+// open starts the browser and the model, and returns a session on them.
+func (f *agentFlags) open(ctx context.Context, closing *closers) (*loop.Session, error) {
+	config := loop.Config{Settings: f.settings, Hooks: commandHooks(f.hook)}
+	var err error
+	if config.Page, err = f.browser.open(ctx, closing); err != nil {
+		return nil, err
+	}
+	if config.Model, err = f.model.open(ctx, f.model.config.Model, closing); err != nil {
+		return nil, err
+	}
+	if f.model.fallback != "" {
+		if config.Fallback, err = f.model.open(ctx, f.model.fallback, closing); err != nil {
+			return nil, err
+		}
+	}
+	session, err := loop.NewSession(config)
+	if err == nil {
+		closing.add(session.Close)
+	}
+	return session, err
+}
+
+// eventLog writes events as JSON Lines. Without a file it writes nothing.
+type eventLog struct {
+	file *os.File
+	err  error
+}
+
+func createEventLog(path string) (*eventLog, error) {
+	if path == "" {
+		return &eventLog{}, nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the events (%w): check the path given to --events", err)
+	}
+	return &eventLog{file: file}, nil
+}
+
+func (l *eventLog) write(event loop.Event) {
+	if l.file != nil && l.err == nil {
+		l.err = writeJSON(l.file, event)
+	}
+}
+
+func (l *eventLog) close() {
+	if l.file != nil {
+		if err := errors.Join(l.err, l.file.Close()); err != nil {
+			fmt.Fprintln(os.Stderr, "webagent: the events file is incomplete:", err)
+		}
+	}
+}
+
+func writeJSON(file *os.File, value any) error {
+	encoder := json.NewEncoder(file)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

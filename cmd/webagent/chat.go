@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"webagent/loop"
+)
+
+func chatCommand() *cobra.Command {
+	flags := agentFlags{settings: loop.Settings{Ask: isTerminal(os.Stdin)}}
+	cmd := &cobra.Command{
+		Use:   "chat",
+		Short: "Give tasks one after another, in one browser and one conversation",
+		Long: `Give tasks one after another, in one browser and one conversation.
+
+A line typed while a task runs is passed on to the model. Ctrl-C interrupts the
+task. Ctrl-D, /exit, or Ctrl-C at the prompt ends the chat. Piped input is read
+as one task a line.`,
+		Example: "  webagent chat --url example.com",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return chat(cmd.Context(), &flags) },
+	}
+	cmd.Flags().StringVar(&flags.url, "url", "", "`address` of the page to start on")
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+func chat(ctx context.Context, flags *agentFlags) error {
+	if err := flags.resolve(); err != nil {
+		return err
+	}
+	log, err := createEventLog(flags.events)
+	if err != nil {
+		return err
+	}
+	closing := closers{log.close}
+	defer closing.close()
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+
+	starting, started := untilInterrupt(ctx, interrupts)
+	session, err := flags.open(starting, &closing)
+	if interrupted := started(); interrupted {
+		return &exit{code: exitCancelled}
+	} else if err != nil {
+		return broken(err)
+	}
+	d := &desk{session: session, screen: newProgress(os.Stderr, flags.quiet), log: log, steering: isTerminal(os.Stdin)}
+	d.screen.live = d.screen.live && !d.steering // A status line would overwrite what is being typed.
+	return converse(ctx, d, flags.url, interrupts)
+}
+
+// converse runs a turn for each line. With piped input, its exit code is that of the last task that did not succeed.
+func converse(ctx context.Context, d *desk, start string, interrupts <-chan os.Signal) (outcome error) {
+	interactive := d.steering
+	for {
+		if interactive {
+			fmt.Fprint(os.Stderr, "> ")
+		}
+		var line string
+		var open bool
+		select {
+		case line, open = <-typedLines():
+		case <-interrupts:
+			return &exit{code: exitCancelled}
+		case <-ctx.Done():
+			return &exit{code: exitCancelled}
+		}
+		if !open || line == "/exit" {
+			return outcome
+		}
+		if line == "" {
+			continue
+		}
+		turn, ended := untilInterrupt(ctx, interrupts)
+		result, err := d.attend(turn, loop.Task{Text: line, URL: start})
+		if interrupted := ended(); interrupted && !interactive {
+			return &exit{code: exitCancelled}
+		}
+		if err == nil {
+			err = printAnswer(result)
+		}
+		if err != nil {
+			d.screen.print(bad, "%v", err)
+		}
+		if result.FinalURL != "" && result.FinalURL != "about:blank" {
+			start = ""
+		}
+		if !interactive && result.Status != loop.Succeeded {
+			outcome = exitFor(result.Status)
+		}
+	}
+}
+
+// untilInterrupt returns a context that the next Ctrl-C cancels. release reports whether it was cancelled.
+func untilInterrupt(parent context.Context, interrupts <-chan os.Signal) (ctx context.Context, release func() bool) {
+	ctx, cancel := context.WithCancel(parent)
+	released := make(chan struct{})
+	go func() {
+		defer close(released)
+		select {
+		case <-interrupts:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, func() bool {
+		cancelled := ctx.Err() != nil
+		cancel()
+		<-released
+		return cancelled
+	}
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"webagent/internal/demosite"
+	"webagent/loop"
+)
+
+const demoTask = "Search the shop for the blue mug, and put 2 of them in the basket."
+
+func demoCommand() *cobra.Command {
+	var flags agentFlags
+	var address string
+	cmd := &cobra.Command{
+		Use:   `demo ["TASK"]`,
+		Short: "Run a task in the built-in shop, or serve the shop",
+		Long: `Run a task in the built-in shop, then show the shop's own record of what was done.
+
+The shop's account is ` + demosite.Email + ` with the password ` + demosite.Password + `.`,
+		Example: "  webagent demo --model local\n  webagent demo --serve 127.0.0.1:3000",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
+			if address != "" {
+				return serveDemo(ctx, address)
+			}
+			return runDemo(ctx, &flags, append(args, demoTask)[0])
+		}),
+	}
+	cmd.Flags().StringVar(&address, "serve", "", "only serve the shop, at this `address`")
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+func serveDemo(ctx context.Context, address string) error {
+	url, stop, err := demosite.New().Listen(address)
+	if err != nil {
+		return fmt.Errorf("%w: give --serve a free address, such as 127.0.0.1:3000", err)
+	}
+	defer stop()
+	fmt.Printf("The shop is at %s and its state at %[1]s/state. Sign in as %s with %s.\n", url, demosite.Email, demosite.Password)
+	<-ctx.Done()
+	return nil
+}
+
+func runDemo(ctx context.Context, flags *agentFlags, task string) error {
+	shop := demosite.New()
+	url, stop, err := shop.Listen("127.0.0.1:0")
+	if err != nil {
+		return broken(err)
+	}
+	defer stop()
+	flags.url = url
+	fmt.Fprintln(os.Stderr, "Task:", task)
+	result, err := runTask(ctx, flags, task)
+	if err != nil {
+		return err
+	}
+	if result.Status == loop.Errored || result.Status == loop.Cancelled {
+		return exitFor(result.Status)
+	}
+	_ = printAnswer(result)
+	state := shop.State()
+	fmt.Print("The shop's own record: ")
+	_ = writeJSON(os.Stdout, state)
+	switch {
+	case task != demoTask:
+		return exitFor(result.Status)
+	case maps.Equal(state.Basket, map[string]int{"Blue mug": 2}):
+		fmt.Println("Checked: the task was done.")
+		return nil
+	}
+	fmt.Println("Checked: the task was NOT done.")
+	return &exit{code: exitOutcome}
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"webagent/fingerprint"
+	"webagent/internal/textfile"
+	"webagent/internal/trace"
+)
+
+func diagnoseCommand() *cobra.Command {
+	var asJSON bool
+	var given fingerprint.Config
+	cmd := &cobra.Command{
+		Use:   "diagnose FILE",
+		Short: "Run the loop detector over recorded runs",
+		Long: `Run the loop detector over recorded runs, and show where each rung would fire.
+
+FILE holds the events of "run --events", or any agent's runs, one JSON object a
+line (docs/loop-detection.md). It may be gzipped, and - is stdin.`,
+		Example: "  webagent diagnose events.jsonl",
+		Args:    oneArgument("file"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := given.Validate(); err != nil {
+				return err
+			}
+			changed := cmd.Flags().Changed
+			overrides := changed("patience") || changed("loop-repeats") || changed("loop-idle") || changed("loop-window")
+			return readRuns(args[0], func(run trace.Run) error {
+				if overrides {
+					run.Config = given
+				}
+				if asJSON {
+					return writeJSON(os.Stdout, trace.Diagnose(run))
+				}
+				out := bufio.NewWriter(os.Stdout)
+				trace.Diagnose(run).WriteTimeline(out)
+				return out.Flush()
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each run")
+	registerDetection(cmd.Flags(), &given)
+	return cmd
+}
+
+func readRuns(path string, each func(trace.Run) error) error {
+	var source io.Reader = os.Stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if source = file; err == nil {
+			defer file.Close()
+			if strings.HasSuffix(strings.ToLower(path), ".gz") {
+				source, err = gzip.NewReader(file)
+			}
+		}
+		if err != nil {
+			return textfile.Explain(path, err)
+		}
+	}
+	found := false
+	for run, err := range trace.Read(path, source) {
+		if err != nil {
+			return err
+		}
+		if found = true; each(run) != nil {
+			return &exit{code: exitError} // Whoever was reading has gone.
+		}
+	}
+	if !found {
+		return fmt.Errorf("%s holds no runs: record one with run --events", path)
+	}
+	return nil
+}

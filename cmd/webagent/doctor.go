@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"webagent/internal/localmodel"
+	"webagent/model"
+)
+
+func doctorCommand() *cobra.Command {
+	var models modelFlags
+	var chrome browserFlags
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the browser, the model and the data folder, and say how to fix each",
+		Long:  "Check the browser, the model and the data folder, and say how to fix each.\n\nA server's model is sent one short request. A local model is not downloaded or started.",
+		Args:  cobra.NoArgs,
+		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, _ []string) (outcome error) {
+			screen := newProgress(os.Stdout, false)
+			for _, check := range []struct {
+				name string
+				run  func() (string, error)
+			}{
+				{"browser", func() (string, error) { return checkBrowser(ctx, &chrome) }},
+				{"model", func() (string, error) { return checkModel(ctx, &models) }},
+				{"data", checkHome},
+			} {
+				if found, err := check.run(); err != nil {
+					screen.print(bad, "FAIL  %-8s %v", check.name, err)
+					outcome = &exit{code: exitOutcome}
+				} else {
+					screen.print(good, "ok    %-8s %s", check.name, found)
+				}
+			}
+			return outcome
+		}),
+	}
+	models.register(cmd.Flags())
+	chrome.registerLaunch(cmd.Flags())
+	return cmd
+}
+
+func checkBrowser(ctx context.Context, flags *browserFlags) (string, error) {
+	var closing closers
+	defer closing.close()
+	if _, err := flags.resolve(""); err != nil {
+		return "", err
+	}
+	page, err := flags.open(ctx, &closing)
+	if err == nil {
+		_, err = page.Observe(ctx)
+	}
+	return flags.version + " starts and opens a page", err
+}
+
+func checkModel(ctx context.Context, flags *modelFlags) (string, error) {
+	if err := flags.resolve(); err != nil {
+		return "", err
+	}
+	name := flags.config.Model
+	if flags.isLocal(name) {
+		program, err := localmodel.Program()
+		path, repo, _ := localmodel.Locate(flags.localOptions(name))
+		if repo != "" {
+			path = repo + ", which will be downloaded on first use"
+		}
+		return program + " with " + path, err
+	}
+	var closing closers
+	defer closing.close()
+	client, err := flags.open(ctx, name, &closing)
+	if err != nil {
+		return "", err
+	}
+	began := time.Now()
+	reply, err := client.Complete(ctx, model.Request{
+		Messages: []model.Message{{Role: model.User, Text: "Call the tool named ready."}},
+		Tools:    []model.Tool{{Name: "ready", Description: "Say that you are ready.", Schema: json.RawMessage(`{"type":"object","properties":{}}`)}},
+	}, nil)
+	if err == nil && len(reply.Message.Calls) == 0 {
+		err = fmt.Errorf("%s answers but did not call a tool when asked to: choose a model that supports tool calls", name)
+	}
+	return fmt.Sprintf("%s called a tool in %.1f s", name, time.Since(began).Seconds()), err
+}
+
+func checkHome() (string, error) {
+	err := os.MkdirAll(home(), 0o700)
+	if err == nil {
+		var probe string
+		if probe, err = os.MkdirTemp(home(), "check-"); err == nil {
+			err = os.Remove(probe)
+		}
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot write to %s (%w): set WEBAGENT_HOME to a folder of yours", home(), err)
+	}
+	return home() + " can be written to", nil
+}

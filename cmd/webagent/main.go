@@ -1,0 +1,101 @@
+// Command webagent carries out tasks in real Chrome with any OpenAI-compatible model.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"webagent/internal/untrusted"
+	"webagent/loop"
+)
+
+const (
+	exitOutcome   = 1 // The task or a check did not succeed.
+	exitUsage     = 2
+	exitError     = 3 // The model server, the browser or the store failed.
+	exitCancelled = 130
+)
+
+// exit ends the program with a code. Any other error from a command is bad usage.
+type exit struct {
+	code int
+	err  error // Nil if all has been said.
+}
+
+func (e *exit) Error() string { return fmt.Sprint(e.err) }
+
+func broken(err error) error { return &exit{exitError, err} }
+
+func exitFor(status loop.Status) error {
+	switch status {
+	case loop.Succeeded:
+		return nil
+	case loop.Errored:
+		return &exit{code: exitError}
+	}
+	return &exit{code: exitOutcome}
+}
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	root := &cobra.Command{
+		Use:           "webagent",
+		Short:         "Carry out tasks in real Chrome with any OpenAI-compatible model",
+		Example:       "  webagent demo --model local\n  webagent run \"Find the opening hours\" --url example.com --model local",
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	root.AddCommand(runCommand(), chatCommand(), observeCommand(), diagnoseCommand(), demoCommand(), doctorCommand(), versionCommand())
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
+	})
+	// A closed pipe must not end the process before it has cleaned up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	err := root.Execute()
+	if err == nil {
+		return 0
+	}
+	code := exitUsage
+	if e, ok := errors.AsType[*exit](err); ok {
+		code, err = e.code, e.err
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "webagent:", untrusted.Printable(strings.TrimSpace(err.Error())))
+	}
+	return code
+}
+
+// interruptible gives a command a context that a signal cancels. A second signal ends the process at once.
+func interruptible(run func(ctx context.Context, cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		context.AfterFunc(ctx, stop)
+		err := run(ctx, cmd, args)
+		if err != nil && ctx.Err() != nil {
+			return &exit{code: exitCancelled}
+		}
+		return err
+	}
+}
+
+// oneArgument explains the two usual mistakes: leaving it out, and leaving out its quotes.
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		example, _, _ := strings.Cut(strings.TrimSpace(cmd.Example), "\n")
+		switch {
+		case len(args) == 0 || strings.TrimSpace(args[0]) == "":
+			return fmt.Errorf("the %s is missing or empty: give it as in %s", what, example)
+		case len(args) > 1:
+			return fmt.Errorf("the %s is one argument, and there are %d: put it in quotes, as in %s", what, len(args), example)
+		}
+		return nil
+	}
+}

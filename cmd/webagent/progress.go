@@ -1,0 +1,183 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"webagent/internal/tokens"
+	"webagent/internal/untrusted"
+	"webagent/loop"
+	"webagent/planner"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// style is a terminal's code for a colour.
+type style string
+
+const (
+	normal  style = ""
+	faint   style = "2"
+	good    style = "32"
+	warning style = "33"
+	bad     style = "31"
+)
+
+// progress shows a turn's events: with colours and a status line on a terminal, as plain lines elsewhere.
+type progress struct {
+	out           io.Writer
+	live, colours bool
+	quiet         bool
+
+	status   string // What the status line says; empty while there is none.
+	since    time.Time
+	drawn    bool
+	numbered int // The last step whose number was printed.
+}
+
+func newProgress(out *os.File, quiet bool) *progress {
+	terminal := isTerminal(out) && os.Getenv("TERM") != "dumb"
+	return &progress{out: out, live: terminal && !quiet, colours: terminal && os.Getenv("NO_COLOR") == "", quiet: quiet}
+}
+
+func (p *progress) erase() {
+	if p.drawn {
+		fmt.Fprint(p.out, "\r\x1b[K")
+		p.drawn = false
+	}
+}
+
+// print writes a line. Its arguments may come from a page or a model, so they cannot steer the terminal.
+func (p *progress) print(s style, format string, args ...any) {
+	p.erase()
+	text := strings.ReplaceAll(untrusted.Printable(fmt.Sprintf(format, args...)), "\n", " ")
+	if p.colours && s != normal {
+		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+	}
+	fmt.Fprintln(p.out, text)
+}
+
+func (p *progress) tick() {
+	if !p.live || p.status == "" {
+		return
+	}
+	frames, elapsed := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"), time.Since(p.since)
+	fmt.Fprintf(p.out, "\r\x1b[K  %c  %s (%.0f s)", frames[int(elapsed/(120*time.Millisecond))%len(frames)], p.status, elapsed.Seconds())
+	p.drawn = true
+}
+
+func (p *progress) busy(status string) { p.status, p.since = status, time.Now() }
+
+func (p *progress) show(e loop.Event) {
+	switch e.Kind {
+	case loop.RunEnded:
+		p.conclude(*e.Result)
+	case loop.QuestionPut:
+		p.busy("")
+		p.print(warning, "?    %s%s", e.Pending.Question, map[bool]string{true: " [y/N]"}[e.Pending.YesOrNo])
+	default:
+		if !p.quiet {
+			p.narrate(e)
+		}
+	}
+}
+
+func (p *progress) narrate(e loop.Event) {
+	switch e.Kind {
+	case loop.RunStarted:
+		p.numbered = 0
+		p.busy("Opening the page")
+	case loop.PageOpened:
+		p.print(faint, "     On %s", tokens.Shorten(e.URL, 60))
+	case loop.StepStarted, loop.Resumed:
+		p.busy(fmt.Sprintf("Step %d: waiting for the model", e.Step))
+	case loop.TextDelta:
+		if p.status != "" {
+			p.status = fmt.Sprintf("Step %d: the model is writing", e.Step)
+		}
+	case loop.ModelReplied:
+		if e.Text != "" {
+			p.print(faint, "%s“%s”", p.margin(e.Step), tokens.Shorten(e.Text, 60))
+		}
+	case loop.ToolChanged:
+		p.narrateCall(e.Step, e.Tool)
+	case loop.PlanChanged:
+		marks := map[planner.Status]string{planner.Todo: "[ ]", planner.Doing: "[>]", planner.Done: "[x]", planner.Skipped: "[-]"}
+		for _, item := range e.Plan {
+			p.print(normal, "%s%s %s", p.margin(e.Step), marks[item.Status], item.Text)
+		}
+	case loop.GuidanceGiven:
+		if g := e.Guidance; g.Evidence != "" {
+			p.print(warning, "     ▶ %s: %s", g.Kind, g.Evidence)
+		} else {
+			p.print(faint, "     ▶ %s", g.Kind)
+		}
+	case loop.Retrying:
+		p.print(warning, "     %s", e.Text)
+	case loop.Compacted:
+		p.print(faint, "     Shortened the conversation from about %d to %d tokens", e.Compaction.Before, e.Compaction.After)
+	case loop.InputJoined:
+		p.print(faint, "     Passed on: %s", tokens.Shorten(e.Text, 40))
+	}
+}
+
+func (p *progress) narrateCall(step int, call *loop.ToolCall) {
+	var args struct{ Text, Ref string }
+	_ = json.Unmarshal(call.Arguments, &args)
+	summary, _, _ := strings.Cut(call.Result, "\n")
+	switch {
+	case call.State == loop.ToolRunning && call.Name != "ask":
+		p.busy(fmt.Sprintf("Step %d: working", step))
+	case call.State == loop.ToolFailed:
+		p.print(bad, "%s%s: %s", p.margin(step), strings.TrimSpace(call.Name+" "+args.Ref), tokens.Shorten(strings.TrimPrefix(summary, "Error: "), 80))
+	case call.State != loop.ToolCompleted || call.Name == "plan_update" || call.Name == "done" || call.Name == "ask":
+	case call.Name == "note":
+		p.print(normal, "%sNoted: %s", p.margin(step), tokens.Shorten(args.Text, 60))
+	case call.Name == "find":
+		p.print(normal, "%sLooked for %q: %s", p.margin(step), args.Text, strings.TrimSuffix(summary, ":"))
+	case call.Name == "read" || call.Name == "screenshot":
+		p.print(normal, "%s%s", p.margin(step), map[string]string{"read": "Read the page.", "screenshot": "Took a screenshot."}[call.Name])
+	default:
+		p.print(normal, "%s%s", p.margin(step), tokens.Shorten(summary, 100))
+	}
+}
+
+// margin gives a step's first line its number.
+func (p *progress) margin(step int) string {
+	if step == p.numbered {
+		return "     "
+	}
+	p.numbered = step
+	return fmt.Sprintf("%3d  ", step)
+}
+
+func (p *progress) conclude(r loop.Result) {
+	p.busy("")
+	if r.Status == loop.Errored {
+		p.print(bad, "webagent: %s", r.Reason)
+		return
+	}
+	if p.quiet && r.Status == loop.Succeeded {
+		return
+	}
+	for _, path := range r.Downloads {
+		p.print(normal, "Saved %s", path)
+	}
+	usage := fmt.Sprintf("%d tokens in (%d cached), %d out", r.Usage.InputTokens, r.Usage.CachedTokens, r.Usage.OutputTokens)
+	if r.Usage.Cost > 0 {
+		usage += fmt.Sprintf(", cost %.4f", r.Usage.Cost)
+	}
+	verdict := strings.ToUpper(string(r.Status[:1])) + strings.ReplaceAll(string(r.Status[1:]), "_", " ")
+	if r.Reason != "" {
+		verdict += ": " + r.Reason
+	}
+	p.print(cmp.Or(map[loop.Status]style{loop.Succeeded: good}[r.Status], bad), "%s", verdict)
+	p.print(faint, "%d step%s, %.1f s, %s", r.Steps, map[bool]string{false: "s"}[r.Steps == 1], r.Seconds, usage)
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"webagent/internal/untrusted"
+	"webagent/loop"
+	"webagent/planner"
+)
+
+func runCommand() *cobra.Command {
+	var flags agentFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   `run "TASK"`,
+		Short: "Carry out one task",
+		Long: `Carry out one task. Progress goes to stderr and the answer to stdout.
+
+Exit codes: 0 succeeded, 1 any other outcome, 2 bad usage, 3 the model server or
+the browser failed, 130 cancelled.`,
+		Example: `  webagent run "Find the opening hours" --url example.com`,
+		Args:    oneArgument("task"),
+		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
+			result, err := runTask(ctx, &flags, args[0])
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = writeJSON(os.Stdout, result)
+			} else {
+				err = printAnswer(result)
+			}
+			if err != nil {
+				return broken(err)
+			}
+			return exitFor(result.Status)
+		}),
+	}
+	cmd.Flags().StringVar(&flags.url, "url", "", "`address` of the page to start on")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result object instead of the answer")
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+// runTask returns an error only for bad usage. A browser or model that does not start is a result.
+func runTask(ctx context.Context, flags *agentFlags, task string) (loop.Result, error) {
+	if err := flags.resolve(); err != nil {
+		return loop.Result{}, err
+	}
+	log, err := createEventLog(flags.events)
+	if err != nil {
+		return loop.Result{}, err
+	}
+	closing := closers{log.close}
+	defer closing.close()
+	screen := newProgress(os.Stderr, flags.quiet)
+	session, err := flags.open(ctx, &closing)
+	if err != nil {
+		result := loop.Result{Version: loop.FormatVersion, Status: loop.Errored, Reason: err.Error(), Plan: []planner.Item{}, Guidance: []planner.Guidance{}}
+		if ctx.Err() != nil {
+			result.Status, result.Reason = loop.Cancelled, "it was interrupted"
+		}
+		screen.conclude(result)
+		return result, nil
+	}
+	desk := &desk{session: session, screen: screen, log: log}
+	return desk.attend(ctx, loop.Task{Text: task, URL: flags.url})
+}
+
+// printAnswer prints the structured output if there is one, so that it can be piped on.
+func printAnswer(result loop.Result) (err error) {
+	if result.Output != nil {
+		return writeJSON(os.Stdout, result.Output)
+	}
+	if result.Answer != "" {
+		_, err = fmt.Println(untrusted.Printable(result.Answer))
+	}
+	return err
+}

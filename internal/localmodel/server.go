@@ -1,0 +1,152 @@
+// Package localmodel runs an open model on this machine with llama.cpp's llama-server.
+package localmodel
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"webagent/internal/child"
+)
+
+const (
+	// DefaultRepo calls tools reliably, has an Apache licence, and at 2.5 GB fits a laptop with 8 GB.
+	DefaultRepo = "Qwen/Qwen3-4B-GGUF"
+	// DefaultContext holds a long run, and keeps the cache within a few gigabytes.
+	DefaultContext = 16384
+
+	loadLimit = 5 * time.Minute
+)
+
+// Is reports whether a model's name means a local one: local, local:REPO, or the path of a GGUF file.
+func Is(name string, hasServer bool) bool {
+	if name == "local" || strings.HasPrefix(name, "local:") {
+		return true
+	}
+	// A server of the user's own may name its model after the file.
+	_, err := os.Stat(name)
+	return isGGUF(name) && (err == nil || !hasServer)
+}
+
+func isGGUF(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".gguf") }
+
+// Options says what to run.
+type Options struct {
+	// Name is one for which Is holds.
+	Name string
+	// Folder keeps downloaded models.
+	Folder string
+	// Context is the model's window in tokens.
+	Context int
+	// Progress is told of the download and the start. With Live, the download's line is rewritten in place.
+	Progress io.Writer
+	Live     bool
+}
+
+// Server is a running llama-server.
+type Server struct {
+	// BaseURL and APIKey reach it. The key keeps other programs and web pages out.
+	BaseURL, APIKey string
+	// Model is the name of its file.
+	Model   string
+	process *child.Process
+}
+
+// Program returns the path of llama-server.
+func Program() (string, error) {
+	path, err := exec.LookPath(cmp.Or(os.Getenv("WEBAGENT_LLAMA_SERVER"), "llama-server"))
+	if err != nil {
+		return "", errors.New("a local model needs llama-server: install llama.cpp (brew install llama.cpp, or from conda-forge), or set WEBAGENT_LLAMA_SERVER to its path")
+	}
+	return path, nil
+}
+
+// Start downloads the model if it has to, and returns once the server answers.
+func Start(ctx context.Context, options Options) (*Server, error) {
+	program, err := Program()
+	if err != nil {
+		return nil, err
+	}
+	path, err := Fetch(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	port, err := freePort()
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{BaseURL: "http://127.0.0.1:" + port + "/v1", APIKey: rand.Text(), Model: modelName(path)}
+	cmd := exec.Command(program, "--model", path, "--host", "127.0.0.1", "--port", port, "--jinja", "--parallel", "1",
+		"--ctx-size", strconv.Itoa(cmp.Or(options.Context, DefaultContext)), "--predict", "1024", "--temp", "0.3")
+	// Older versions ignore a variable where they would reject a flag. Thinking is off because on a CPU it takes minutes a step.
+	cmd.Env = append([]string{"LLAMA_ARG_REASONING=off", "LLAMA_ARG_THINK_BUDGET=0", "LLAMA_ARG_CACHE_RAM=1024"},
+		child.Environment("PATH=", "HOME=", "LD_LIBRARY_PATH=", "DYLD_", "SYSTEMROOT=", "LLAMA_ARG_", "GGML_", "CUDA_", "HIP_", "VK_", "OMP_")...)
+	cmd.Env = append(cmd.Env, "LLAMA_API_KEY="+s.APIKey)
+	fmt.Fprintf(options.Progress, "Starting %s with llama-server\n", s.Model)
+	if s.process, err = child.Start(cmd, ""); err != nil {
+		return nil, fmt.Errorf("could not start %s: %w", program, err)
+	}
+	if err := s.waitUntilLoaded(ctx, path); err != nil {
+		s.Stop()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Stop ends the server.
+func (s *Server) Stop() { s.process.Stop() }
+
+func freePort() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	defer listener.Close()
+	_, port, err := net.SplitHostPort(listener.Addr().String())
+	return port, err
+}
+
+func (s *Server) waitUntilLoaded(ctx context.Context, path string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, loadLimit, fmt.Errorf("llama-server did not load %s in %s: try a smaller model", path, loadLimit))
+	defer cancel()
+	for !s.healthy(ctx) {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-s.process.Exited():
+			return fmt.Errorf("llama-server could not load %s (%s): check the file, or update llama.cpp", path, firstError(s.process.Output()))
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+	return nil
+}
+
+func (s *Server) healthy(ctx context.Context) bool {
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, s.BaseURL+"/health", nil)
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	return response.StatusCode == http.StatusOK
+}
+
+func firstError(output string) (line string) {
+	for line = range strings.Lines(output) {
+		if lower := strings.ToLower(line); strings.Contains(lower, "error") || strings.Contains(lower, "invalid") {
+			break
+		}
+	}
+	return strings.TrimSpace(line)
+}

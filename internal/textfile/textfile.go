@@ -1,0 +1,49 @@
+// Package textfile reads the files that users write.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode gives UTF-8, following a byte order mark if there is one.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// Read returns a file's text, or refuses it if it is over limit bytes.
+func Read(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, Explain(path, err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(Decode(file), limit+1))
+	if err != nil {
+		return nil, Explain(path, err)
+	}
+	if int64(len(text)) > limit {
+		return nil, fmt.Errorf("%s is over the limit of %d KiB: make it smaller", path, limit>>10)
+	}
+	return text, nil
+}
+
+// Explain words a failure to read a file.
+func Explain(path string, err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	return fmt.Errorf("cannot read %s (%w): check the path", path, err)
+}
+
+// LineAt returns the number, from 1, of the line that holds the byte before offset.
+func LineAt(text []byte, offset int64) int {
+	return 1 + bytes.Count(text[:max(0, min(int(offset), len(text))-1)], []byte("\n"))
+}
