@@ -130,7 +130,7 @@ func (p *Page) aimAt(a *action, ref string) (err error) {
 	if a.target, err = p.resolve(ref); err == nil {
 		p.update(func() {
 			for f := a.target.world.frame; f != nil; f = f.parent {
-				f.unprompted = false
+				f.unprompted, f.reloads = false, 0
 			}
 		})
 	}

@@ -29,6 +29,7 @@ type frame struct {
 	loading    bool
 	// unprompted marks a document that came with no action under way, as a rotating advert's does.
 	unprompted bool
+	reloads    int // How often that has happened.
 }
 
 func (f *frame) idle() { f.requested, f.navigating, f.parsing, f.loading = false, false, false, false }
@@ -136,7 +137,10 @@ func (p *Page) onFrameEvent(t *tab, s *devtools.Session, e devtools.Event) {
 		with(e.FrameID, func(f *frame) {
 			f.requested = false
 			if !strings.HasSuffix(strings.ToLower(string(e.NavigationType)), "samedocument") {
-				f.navigating, f.loader, f.unprompted = true, e.LoaderID, !p.activity.acting
+				if !p.activity.acting {
+					f.reloads++
+				}
+				f.navigating, f.loader, f.unprompted = true, e.LoaderID, !p.activity.acting || f.reloads > 1
 			}
 		})
 	})

@@ -44,7 +44,9 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 		NewDocument: after.world != before.world,
 	}
 	effects, slight := p.describeChange(before, after, how)
-	if slight && !a.plain {
+	if state := newState(a.target.Ref, before, after); state != "" {
+		effects = append([]string{"It is now " + state + "."}, effects...)
+	} else if slight && !a.plain {
 		effects = append(effects, describeRest(before, after))
 	}
 	if len(o.Messages) > 0 {
@@ -108,6 +110,22 @@ func (p *Page) describeChange(before, after observation, how manner) (effects []
 		effects = append(effects, "Gone: "+list(removed)+".")
 	}
 	return effects, len(effects) == 0
+}
+
+// newState returns the target's tick or fold if the action changed it, so that nobody toggles it back by mistake.
+func newState(ref string, before, after observation) string {
+	stateIn := func(o observation) string {
+		for _, l := range o.lines {
+			if i := slices.IndexFunc(l.elements, func(r referent) bool { return r.Ref == ref }); i >= 0 {
+				return l.elements[i].toggle
+			}
+		}
+		return ""
+	}
+	if now := stateIn(after); now != stateIn(before) {
+		return now
+	}
+	return ""
 }
 
 func pathOf(address string) string {

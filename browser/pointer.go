@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 
@@ -15,7 +16,8 @@ import (
 )
 
 const (
-	aimTries = 4
+	invalidParams = -32602 // The protocol's error code.
+	aimTries      = 4
 	// stillnessLimit is the most that the observer waits for a moving element, with time to spare.
 	stillnessLimit = 2 * time.Second
 	dragSteps      = 8
@@ -187,7 +189,10 @@ func dispatch[P any](ctx context.Context, p *Page, command cdp.Command[P, cdp.Em
 		sent = append(sent, devtools.Send(s, command, event))
 	}
 	for _, pending := range sent {
-		if _, err := await(ctx, p, answerLimit, pending); err != nil {
+		_, err := await(ctx, p, answerLimit, pending)
+		if rejected, ok := errors.AsType[*cdproto.Error](err); ok && rejected.Code == invalidParams {
+			return refuse(Invalid, "The browser refused the input: %s.", rejected.Message)
+		} else if err != nil {
 			return err
 		}
 	}

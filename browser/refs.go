@@ -32,7 +32,8 @@ type described struct {
 
 type referent struct {
 	Element
-	world *world
+	world  *world
+	toggle string // Such as checked or collapsed.
 }
 
 // Models write a ref as e12, [e12], E12 or 12, sometimes with the rest of its line.
@@ -54,7 +55,7 @@ func (p *Page) Element(ref string) (Element, bool) {
 }
 
 func (p *Page) remember(w *world, e Element) referent {
-	p.refs[e.Ref] = referent{e, w}
+	p.refs[e.Ref] = referent{Element: e, world: w}
 	return p.refs[e.Ref]
 }
 

@@ -57,6 +57,15 @@ func (d *described) render() string {
 	return "[" + d.Ref + "] " + untrusted.Escape(text)
 }
 
+func (d *described) toggle() string {
+	for _, state := range d.States {
+		if slices.Contains([]string{"checked", "unchecked", "expanded", "collapsed", "selected", "pressed"}, state[0]) {
+			return state[0]
+		}
+	}
+	return ""
+}
+
 func renderLine(w *world, wire wireLine) []line {
 	var lines []line
 	current, size, text := line{near: wire.Near, world: w}, 0, ""
@@ -88,7 +97,7 @@ func renderLine(w *world, wire wireLine) []line {
 		}
 		addText()
 		add(part.element.render(), part.element.Name)
-		current.elements = append(current.elements, referent{part.element.Element, w})
+		current.elements = append(current.elements, referent{part.element.Element, w, part.element.toggle()})
 	}
 	if addText(); size > 0 {
 		lines = append(lines, current)

@@ -18,8 +18,8 @@ import (
 
 const (
 	worldName = "webagent"
-	// observer is where a document keeps it. Only our world can see the property.
-	observer = `document[Symbol.for("webagent")]`
+	// observer is where our world keeps it. An element's id could shadow a plain name.
+	observer = `globalThis[Symbol.for("webagent")]`
 	// childLimit keeps a frozen advert from holding up the page around it.
 	childLimit = 2 * time.Second
 )
@@ -58,7 +58,7 @@ type scriptCall struct {
 // invoke calls a method of the observer with arguments that may be remote objects.
 func (w *world) invoke(method string, args ...*runtime.CallArgument) scriptCall {
 	return scriptCall{w, devtools.Send(w.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: fmt.Sprintf("(...args) => %s.%s(...args)", observer, method),
+		FunctionDeclaration: fmt.Sprintf("(...args) => %s?.%s(...args)", observer, method),
 		UniqueContextID:     w.unique, Arguments: args, AwaitPromise: new(true), Silent: new(true), ObjectGroup: worldName,
 	})}
 }
@@ -117,7 +117,9 @@ func receive[T any](ctx context.Context, p *Page, c scriptCall, extra time.Durat
 	// One string crosses the protocol much faster than the tree of values in it.
 	var text string
 	if err := json.Unmarshal(result.Value, &text); err != nil {
-		return answer.Value, errors.Join(errGone, err)
+		// The browser made this world without running our script in it.
+		devtools.Send(c.world.session, runtime.Evaluate, runtime.EvaluateParams{Expression: observerScript(p.channel), UniqueContextID: c.world.unique})
+		return answer.Value, errGone
 	}
 	if err := json.Unmarshal([]byte(text), &answer); err != nil {
 		return answer.Value, fmt.Errorf("reading the observer's answer: %w", err)

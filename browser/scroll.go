@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 )
 
@@ -16,6 +17,17 @@ type direction struct {
 var directions = map[string]direction{
 	"up": {0, -1, "the top"}, "down": {0, 1, "the bottom"}, "left": {-1, 0, "the left edge"}, "right": {1, 0, "the right edge"},
 }
+
+// wheel replaces cdproto's parameters, which leave out a delta of 0 that the browser requires.
+type wheel struct {
+	Type   input.DispatchMouseEventType `json:"type"`
+	X      float64                      `json:"x"`
+	Y      float64                      `json:"y"`
+	DeltaX float64                      `json:"deltaX"`
+	DeltaY float64                      `json:"deltaY"`
+}
+
+var turnWheel = cdp.Command[wheel, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
 
 type scroller struct {
 	Point    point
@@ -46,9 +58,7 @@ func (p *Page) Scroll(ctx context.Context, towards, ref string) (Outcome, error)
 		}
 		a.did = "Scrolled " + towards
 		if err == nil {
-			wheel := mouse(input.DispatchMouseEventTypeMouseWheel, at, input.MouseButtonNone, 0)
-			wheel.DeltaX, wheel.DeltaY = d.DX*pane.Distance, d.DY*pane.Distance
-			err = dispatch(ctx, p, input.DispatchMouseEvent, wheel)
+			err = dispatch(ctx, p, turnWheel, wheel{input.DispatchMouseEventTypeMouseWheel, at.X, at.Y, d.DX * pane.Distance, d.DY * pane.Distance})
 		}
 		if (err != nil && !hasCause(err, Covered)) || pane.Room < 0 {
 			return err

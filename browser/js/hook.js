@@ -27,7 +27,7 @@ function installHook(channel) {
   const { get, set } = WeakMap.prototype;
   const currentEvent = /** @type {() => Event | undefined} */ (getOwnPropertyDescriptor(window, 'event')?.get);
   const bus = performance; // Unlike window, it keeps its listeners through document.open().
-  const now = performance.now.bind(performance);
+  const { now } = Date;
 
   /** @type {Cause} */
   const BACKGROUND = { action: 0, since: 0, delay: 0, requests: 0, url: '' };

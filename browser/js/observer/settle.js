@@ -13,10 +13,12 @@ let armedAt = 0;
 let downloadRequested = false;
 /** Prefix of the events shared with the hook. */
 let hookChannel = '';
+/** What carries them. It is held on to, because a window that is reused gets another. */
+const hookBus = performance;
 
 /** @param {string} name */
 function signal(name) {
-  performance.dispatchEvent(new Event(hookChannel + name));
+  hookBus.dispatchEvent(new Event(hookChannel + name));
 }
 
 /** @param {boolean} counts False for a wait, during which the page is left to itself. */

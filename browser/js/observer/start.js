@@ -44,14 +44,17 @@ const calls = {
 function startObserver(channel) {
   hookChannel = channel;
   /** @type {(name: string, listener: (node: any) => void) => void} */
-  const on = (name, listener) => performance.addEventListener(channel + name, event => listener(/** @type {FocusEvent} */ (event).relatedTarget));
+  const on = (name, listener) => hookBus.addEventListener(channel + name, event => {
+    followDocument();
+    listener(/** @type {FocusEvent} */ (event).relatedTarget);
+  });
   on('busy', () => unfinished++);
   on('idle', () => --unfinished <= 0 && onFinished());
   on('page', () => (reportedMover = 'page'));
   on('action', () => (reportedMover = 'action'));
   on('shadow', adoptShadow);
   for (const [gesture, elements] of Object.entries(listeners)) on(gesture, el => elements.add(el));
-  watchRoot(document);
+  followDocument();
   window.navigation?.addEventListener('navigate', event => (downloadRequested ||= event.downloadRequest !== null));
   const guardPresses = () => {
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, guardPress, true);
@@ -73,6 +76,7 @@ function startObserver(channel) {
         visit = id;
       }
       nextRef = Math.max(nextRef, firstFreeRef);
+      followDocument();
       guardPresses(); // document.open() drops listeners.
       try {
         return JSON.stringify({ value: await calls[name](...args), nextRef });

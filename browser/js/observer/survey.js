@@ -16,10 +16,10 @@
  * @property {number} cost In milliseconds.
  */
 
-const INLINE_TAGS = new Set('a abbr b bdi button cite code del em font i img input ins kbd label mark q s samp select small span strong sub sup td th time u var'.split(' '));
+const INLINE_TAGS = new Set('a abbr b bdi cite code del em font i img input ins kbd mark q s samp select small span strong sub sup td th time u var'.split(' '));
 const CONTROL_TAGS = new Set(['a', 'button', 'input', 'select', 'textarea', 'summary']);
 const STATE_ATTRIBUTES = new Set(['aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-current', 'aria-sort', 'aria-valuenow', 'aria-label', 'aria-disabled', 'disabled', 'open', 'data-state']);
-const PICTURE_ATTRIBUTES = new Set(['style', 'src', 'd', 'points', 'transform', 'fill', 'x', 'y', 'cx', 'cy', 'width', 'height']);
+const PICTURE_ATTRIBUTES = new Set(['style', 'src', 'srcdoc', 'd', 'points', 'transform', 'fill', 'x', 'y', 'cx', 'cy', 'width', 'height']);
 /** A control's state stands in the text between these. */
 const [STATE_OPEN, STATE_CLOSE] = ['⟦', '⟧'];
 /** Classes that follow the pointer and the focus, which every click moves. */
@@ -80,14 +80,16 @@ class Surveyor {
     mover = movers.get(el) ?? mover;
     const inline = INLINE_TAGS.has(tag);
     if (!inline) this.endLine();
-    if ((!inline || tag === 'button' || tag === 'a') && /** @type {HTMLElement} */ (el).offsetParent === null && getComputedStyle(el).position === 'fixed') this.fixed.push(el);
+    if ((!inline || tag === 'a') && /** @type {HTMLElement} */ (el).offsetParent === null && getComputedStyle(el).position === 'fixed') this.fixed.push(el);
 
     const before = { lines: this.lines.length, line: this.line, controls: this.controls, look: this.look };
     const { look, state, notice } = this.read(el, tag);
     if (look && this.cells.note(key + 1, look, mover, muted, el)) this.look = mix(this.look, look);
     if (state && this.cells.note(key + 2, hashText(state), mover, muted, el)) this.line += ` ${STATE_OPEN}${state}${STATE_CLOSE} `;
     if (CONTROL_TAGS.has(tag) && !muted) this.controls++;
-    if ((tag === 'iframe' || tag === 'frame') && shown && !muted && el.clientHeight > 3) this.frames.push(frameIds.get(el) ?? '');
+    if ((tag === 'iframe' || tag === 'frame') && shown && !muted && !isRestless(key + 1) && el.clientHeight > 3) {
+      this.frames.push(frameIds.get(el) ?? '');
+    }
     if (tag !== 'select' && tag !== 'textarea') this.children(el, key, mover, muted, depth, shown || !el.checkVisibility());
     if (!inline) this.endLine();
     else if (tag === 'td' || tag === 'th') this.line += ' ';

@@ -22,6 +22,14 @@ function watchRoot(root) {
   root.addEventListener('scroll', noteScroll, { capture: true, passive: true });
 }
 
+/** @type {Document | undefined} */
+let watchedDocument;
+
+/** A popup's or a frame's first page takes over the window of the blank one before it, and this observer with it. */
+function followDocument() {
+  if (watchedDocument !== document) watchRoot((watchedDocument = document));
+}
+
 /** @param {ShadowRoot} root */
 function adoptShadow(root) {
   if (root.mode === 'closed') closedRoots.set(root.host, root);
