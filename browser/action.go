@@ -19,6 +19,8 @@ type action struct {
 	effective bool
 	// plain is set when did already says all about a change of value or position.
 	plain bool
+	// hint says what to try if nothing changed.
+	hint string
 }
 
 type manner int

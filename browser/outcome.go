@@ -59,7 +59,7 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	if seen.chooser != nil && !a.effective {
 		effects = append(effects, "It opens a file chooser: use upload on it.")
 	} else if !o.Changed {
-		effects = append(effects, "Nothing changed.")
+		effects = append(effects, strings.TrimSpace("Nothing changed. "+a.hint))
 	}
 	if len(o.Problems) > 0 {
 		effects = append(effects, "Problems: "+untrusted.Escape(strings.Join(o.Problems, "; "))+".")

@@ -61,6 +61,9 @@ func (p *Page) Click(ctx context.Context, ref string, options ClickOptions) (Out
 				return cmp.Or(err, error(refuse(Invalid, "%s is a list: choose from it with select.", a.target)))
 			}
 		}
+		if slices.Contains([]string{"textbox", "searchbox", "spinbutton"}, a.target.Role) {
+			a.hint = "To enter a value there, use type."
+		}
 		return p.click(ctx, a, a.target, options, verb+" "+a.target.String())
 	})
 }

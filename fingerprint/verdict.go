@@ -145,12 +145,13 @@ func (d *Detector) judge() Verdict {
 
 func (d *Detector) droughtLevel(t tally, last record) Level {
 	c := d.config
-	level := rung(t.retries, 2*c.Repeats-2, 1)
+	level := rung(t.retries, 2*c.Repeats-3+count(c.Repeats == 2), 1)
 	if t.revisits >= min(leastRevisits, c.Idle) {
 		level = max(level, rung(t.acts, c.Idle, 2), rung(len(t.steps), c.Idle+2, 2))
 	}
 	// Weaker signs: a known step among several fruitless ones, or a fruitless pair that keeps coming back.
-	circles := t.revisits > 0 && t.recalls > 0 && len(t.steps) > c.Repeats
+	// Steps that at least move get one more, since looking at a page twice is common.
+	circles := t.revisits > 0 && t.recalls > 0 && len(t.steps) >= c.Repeats+count(t.moves*2 > len(t.steps))
 	returns := t.revisits > 0 && last.kind != Think && len(filter(d.window, last.samePair)) >= c.Repeats
 	rephrases := len(filter(t.steps, func(r record) bool { return r.rephrase && r.typed != "" })) >= c.Repeats
 	return max(level, Level(count(circles || returns || rephrases)))

@@ -73,3 +73,15 @@ func (c *conversation) messages() []model.Message {
 	}
 	return messages
 }
+
+// latestResults joins the results of the latest step, which may name elements outside the view.
+func (c *conversation) latestResults() (text string) {
+	for _, e := range c.entries[c.boundary(1):] {
+		for _, m := range e.messages {
+			if m.Role == model.ToolResult {
+				text += m.Text
+			}
+		}
+	}
+	return text
+}

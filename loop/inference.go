@@ -39,7 +39,7 @@ func (t *turn) infer(ctx context.Context) (*ending, error) {
 
 func (t *turn) withTimeLimit(ctx context.Context) (context.Context, context.CancelFunc) {
 	if limit := t.settings.MaxTime; limit > 0 {
-		return context.WithDeadlineCause(ctx, t.began.Add(limit), &ending{OutOfBudget, "used all of its " + limit.String()})
+		return context.WithDeadlineCause(ctx, t.began.Add(limit), &ending{OutOfBudget, "reached the time limit of " + limit.String()})
 	}
 	return context.WithCancel(ctx)
 }

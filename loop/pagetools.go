@@ -15,9 +15,9 @@ import (
 // pageTools are the tools that work the browser. Every word of them is paid for in every request.
 func pageTools(vision, files bool) []tool {
 	ref := required("ref", aString)
-	click := define("click", "Click an element. count 2 double-clicks.", ref, optional("button", oneOf("left", "right")), optional("count", aNumber))
+	click := define("click", "Click a link, button or checkbox. Leave out button and count for a normal click.", ref, optional("button", oneOf("left", "right")), optional("count", aNumber))
 	if vision {
-		click = define("click", "Click an element by ref, or a point of the screenshot by x and y. count 2 double-clicks.",
+		click = define("click", "Click an element by ref, or a point of the screenshot by x and y. Leave out button and count for a normal click.",
 			optional("ref", aString), optional("x", aNumber), optional("y", aNumber), optional("button", oneOf("left", "right")), optional("count", aNumber))
 	}
 	// Without vision a point is not offered, but one that is given is still clicked.
@@ -34,7 +34,7 @@ func pageTools(vision, files bool) []tool {
 			}
 			return p.Click(ctx, a.text("ref"), options)
 		}),
-		acts(define("type", "Replace the text in a field. submit presses Enter afterwards.", ref, required("text", aString), optional("submit", aBoolean)),
+		acts(define("type", "Put text in a field, replacing its value. No click is needed first. submit true presses Enter, to search.", ref, required("text", aString), optional("submit", aBoolean)),
 			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
 				return p.Type(ctx, a.text("ref"), a.text("text"), a.flag("submit"))
 			}),

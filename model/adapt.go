@@ -16,6 +16,8 @@ const (
 	noSystemRole
 	noUsageOption
 	noReasoning
+	// guided is chosen by the user, but changes a request in the same way.
+	guided
 )
 
 var quirkSigns = map[quirk]*regexp.Regexp{
@@ -39,8 +41,10 @@ func quirkBehind(e *Error) (found quirk) {
 // and treats a message the same way however many follow it, so that the server's cache stays valid.
 func adapt(request Request, known quirk) Request {
 	request.Messages = mend(request.Messages)
-	if known&noTools != 0 {
-		request = toolsAsText(request)
+	if known&guided != 0 {
+		request = Request{Messages: guidedMessages(request)}
+	} else if known&noTools != 0 {
+		request = Request{Messages: textMessages(request)}
 	}
 	var messages []Message
 	for _, m := range request.Messages {

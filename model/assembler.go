@@ -19,6 +19,7 @@ const (
 type assembler struct {
 	stream func(Chunk)
 	tools  []Tool
+	guided bool
 
 	text   strings.Builder
 	drafts []*draft
@@ -45,8 +46,7 @@ func (a *assembler) grow(bytes int) error {
 }
 
 func (a *assembler) addText(text string) error {
-	if text != "" {
-		a.text.WriteString(text)
+	if a.text.WriteString(text); text != "" && !a.guided {
 		a.stream(Chunk{Text: text})
 	}
 	return a.grow(len(text))
@@ -127,7 +127,11 @@ func (a *assembler) finish(err error) (Reply, error) {
 		}
 	case !a.truncated && len(a.tools) > 0:
 		var calls []Call
-		text, calls = callsInText(text, a.tools)
+		if text, calls = guidedCall(text); calls == nil {
+			text, calls = callsInText(text, a.tools)
+		} else {
+			a.stream(Chunk{Text: text})
+		}
 		for _, call := range calls {
 			a.release(call)
 		}

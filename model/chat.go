@@ -26,6 +26,11 @@ func (c *Client) chat(ctx context.Context, request Request, known quirk, reply *
 	if c.config.Temperature != nil {
 		params.Temperature = openai.Float(*c.config.Temperature)
 	}
+	if reply.guided {
+		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
+			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "step", Schema: guidedSchema(reply.tools)},
+		}
+	}
 	if c.config.Seed != nil {
 		params.Seed = openai.Int(*c.config.Seed)
 	}

@@ -43,6 +43,9 @@ type Config struct {
 	Temperature     *float64
 	Seed            *int64
 	ReasoningEffort string
+	// Guided holds each reply to one short thought and one call, by a JSON Schema that the server
+	// enforces. Small models do much better that way. It needs ChatCompletions.
+	Guided bool
 	// Stall is how long the server may send nothing. Default: 3 minutes.
 	Stall time.Duration
 	// RPM limits requests a minute, over all users of the Client. Default: no limit.
@@ -80,10 +83,12 @@ func New(config Config) (*Client, error) {
 		return nil, errors.New("OpenAI's server needs a key: set OPENAI_API_KEY, or name another server with --base-url")
 	case config.API != "" && config.API != ChatCompletions && config.API != Responses:
 		return nil, fmt.Errorf("there is no API %q: use chat or responses", config.API)
+	case config.Guided && config.API == Responses:
+		return nil, errors.New("guided replies need the chat API: leave out --guided or --api")
 	case config.RPM < 0 || config.Stall < 0:
 		return nil, errors.New("requests per minute and the model's timeout cannot be negative")
 	}
-	if config.API == "" && base.Host == openAIHost {
+	if config.API == "" && !config.Guided && base.Host == openAIHost {
 		config.API = Responses
 	}
 	config.API, config.Stall = cmp.Or(config.API, ChatCompletions), cmp.Or(config.Stall, 3*time.Minute)
@@ -147,6 +152,9 @@ func (c *Client) attempt(ctx context.Context, request Request, known quirk, stre
 		options = append(options, option.WithAPIKey(c.config.APIKey))
 	}
 	reply := &assembler{stream: stream, tools: request.Tools}
+	if c.config.Guided && len(request.Tools) > 0 {
+		known, reply.guided = known|guided, true
+	}
 	send := c.chat
 	if c.config.API == Responses {
 		send = c.responses

@@ -59,6 +59,9 @@ type Tool struct {
 	Description string
 	// Schema is the JSON Schema of the arguments.
 	Schema json.RawMessage
+	// Choices are the values that some arguments can take just now. They are not part of the prompt,
+	// so they may differ in each request. A Model that can hold its replies to them should.
+	Choices map[string][]string
 }
 
 // Request is a conversation and the tools on offer.

@@ -19,7 +19,7 @@ var (
 
 // callsInText finds calls that a model wrote as text, and returns them with the text before them.
 func callsInText(text string, tools []Tool) (before string, calls []Call) {
-	spoken := thinking.ReplaceAllString(text, "")
+	spoken := thinking.ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "")
 	if end := observationLine.FindStringIndex(spoken); end != nil {
 		spoken = spoken[:end[0]]
 	}
@@ -36,10 +36,11 @@ func callsInText(text string, tools []Tool) (before string, calls []Call) {
 				continue
 			}
 		}
+		// An object that never closes may have been cut off, so it is not repaired.
 		if start, end := nextObject(input, 0); start >= 0 {
-			input = input[start:end]
+			input = repairArguments(input[start:end])
 		}
-		first, calls = min(first, match[0]), append(calls, Call{newCallID(), name, repairArguments(input)})
+		first, calls = min(first, match[0]), append(calls, Call{newCallID(), name, cmp.Or(strings.TrimSpace(input), "{}")})
 	}
 	for start, end := nextObject(spoken, 0); len(actions) == 0 && start >= 0 && len(calls) < maxCalls; start, end = nextObject(spoken, end) {
 		if call, ok := callInObject(repairArguments(spoken[start:end])); ok && (known(call.Name) || strings.HasSuffix(strings.TrimSpace(spoken[:start]), "<tool_call>")) {
@@ -105,28 +106,40 @@ func callInObject(object string) (Call, bool) {
 	return Call{}, false
 }
 
-// toolsAsText rewrites a request for a server that refuses tools, in the form that callsInText reads.
-func toolsAsText(request Request) Request {
-	var messages []Message
-	for _, m := range request.Messages {
+// textMessages rewrites a request for a server that refuses tools, in the form that callsInText reads.
+func textMessages(request Request) []Message {
+	manual := "To call a tool, write these two lines and stop:\nAction: the tool's name\nAction Input: its arguments as a JSON object\n\nTools:"
+	for _, tool := range request.Tools {
+		manual += fmt.Sprintf("\n%s: %s Arguments: %s", tool.Name, tool.Description, cmp.Or(string(tool.Schema), "{}"))
+	}
+	if len(request.Tools) == 0 {
+		manual = ""
+	}
+	return rewriteCalls(request.Messages, manual, "Observation: ", func(m Message) string {
 		for _, call := range m.Calls {
-			m.Text = strings.TrimSpace(fmt.Sprintf("%s\nAction: %s\nAction Input: %s", m.Text, call.Name, call.Arguments))
+			m.Text += fmt.Sprintf("\nAction: %s\nAction Input: %s", call.Name, call.Arguments)
 		}
-		if m.Role == ToolResult {
-			m.Role, m.Text = User, "Observation: "+m.Text
-		}
-		m.Calls, m.CallID = nil, ""
-		messages = append(messages, m)
+		return strings.TrimSpace(m.Text)
+	})
+}
+
+// rewriteCalls turns calls and results into plain messages, and adds manual to the system message.
+func rewriteCalls(messages []Message, manual, resultLabel string, write func(Message) string) (plain []Message) {
+	if len(messages) == 0 || messages[0].Role != System {
+		messages = append([]Message{{Role: System}}, messages...)
 	}
-	if len(request.Tools) > 0 {
-		manual := "To call a tool, write these two lines and stop:\nAction: the tool's name\nAction Input: its arguments as a JSON object\n\nTools:"
-		for _, tool := range request.Tools {
-			manual += fmt.Sprintf("\n%s: %s Arguments: %s", tool.Name, tool.Description, cmp.Or(string(tool.Schema), "{}"))
+	for i, m := range messages {
+		switch {
+		case i == 0:
+			m.Text = strings.TrimSpace(m.Text + "\n\n" + manual)
+		case len(m.Calls) > 0:
+			m.Text = write(m)
+		case m.Role == ToolResult:
+			m.Role, m.Text = User, resultLabel+m.Text
 		}
-		if len(messages) == 0 || messages[0].Role != System {
-			messages = slices.Insert(messages, 0, Message{Role: System})
+		if m.Calls, m.CallID = nil, ""; i > 0 || m.Text != "" {
+			plain = append(plain, m)
 		}
-		messages[0].Text = strings.TrimSpace(messages[0].Text + "\n\n" + manual)
 	}
-	return Request{Messages: messages}
+	return plain
 }

@@ -76,7 +76,7 @@ func (p *Planner) Review(step Step) []Guidance {
 	case p.silences >= maxSilent:
 		p.ending = &Ending{Stuck: true, Reason: fmt.Sprintf("%d replies in a row held no tool call", p.silences)}
 	case budget > 0 && p.steps >= budget:
-		p.ending = &Ending{Reason: fmt.Sprintf("used all %d steps", budget)}
+		p.ending = &Ending{Reason: fmt.Sprintf("reached the limit of %d step%s", budget, map[bool]string{true: "s"}[budget > 1])}
 	default:
 		due = append(due, p.routine(step)...)
 	}

@@ -16,10 +16,11 @@ import (
 func doctorCommand() *cobra.Command {
 	var models modelFlags
 	var chrome browserFlags
+	var download bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the browser, the model and the data folder, and say how to fix each",
-		Long:  "Check the browser, the model and the data folder, and say how to fix each.\n\nA server's model is sent one short request. A local model is not downloaded or started.",
+		Long:  "Check the browser, the model and the data folder, and say how to fix each.\n\nA server's model is sent one short request. A local model is not started.",
 		Args:  cobra.NoArgs,
 		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, _ []string) (outcome error) {
 			screen := newProgress(os.Stdout, false)
@@ -28,7 +29,7 @@ func doctorCommand() *cobra.Command {
 				run  func() (string, error)
 			}{
 				{"browser", func() (string, error) { return checkBrowser(ctx, &chrome) }},
-				{"model", func() (string, error) { return checkModel(ctx, &models) }},
+				{"model", func() (string, error) { return checkModel(ctx, &models, download) }},
 				{"data", checkHome},
 			} {
 				if found, err := check.run(); err != nil {
@@ -41,6 +42,7 @@ func doctorCommand() *cobra.Command {
 			return outcome
 		}),
 	}
+	cmd.Flags().BoolVar(&download, "download", false, "download a local model that is missing")
 	models.register(cmd.Flags())
 	chrome.registerLaunch(cmd.Flags())
 	return cmd
@@ -59,7 +61,7 @@ func checkBrowser(ctx context.Context, flags *browserFlags) (string, error) {
 	return flags.version + " starts and opens a page", err
 }
 
-func checkModel(ctx context.Context, flags *modelFlags) (string, error) {
+func checkModel(ctx context.Context, flags *modelFlags, download bool) (string, error) {
 	if err := flags.resolve(); err != nil {
 		return "", err
 	}
@@ -67,7 +69,9 @@ func checkModel(ctx context.Context, flags *modelFlags) (string, error) {
 	if flags.isLocal(name) {
 		program, err := localmodel.Program()
 		path, repo, _ := localmodel.Locate(flags.localOptions(name))
-		if repo != "" {
+		if repo != "" && download && err == nil {
+			path, err = localmodel.Fetch(ctx, flags.localOptions(name))
+		} else if repo != "" {
 			path = repo + ", which will be downloaded on first use"
 		}
 		return program + " with " + path, err

@@ -34,6 +34,7 @@ func (f *modelFlags) register(set *pflag.FlagSet) {
 	set.StringVar(&f.config.BaseURL, "base-url", "", "`URL` of an OpenAI-compatible server (default $OPENAI_BASE_URL, else OpenAI's)")
 	set.StringVar((*string)(&f.config.API), "api", "", "`protocol`: chat or responses (default responses for OpenAI's server, else chat)")
 	set.StringVar(&f.fallback, "fallback-model", "", "`name` of the model that takes over when the retries run out")
+	set.BoolVar(&f.config.Guided, "guided", false, "hold each reply to one thought and one call, which suits small models (default for a local model)")
 	set.IntVar(&f.config.RPM, "rpm", 0, "at most this many `requests` a minute")
 	set.DurationVar(&f.config.Stall, "model-timeout", 0, "how long the server may send nothing (default 3m, 20m for a local model)")
 	set.IntVar(&f.contextWindow, "context-window", 0, "the model's size in `tokens` (default 64000, 16384 for a local model)")
@@ -98,6 +99,7 @@ func (f *modelFlags) open(ctx context.Context, name string, closing *closers) (m
 		}
 		closing.add(server.Stop)
 		config.Model, config.BaseURL, config.APIKey = server.Model, server.BaseURL, server.APIKey
+		config.Guided = config.Guided || (!f.set.Changed("guided") && config.API != model.Responses)
 		// A CPU can take minutes to read a prompt before its first word.
 		config.Stall = cmp.Or(config.Stall, 20*time.Minute)
 	}

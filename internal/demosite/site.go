@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 )
@@ -75,7 +74,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Site) State() State {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return State{maps.Clone(s.state.Basket), s.state.SignedIn, slices.Clone(s.state.Orders)}
+	return State{maps.Clone(s.state.Basket), s.state.SignedIn, append([]Order{}, s.state.Orders...)}
 }
 
 // Listen serves the shop at address until stop is called.

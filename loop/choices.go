@@ -1,0 +1,40 @@
+package loop
+
+import (
+	"regexp"
+	"slices"
+
+	"webagent/browser"
+	"webagent/fingerprint"
+)
+
+var (
+	fieldRoles = []string{"textbox", "searchbox", "combobox", "spinbutton", "slider"}
+	listRoles  = []string{"combobox", "listbox"}
+	shownRef   = regexp.MustCompile(`\[(e\d+)\] `)
+)
+
+// choicesFor lists the refs that a built-in tool could be used on now, for a model that can be held to them.
+func (t *turn) choicesFor(each tool) map[string][]string {
+	if each.kind != fingerprint.Act || each.params == nil {
+		return nil
+	}
+	elements := slices.Clone(t.view.Elements)
+	for _, match := range shownRef.FindAllStringSubmatch(t.session.conversation.latestResults(), -1) {
+		if found, ok := t.page.Element(match[1]); ok && !slices.ContainsFunc(elements, func(e browser.Element) bool { return e.Ref == found.Ref }) {
+			elements = append(elements, found)
+		}
+	}
+	refs := []string{}
+	for _, e := range elements {
+		suits := map[string]bool{
+			"type":   slices.Contains(fieldRoles, e.Role),
+			"select": slices.Contains(listRoles, e.Role),
+			"scroll": e.Role == "scrollable",
+		}
+		if suited, particular := suits[each.Name]; suited || !particular {
+			refs = append(refs, e.Ref)
+		}
+	}
+	return map[string][]string{"ref": refs, "file": t.page.Files()}
+}
