@@ -86,7 +86,8 @@ func (d *Detector) tally() tally {
 		t.rephrases += count(r.rephrase)
 		t.retries += count(retry)
 		t.recalls += count(retry || (r.kind != Think && slices.ContainsFunc(earlier, r.samePair)))
-		t.revisits += count(r.rephrase || slices.ContainsFunc(t.steps[:i+1], func(other record) bool { return other.before == r.after }))
+		t.revisits += count(r.rephrase || r.after == r.before ||
+			slices.ContainsFunc(t.steps[:i], func(other record) bool { return other.before == r.after || other.after == r.after }))
 	}
 	return t
 }
