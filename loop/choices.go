@@ -3,13 +3,15 @@ package loop
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"webagent/browser"
 	"webagent/fingerprint"
 )
 
 var (
-	fieldRoles = []string{"textbox", "searchbox", "combobox", "spinbutton", "slider"}
+	fieldRoles = []string{"textbox", "searchbox", "spinbutton", "combobox", "slider"}
+	textRoles  = fieldRoles[:3]
 	listRoles  = []string{"combobox", "listbox"}
 	shownRef   = regexp.MustCompile(`\[(e\d+)\] `)
 )
@@ -28,6 +30,8 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 	refs := []string{}
 	for _, e := range elements {
 		suits := map[string]bool{
+			// A click on a field that can be typed into is a wasted step, which small models take again and again.
+			"click":  !slices.Contains(textRoles, e.Role) || strings.Contains(t.view.Text, " readonly"),
 			"type":   slices.Contains(fieldRoles, e.Role),
 			"select": slices.Contains(listRoles, e.Role),
 			"scroll": e.Role == "scrollable",
@@ -36,5 +40,6 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 			refs = append(refs, e.Ref)
 		}
 	}
-	return map[string][]string{"ref": refs, "file": t.page.Files()}
+	// Offered a count or a button, they fill it in at random.
+	return map[string][]string{"ref": refs, "file": t.page.Files(), "count": nil, "button": nil}
 }

@@ -179,7 +179,7 @@ func TestAScreenshotIsShownOnce(t *testing.T) {
 func TestChoicesFollowThePageAndTheLatestFind(t *testing.T) {
 	r := newRig(t, testsite.Pages{"/": `<input aria-label=Name><button style="margin-top:5000px;display:block">Far</button>`}, Config{}, calls(`find {"text":"Far"}`), done)
 	r.ends(Succeeded, 2)
-	for name, want := range map[string][]string{"click": {"e1", "e2"}, "type": {"e1"}, "select": {}} {
+	for name, want := range map[string][]string{"click": {"e2"}, "type": {"e1"}, "select": {}} {
 		at := slices.IndexFunc(r.requests[1].Tools, func(each model.Tool) bool { return each.Name == name })
 		if got := r.requests[1].Tools[at].Choices["ref"]; !slices.Equal(got, want) {
 			t.Errorf("%s may take %v", name, got)

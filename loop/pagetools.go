@@ -15,9 +15,9 @@ import (
 // pageTools are the tools that work the browser. Every word of them is paid for in every request.
 func pageTools(vision, files bool) []tool {
 	ref := required("ref", aString)
-	click := define("click", "Click a link, button or checkbox. Leave out button and count for a normal click.", ref, optional("button", oneOf("left", "right")), optional("count", aNumber))
+	click := define("click", "Click a link, button or checkbox.", ref, optional("button", oneOf("left", "right")), optional("count", aNumber))
 	if vision {
-		click = define("click", "Click an element by ref, or a point of the screenshot by x and y. Leave out button and count for a normal click.",
+		click = define("click", "Click an element by ref, or a point of the screenshot by x and y.",
 			optional("ref", aString), optional("x", aNumber), optional("y", aNumber), optional("button", oneOf("left", "right")), optional("count", aNumber))
 	}
 	// Without vision a point is not offered, but one that is given is still clicked.

@@ -9,13 +9,14 @@ import (
 	"strings"
 )
 
-// In guided mode the server holds each reply to a JSON Schema: one short thought, then one call.
+// In guided mode the server holds each reply to a JSON Schema: what it sees, what is missing, then one call.
 // Left free, a model of a few billion parameters calls many tools blindly, or copies the page.
 
 const (
-	guidedManual = `Reply with one JSON object: {"thought": "what the page shows now, what the task still needs, and the one thing to do next", "call": {"tool": NAME, ARGUMENTS}}` +
+	guidedManual = `Reply with one JSON object: {"page_shows": "what the current page shows that matters, with field values", ` +
+		`"still_needed": "the first thing that the task still needs, or nothing", "call": {"tool": NAME, ARGUMENTS}}` +
 		"\n\nTools (? marks an optional argument):"
-	thoughtLength = 240
+	thoughtLength = 200
 )
 
 type property struct {
@@ -64,12 +65,13 @@ func guidedMessages(request Request) []Message {
 	}
 	return rewriteCalls(request.Messages, manual, "Result: ", func(m Message) string {
 		var objects []string
+		shows, needed, _ := strings.Cut(m.Text, "\n")
 		for _, call := range m.Calls {
 			arguments := strings.TrimSpace(call.Arguments[1:])
 			if arguments != "}" {
 				arguments = ", " + arguments
 			}
-			objects = append(objects, fmt.Sprintf(`{"thought": %s, "call": {"tool": %s%s}`, asJSON(m.Text), asJSON(call.Name), arguments))
+			objects = append(objects, fmt.Sprintf(`{"page_shows": %s, "still_needed": %s, "call": {"tool": %s%s}`, asJSON(shows), asJSON(needed), asJSON(call.Name), arguments))
 		}
 		return strings.Join(objects, "\n")
 	})
@@ -95,15 +97,17 @@ func guidedSchema(tools []Tool) json.RawMessage {
 			calls = append(calls, fmt.Sprintf(`{"type":"object","properties":{%s},"required":%s,"additionalProperties":false}`, strings.Join(fields, ","), asJSON(needed)))
 		}
 	}
-	return fmt.Appendf(nil, `{"type":"object","properties":{"thought":{"type":"string","maxLength":%d},"call":{"anyOf":[%s]}},"required":["thought","call"],"additionalProperties":false}`,
-		thoughtLength, strings.Join(calls, ","))
+	return fmt.Appendf(nil, `{"type":"object","properties":{"page_shows":%[1]s,"still_needed":%[1]s,"call":{"anyOf":[%s]}},`+
+		`"required":["page_shows","still_needed","call"],"additionalProperties":false}`,
+		fmt.Sprintf(`{"type":"string","maxLength":%d}`, thoughtLength), strings.Join(calls, ","))
 }
 
 // guidedCall reads a guided reply. Anything else is left to callsInText.
 func guidedCall(text string) (thought string, calls []Call) {
 	var reply struct {
-		Thought string
-		Call    json.RawMessage
+		Shows  string `json:"page_shows"`
+		Needed string `json:"still_needed"`
+		Call   json.RawMessage
 	}
 	if json.Unmarshal([]byte(text), &reply) != nil {
 		return text, nil
@@ -120,5 +124,5 @@ func guidedCall(text string) (thought string, calls []Call) {
 	if call.Arguments = "{" + strings.Join(fields, ", ") + "}"; call.Name == "" {
 		return text, nil
 	}
-	return reply.Thought, []Call{call}
+	return strings.ReplaceAll(reply.Shows, "\n", " ") + "\n" + reply.Needed, []Call{call}
 }

@@ -2,16 +2,12 @@ package main
 
 import (
 	"bufio"
-	"compress/gzip"
 	"fmt"
-	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"webagent/fingerprint"
-	"webagent/internal/textfile"
 	"webagent/internal/trace"
 )
 
@@ -52,19 +48,11 @@ line (docs/loop-detection.md). It may be gzipped, and - is stdin.`,
 }
 
 func readRuns(path string, each func(trace.Run) error) error {
-	var source io.Reader = os.Stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if source = file; err == nil {
-			defer file.Close()
-			if strings.HasSuffix(strings.ToLower(path), ".gz") {
-				source, err = gzip.NewReader(file)
-			}
-		}
-		if err != nil {
-			return textfile.Explain(path, err)
-		}
+	source, err := trace.Open(path)
+	if err != nil {
+		return err
 	}
+	defer source.Close()
 	found := false
 	for run, err := range trace.Read(path, source) {
 		if err != nil {

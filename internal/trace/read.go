@@ -120,8 +120,10 @@ func (o *openRuns) take(line []byte, number int) (*Run, error) {
 	}
 	switch run := (*o)[i]; r.Kind {
 	case "page_opened":
+		if err := r.Detection.Validate(); err != nil {
+			return nil, err
+		}
 		run.Start, run.Config = r.State, r.Detection
-		return nil, r.Detection.Validate()
 	case "judged":
 		run.Steps = append(run.Steps, r.Trace)
 	case "run_ended":

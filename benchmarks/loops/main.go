@@ -1,0 +1,91 @@
+// Command loops compares webagent's loop detector with other agents' rules.
+//
+//	go run ./benchmarks/loops [TRACES.jsonl]
+//
+// Without a file it plays its own scenarios. With one, it counts the failed and successful runs on which each rule fires.
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"os"
+	"slices"
+	"strconv"
+
+	"webagent/internal/trace"
+	"webagent/planner"
+)
+
+// rule returns the steps, from 1, at which it would first warn and stop. 0 is never.
+type rule struct {
+	name  string
+	judge func(trace.Run) (warn, stop int)
+}
+
+var rules = []rule{{"webagent", webagent}, {"Cline", cline}, {"Gemini CLI", geminiCLI}, {"OpenHands", openHands}, {"browser-use", browserUse}}
+
+func webagent(run trace.Run) (warn, stop int) {
+	for _, guidance := range trace.Diagnose(run).Guidance {
+		if warn = cmp.Or(warn, guidance.Step); guidance.Kind == planner.Terminate {
+			stop = guidance.Step
+		}
+	}
+	return warn, stop
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) < 2 {
+		playScenarios()
+		return
+	}
+	source, err := trace.Open(os.Args[1])
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer source.Close()
+	var runs []trace.Run
+	for run, err := range trace.Read(os.Args[1], source) {
+		if err != nil || run.Success == nil || len(run.Before) != len(run.Steps) {
+			log.Fatal(cmp.Or(err, fmt.Errorf(`%s needs "success" and the "page" of each step`, run.ID)))
+		}
+		runs = append(runs, run)
+	}
+	tabulate(runs, "failed", "successful")
+}
+
+func tabulate(runs []trace.Run, bad, good string) {
+	failed := len(slices.DeleteFunc(slices.Clone(runs), func(run trace.Run) bool { return *run.Success }))
+	fmt.Printf("| Rule | Warns or stops: %s (%d) | %s (%d) | Stops: %[1]s | %[3]s |\n|---|---|---|---|---|\n", bad, failed, good, len(runs)-failed)
+	for _, r := range rules {
+		warned, stopped := map[bool]int{}, map[bool]int{}
+		for _, run := range runs {
+			warn, stop := r.judge(run)
+			warned[*run.Success] += min(1, warn+stop)
+			stopped[*run.Success] += min(1, stop)
+		}
+		fmt.Printf("| %s | %d | %d | %d | %d |\n", r.name, warned[false], warned[true], stopped[false], stopped[true])
+	}
+}
+
+func playScenarios() {
+	fmt.Print("| Step of the first warning / of the stop |")
+	for _, r := range rules {
+		fmt.Print(" ", r.name, " |")
+	}
+	fmt.Println("\n|---|---|---|---|---|---|")
+	var runs []trace.Run
+	for _, s := range scenarios {
+		runs = append(runs, s.run())
+		fmt.Print("| ", s.name, " |")
+		for _, r := range rules {
+			warn, stop := r.judge(runs[len(runs)-1])
+			step := func(n int) string { return map[bool]string{true: "–", false: strconv.Itoa(n)}[n == 0] }
+			fmt.Printf(" %s / %s |", step(warn), step(stop))
+		}
+		fmt.Println()
+	}
+	fmt.Println()
+	tabulate(runs, "loops", "healthy")
+}

@@ -1,0 +1,33 @@
+package trace
+
+import (
+	"compress/gzip"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"webagent/internal/textfile"
+)
+
+// Open opens a file of runs, which is gzipped if its name ends in .gz. "-" is stdin.
+func Open(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(os.Stdin), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, textfile.Explain(path, err)
+	}
+	if !strings.HasSuffix(strings.ToLower(path), ".gz") {
+		return file, nil
+	}
+	text, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, errors.Join(textfile.Explain(path, err), file.Close())
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{text, file}, nil
+}
