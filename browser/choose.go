@@ -79,5 +79,6 @@ func (p *Page) chooseCustom(ctx context.Context, a *action, f field, option stri
 	if err != nil {
 		return err
 	}
+	a.plain = true
 	return p.click(ctx, a, p.remember(r.world, found), ClickOptions{}, fmt.Sprintf("Selected %s in %s", untrusted.Quote(found.Name), r))
 }

@@ -137,7 +137,7 @@ func (p *Page) Press(ctx context.Context, key, ref string) (Outcome, error) {
 	})
 }
 
-// noteFocus says where a key moved the focus, which is all that Tab does.
+// noteFocus says where a key moved the focus or what it selected, which is all that some keys do.
 func (p *Page) noteFocus(ctx context.Context, a *action) error {
 	if p.isNavigating() {
 		return nil
@@ -146,6 +146,15 @@ func (p *Page) noteFocus(ctx context.Context, a *action) error {
 	for _, element := range moves {
 		if element != "" {
 			a.notes, a.effective = append(a.notes, "The focus is on "+untrusted.Escape(element)+"."), true
+		}
+	}
+	if err != nil || a.effective {
+		return err
+	}
+	selections, err := everywhere[string](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "newSelection") })
+	for _, text := range selections {
+		if text != "" {
+			a.notes, a.effective = append(a.notes, "The selected text is "+list([]string{text})+"."), true
 		}
 	}
 	return err

@@ -89,7 +89,7 @@ func (p *Page) describeChange(before, after observation, how manner) (effects []
 			effects = append(effects, fmt.Sprintf("Tab %d closed.", before.tab.number))
 		}
 		return append(effects, fmt.Sprintf("Now in tab %d: %s.", after.tab.number, place)), false
-	case after.URL != before.URL:
+	case after.URL != before.URL || (replaced && after.Title != before.Title):
 		effects = append(effects, "Now on "+place+".")
 	case replaced:
 		effects = append(effects, "The page loaded again.")
@@ -137,11 +137,18 @@ func describeRest(before, after observation) string {
 	switch {
 	case after.Content == before.Content:
 		return "The page looks different, with the same text."
-	case controlState.ReplaceAllString(after.Content, "") == controlState.ReplaceAllString(before.Content, ""):
-		return "A value or state changed."
-	default:
+	case !slices.Equal(sortedWords(before.Content), sortedWords(after.Content)):
 		return "The page changed outside the view."
+	case slices.Equal(controlState.FindAllString(before.Content, -1), controlState.FindAllString(after.Content, -1)):
+		return "The same text is in another order."
+	default:
+		return "A value or state changed."
 	}
+}
+
+// sortedWords ignores order, as choosing often moves a text from one list to another.
+func sortedWords(content string) []string {
+	return slices.Sorted(strings.FieldsSeq(controlState.ReplaceAllString(content, " ")))
 }
 
 // controlState matches what survey.js puts in the text for a control's value and state.

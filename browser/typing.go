@@ -77,12 +77,15 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 		return refuse(Disabled, "%s is read-only. Click it to see whether it opens a picker.", r)
 	case "none":
 		return refuse(Invalid, "%s takes no text. Use click on it, or type into a textbox.", r)
-	case "value", "slider":
+	case "value", "slider", "segments":
 		if _, err := p.locate(ctx, r, false); err != nil {
 			return err
 		}
 		if f.Kind == "slider" {
 			return p.slide(ctx, a, text, did)
+		}
+		if f.Kind == "segments" {
+			return p.typeSegments(ctx, a, text, did)
 		}
 		err := p.run(ctx, r.world, "setValue", r.Ref, text)
 		if err == nil {
@@ -112,6 +115,11 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 		if content.Filled && f.Multiline {
 			err = p.settle(ctx, r.world)
 		}
+		if err == nil && strings.Contains(piece, "\n") {
+			if pasted, err := p.paste(ctx, r.world, piece); pasted || err != nil {
+				return err
+			}
+		}
 		if err == nil && content.Filled && (piece == "" || f.Multiline) {
 			err = p.pressNamed(ctx, "Backspace")
 		}
@@ -120,6 +128,47 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 		}
 		if err == nil && box < len(pieces)-1 {
 			err = p.settle(ctx, r.world)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// paste offers text to an editor in place of its selection, and reports whether that replaced it.
+func (p *Page) paste(ctx context.Context, w *world, text string) (bool, error) {
+	before, err := call[*string](ctx, p, w, "pasteLines", text)
+	if err != nil || before == nil {
+		return false, err
+	}
+	if err := p.settle(ctx, w); err != nil {
+		return false, err
+	}
+	// A page that forbids pasting takes the event too.
+	held, err := call[*struct{ Value string }](ctx, p, w, "readBack")
+	return held == nil || held.Value != *before || held.Value == strings.TrimSpace(text), err
+}
+
+// typeSegments fills a date or time field whose parts each take their own keys.
+func (p *Page) typeSegments(ctx context.Context, a *action, text, did string) error {
+	r := a.target
+	pieces, err := call[[]string](ctx, p, r.world, "splitForSegments", r.Ref, text)
+	if err != nil {
+		return err
+	}
+	for i, piece := range pieces {
+		if err := p.run(ctx, r.world, "focusSegment", r.Ref, i); err != nil {
+			return err
+		}
+		a.did = did
+		if err := p.settle(ctx, r.world); err != nil {
+			return err
+		}
+		if piece == "" {
+			err = p.pressNamed(ctx, "Delete")
+		} else {
+			err = p.typeText(ctx, piece)
 		}
 		if err != nil {
 			return err
@@ -186,9 +235,9 @@ func (p *Page) readBack(ctx context.Context, a *action, wanted string) error {
 		return err
 	}
 	fold := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	a.plain = true
 	switch {
 	case fold(held.Value) == fold(wanted):
-		a.plain = true
 	case held.Hidden:
 		a.notes = append(a.notes, "But the field now holds something else.")
 	case held.Value == "":

@@ -15,7 +15,7 @@ const ALIGNMENTS = [null, 'center', 'end', 'start'];
 let pressGuard = null;
 
 /** @type {(hit: Element | null, el: Element) => boolean} */
-const reaches = (hit, el) => within(hit, el) || (isField(el) && [...(el.labels ?? [])].some(label => within(hit, label)));
+const reaches = (hit, el) => within(hit, el) || (isField(el) && [surfaceOf(el), ...(el.labels ?? [])].some(label => within(hit, label)));
 
 /** @param {Event} event */
 function guardPress(event) {

@@ -2,9 +2,11 @@
 
 /** @type {(label: HTMLLabelElement) => boolean} Whether the label's text will be shown as its field's name. */
 function namesItsField(label) {
+  if ((label.textContent?.length ?? 0) >= NAME_LENGTH * 2 || fold(label.textContent).length > NAME_LENGTH) return false;
+  const named = label.id && label.parentElement?.querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`);
+  if (named && controlRole(named) && isShown(named)) return true;
   const field = label.control;
-  return !!field && isField(field) && !hasAny(field, 'aria-label', 'aria-labelledby') && (label.textContent?.length ?? 0) < NAME_LENGTH * 2 &&
-    fold(label.textContent).length <= NAME_LENGTH;
+  return !!field && isField(field) && !isFormMirror(field) && !hasAny(field, 'aria-label', 'aria-labelledby');
 }
 
 /**
@@ -14,16 +16,23 @@ function namesItsField(label) {
 function controlFor(el, style, box, scope, inner) {
   if (el instanceof HTMLLabelElement && el.control && isField(el.control)) {
     const field = el.control;
-    return surfaceOf(field) === el ? { control: { el: field, role: controlRole(field) }, whole: false } : null;
+    return surfaceOf(field) === el && !isFormMirror(field) ? { control: { el: field, role: controlRole(field) }, whole: false } : null;
   }
+  const slider = el.childElementCount < 4 && [...el.children].find(child => isRange(child) && surfaceOf(child) === el);
+  if (slider) return { control: { el: slider, role: 'slider' }, whole: true };
   const role = controlRole(el);
   if (role) {
-    if (isField(el)) return surfaceOf(el) === el ? { control: { el, role }, whole: true } : null;
+    if (isField(el)) return surfaceOf(el) === el && !isFormMirror(el) ? { control: { el, role }, whole: true } : null;
+    if (role === 'spinbutton' && closest(el, isSegmented)) return null;
+    if (isSegmented(el)) {
+      inner.quiet = true;
+      return { control: { el, role }, whole: false };
+    }
     if (box.width * box.height === 0 && !el.firstElementChild) return null;
     if (isEditor(el) || !el.firstElementChild && !shadowOf(el) || isLeaf(el)) return { control: { el, role }, whole: true };
     return { control: { el, role, name: headline(el) }, whole: false };
   }
-  if (el === document.body || el === document.documentElement || scope.quiet || box.width * box.height === 0) return null;
+  if (el === document.body || el === document.documentElement || inner.quiet || box.width * box.height === 0) return null;
 
   const points = /^(pointer|grab|move)$/.test(inner.cursor) && scope.cursor !== inner.cursor;
   const moves = el.getAttribute('draggable') === 'true' || takesDrops(el);
@@ -34,10 +43,17 @@ function controlFor(el, style, box, scope, inner) {
   }
   const pressable = points || moves || hears || scope.delegated;
   if (!pressable && !reactsToHover(el) && !(el.hasAttribute('tabindex') && /** @type {HTMLElement} */ (el).tabIndex >= 0 && !paneFor(el, style))) return null;
+  // A toast listens only to tell a click on itself from one elsewhere.
+  if (!points && !moves && el.matches('[role=alert],[role=status],:has(> [role=alert]:only-child, > [role=status]:only-child)')) return null;
+  if (style.position === 'fixed' && !el.firstChild && areaOf(box) > areaOf(viewport()) * 0.9 && !givenName(el)) {
+    return elementAt(2, innerHeight / 2) === el ? { control: { el, role: 'clickable', name: 'backdrop' }, whole: true } : null;
+  }
   if (isLeaf(el) && el.localName !== 'tr') return { control: { el, role: roleOf(el) }, whole: true };
   // Frameworks listen on the root of the whole app, and a row that reacts to hovering can be hovered through its controls.
   const vast = areaOf(box) > areaOf(viewport()) / 2 || (el.parentElement === document.body && el.childElementCount > 0 && listeners.drop.has(el) && hears);
   if (pressable ? vast && !points : vast || holdsControls(el)) return null;
+  const track = box.height <= 48 && el.querySelector('[type=range],[role=slider]');
+  if (!moves && (track || !points) && wrapsWidget(el)) return null;
   const name = headline(el);
   return name || moves ? { control: { el, role: roleOf(el), name }, whole: false } : null;
 }

@@ -9,9 +9,9 @@ const takesText = el => isEditor(el) || el instanceof HTMLTextAreaElement ||
 
 /** @type {(el: Element) => Element} A wrapper or a label stands for the one field that it holds. */
 function fieldIn(el) {
-  if (isField(el) || isEditor(el)) return el;
+  if (isField(el) || isEditor(el) || isSegmented(el)) return el;
   if (el instanceof HTMLLabelElement && el.control) return el.control;
-  const inner = [...(shadowOf(el) ?? el).querySelectorAll('input,textarea,select,[contenteditable]')].filter(isShown);
+  const inner = [...(shadowOf(el) ?? el).querySelectorAll('input,textarea,select,[contenteditable]')].filter(each => isShown(each) && !isFormMirror(each));
   return inner.length === 1 ? inner[0] : closest(el, isEditor) ?? el;
 }
 
@@ -21,6 +21,7 @@ function fieldKind(ref) {
   const multiline = !(el instanceof HTMLInputElement);
   if (isDisabled(el)) throw new Refusal('disabled', `${mention(el)} is disabled. Something else on the page must be done first.`);
   if (el instanceof HTMLSelectElement) return { kind: 'select', multiline };
+  if (isSegmented(el)) return { kind: 'segments' };
   if (el instanceof HTMLInputElement) {
     if (el.type === 'file') return { kind: 'file', multiline };
     if (VALUE_FORMATS[el.type] || el.type === 'range') return { kind: 'value', multiline };
@@ -66,6 +67,32 @@ function selectContent(ref, box) {
   else getSelection()?.selectAllChildren(el);
   return { filled: valueOf(el) !== '' };
 }
+
+/**
+ * An editor with a model of its own garbles inserted line breaks, and Enter may send a message. All of them take a paste.
+ * @type {(text: string) => string | null} What the editor held before, if the page took the paste.
+ */
+function pasteLines(text) {
+  if (!typingInto || !isEditor(typingInto)) return null;
+  const before = valueOf(typingInto);
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  // Given plain text alone, some drop the blank lines.
+  const paragraphs = text.split('\n').map(line => line.replaceAll('&', '&amp;').replaceAll('<', '&lt;') || '<br>');
+  if (!/^[ \t]|\t| {2}/m.test(text)) clipboardData.setData('text/html', paragraphs.map(line => `<p>${line}</p>`).join(''));
+  return typingInto.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true })) ? null : before;
+}
+
+/** @returns {string} */
+function selectedText() {
+  const el = focusedElement();
+  return el && isPassword(el) ? '' : clip(fold(getSelection()?.toString().slice(0, 2000)), VALUE_LENGTH);
+}
+
+let selectedBefore = '';
+
+/** @returns {string} The selected text, if the action changed it. */
+const newSelection = () => (selectedText() === selectedBefore ? '' : selectedText());
 
 /** @type {Element | null} What had the focus when the action began. */
 let focusBefore = null;
@@ -126,8 +153,13 @@ function focusRef(ref) {
  */
 function matchOptions(options, textsOf, text) {
   const wanted = fold(text).toLowerCase();
+  const [head, tail] = wanted.split('…'); // As the view shortens a long label.
   /** @type {((texts: string[]) => boolean)[]} */
-  const tests = [([label]) => label === wanted, texts => texts.includes(wanted), ([label]) => wanted !== '' && label.includes(wanted)];
+  const tests = [
+    ([label]) => label === wanted,
+    texts => texts.includes(wanted),
+    ([label]) => wanted !== '' && (label.includes(wanted) || (tail !== undefined && label.startsWith(head) && label.endsWith(tail))),
+  ];
   const texts = options.map(option => textsOf(option).map(each => fold(each).toLowerCase()));
   for (const test of tests) {
     const found = options.filter((_, i) => test(texts[i]));

@@ -1,6 +1,7 @@
 // Accessible names, and what stands in for one when the author gave none.
 
 const NAME_LENGTH = 160;
+const ICON_VERBS = /\b(close|delete|remove|clear|cancel|edit|add|search|expand|collapse|next|previous|copy|download)\b/i;
 const NAMED_BY_LABEL = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton']);
 
 /** @type {(el: Element, attribute: string) => Element[]} */
@@ -90,7 +91,10 @@ function iconName(el) {
   const icon = el.querySelector('[data-icon],[data-testid],use,img,i[class],svg[class],span[class]') ?? el;
   const file = (icon.getAttribute('href') ?? icon.getAttribute('src'))?.match(/([a-z][\w-]{2,30})(\.\w+)?$/i)?.[1];
   const words = icon.getAttribute('data-icon') ?? icon.getAttribute('data-testid') ?? file ?? icon.getAttribute('class') ?? el.getAttribute('id');
-  return clip(fold(words?.replace(/\S*\d\S*/g, '').replace(/[-_]+/g, ' ')), 40);
+  const name = fold(words?.replace(/\S*\d\S*/g, '').replace(/[-_]+/g, ' '));
+  // In a long list of classes, the one word that tells would be cut off.
+  const verb = name.length > 40 && ICON_VERBS.exec(name.replace(/([a-z])([A-Z])/g, '$1 $2'))?.[0].toLowerCase();
+  return verb || clip(name, 40);
 }
 
 /** @type {(el: Element) => Element | null} The repeated unit, such as a table row or a card, that holds `el`. */
@@ -99,6 +103,7 @@ function rowOf(el) {
   return closest(el, each => {
     if (levels-- <= 0 || each === document.body || !each.parentElement) return false;
     if (each.matches('tr,li,article,[role=row],[role=listitem],[role=option]')) return true;
+    if (each !== el && declaredRole(each) === 'button') return true; // A tag, whose cross means nothing without it.
     const twin = each.nextElementSibling ?? each.previousElementSibling;
     return each !== el && twin?.localName === each.localName && each.localName !== 'td' &&
       twin.getAttribute('class') === each.getAttribute('class') && firstText(each, el) !== '';

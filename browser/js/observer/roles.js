@@ -26,6 +26,7 @@ const isEditor = el => el instanceof HTMLElement && el.isContentEditable && !el.
 function controlRole(el) {
   const declared = declaredRole(el);
   if (WIDGET_ROLES.has(declared)) return declared;
+  if (declared === 'group' && isSegmented(el)) return 'textbox';
   if (el instanceof HTMLInputElement) return INPUT_ROLES[el.type] ?? (el.list ? 'combobox' : 'textbox');
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? 'listbox' : 'combobox';
   switch (el.localName) {
@@ -75,6 +76,13 @@ function holdsControls(el) {
   };
   eachChild(el, visit);
   return found || budget <= 0;
+}
+
+/** @type {(el: Element) => boolean} Whether a listener here most likely serves the controls inside, as on a field's frame or a calendar. */
+function wrapsWidget(el) {
+  if (el.matches('tr,li,article,[role=row]') || el.querySelector('h1,h2,h3,h4,h5,h6')) return false;
+  const inner = [...el.querySelectorAll(CONTROLS)].slice(0, 50).filter(each => controlRole(each) && isShown(each));
+  return inner.length > 8 || inner.some(each => NAMED_BY_LABEL.has(controlRole(each)) && !isFormMirror(each));
 }
 
 /** A selector for the elements that reveal others through a :hover rule. */

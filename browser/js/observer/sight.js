@@ -11,6 +11,7 @@ function isConcealed(el, style, box) {
   if (style.display === 'contents') return false;
   // Styled checkboxes and file buttons are often a transparent field on top of a drawing.
   if (style.opacity === '0' && !isField(el) && !isFadingIn(el)) return true;
+  if (box.width === 0 && box.height === 0 && style.transform.startsWith('matrix(0, 0, 0, 0,') && !isFadingIn(el)) return true;
   if ((box.width <= 1 && style.overflowX !== 'visible') || (box.height <= 1 && style.overflowY !== 'visible')) {
     return el !== document.body && el !== document.documentElement && !holdsPositioned(el, style);
   }
@@ -53,9 +54,22 @@ function hasSurface(el) {
   return box.width > 1 && box.height > 1 && isShown(el) && !isConcealed(el, getComputedStyle(el), box);
 }
 
-/** @type {(el: Element) => Element} What a person would point at to work `el`: a hidden field's label. */
+/** @type {(el: Element) => boolean} */
+const isRange = el => el instanceof HTMLInputElement && el.type === 'range';
+
+/** @type {(el: Element) => boolean} An unseen field that only carries a custom widget's value into its form. */
+function isFormMirror(el) {
+  if (!isField(el) || el.ariaHidden !== 'true' || el.tabIndex >= 0 || el.type === 'file') return false;
+  // A list or a tick can still be worked through its label.
+  if (el.labels?.length && !takesText(el)) return false;
+  return !hasSurface(el) || getComputedStyle(el).opacity === '0';
+}
+
+/** @type {(el: Element) => Element} What a person would point at to work `el`: a hidden field's label, or a slider's thumb. */
 function surfaceOf(el) {
   if (!isField(el) || hasSurface(el)) return el;
+  const thumb = isRange(el) && isShown(el) ? el.parentElement : null;
+  if (thumb && Math.max(thumb.offsetWidth, thumb.offsetHeight) <= 48 && hasSurface(thumb)) return thumb;
   return [...(el.labels ?? [])].find(hasSurface) ?? el;
 }
 

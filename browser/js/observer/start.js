@@ -32,9 +32,11 @@ const calls = {
   snapshot, view, find, read, shows, nextChange, settle,
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing,
   fieldKind, selectContent, readBack, setValue, sliderValue, focusRef, movedFocus, beginChoice, finishChoice, beforeOpening, findOption,
+  splitForSegments, focusSegment, pasteLines, newSelection,
   chooseScroller, finishScroll, drawMarks, clearMarks,
   begin(/** @type {boolean} */ counts) {
     focusBefore = focusedElement();
+    selectedBefore = selectedText();
     return beginAction(counts);
   },
   describe: (/** @type {string} */ ref) => describe(resolve(ref)),

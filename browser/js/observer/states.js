@@ -21,9 +21,17 @@ function valueOf(el) {
   if (el instanceof HTMLInputElement && el.type === 'file') return [...(el.files ?? [])].map(file => file.name).join(', ');
   if (el instanceof HTMLInputElement && /^(checkbox|radio|button|submit|reset|image)$/.test(el.type)) return '';
   if (isField(el)) return el.value;
-  if (isEditor(el)) return /** @type {HTMLElement} */ (el).innerText.trim();
+  if (isEditor(el)) return editorText(/** @type {HTMLElement} */ (el));
+  if (isSegmented(el)) return segmentedValue(el);
   return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ??
     (NAMED_BY_LABEL.has(declaredRole(el)) ? visibleText(el, VALUE_LENGTH) : '');
+}
+
+/** @type {(editor: HTMLElement) => string} A paragraph is a line, where innerText would put a blank one after each. */
+function editorText(editor) {
+  const blocks = [...editor.childNodes];
+  if (!blocks.every(block => block instanceof HTMLElement && /^(p|div|h\d|ul|ol|pre|blockquote)$/.test(block.localName))) return editor.innerText.trim();
+  return /** @type {HTMLElement[]} */ (blocks).filter(isShown).map(block => block.innerText.replace(/\n$/, '')).join('\n').trim();
 }
 
 /** @type {(el: Element) => string} '', 'checked', 'unchecked' or 'mixed'. */
@@ -47,7 +55,8 @@ function statesOf(el, name) {
 
   const value = valueOf(el);
   pair('value', isPassword(el) ? '•'.repeat(value ? 8 : 0) : value);
-  if (el instanceof HTMLSelectElement) pair('options', optionList(el));
+  if (el instanceof HTMLSelectElement && optionList(el)) states.push(['options', optionList(el)]);
+  if (isSegmented(el)) pair('format', segmentedFormat(el));
   if (el instanceof HTMLInputElement) {
     pair('format', VALUE_FORMATS[el.type]);
     flag('password', isPassword(el));
@@ -55,7 +64,7 @@ function statesOf(el, name) {
     if (el.type === 'range') pair('range', `${el.min || 0} to ${el.max || 100}`);
   }
   if (!value && fold(el.getAttribute('placeholder')) !== name) pair('placeholder', fold(el.getAttribute('placeholder')));
-  if (!value && !isField(el) && hasAny(el, 'aria-label', 'aria-labelledby')) {
+  if (!value && !isField(el) && !isSegmented(el) && hasAny(el, 'aria-label', 'aria-labelledby')) {
     const text = visibleText(el, 60);
     if (text.length > 1 && text.length <= 60 && !name.toLowerCase().includes(text.toLowerCase())) pair('text', text);
   }
@@ -77,7 +86,10 @@ function statesOf(el, name) {
 
 /** @type {(select: HTMLSelectElement) => string} */
 function optionList(select) {
-  const labels = [...select.options].filter(option => !option.matches(':disabled') && !option.hidden).map(option => clip(fold(option.label), 40));
-  const more = labels.length - LISTED_OPTIONS;
-  return labels.slice(0, LISTED_OPTIONS).join(' | ') + (more > 0 ? ` | and ${more} more` : '');
+  const labels = [...select.options].filter(option => !option.matches(':disabled') && !option.hidden).map(option => fold(option.label));
+  // Long labels tend to begin alike, so their ends are kept too.
+  const short = labels.slice(0, LISTED_OPTIONS).map(label => (label.length > 48 ? clip(label, 18) + label.slice(-28).toWellFormed() : label));
+  while (short.join(' | ').length > VALUE_LENGTH) short.pop();
+  const more = labels.length - short.length;
+  return [...short, ...(more ? [`and ${more} more`] : [])].join(short.some(label => label.includes('|')) ? '; ' : ' | ');
 }

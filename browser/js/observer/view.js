@@ -12,8 +12,9 @@ let shadowSuspects = [];
 function withRefs({ parts, near, frame }) {
   return {
     near, frame,
-    parts: parts.map(part => {
-      if (typeof part === 'string') return fold(part);
+    parts: parts.map((part, i) => {
+      // A tag with a button in it has its whole text for a name.
+      if (typeof part === 'string') return fold(part) === /** @type {Control | undefined} */ (parts[i - 1])?.name ? '' : fold(part);
       const described = describe(part.el, part.role, part.name);
       if (part.note) described.states = [part.note];
       return described;
@@ -55,7 +56,12 @@ function isBehind(el, blocker) {
   if (within(el, blocker)) return false;
   if (blocker.matches(':modal')) return true;
   // Content that is scrolled out of a dialog shares the dialog's place in front.
-  const layer = closest(el, each => latest.fixed.includes(each)) ?? el;
+  let layer = closest(el, each => latest.fixed.includes(each)) ?? el;
+  // A menu may share one layer with its backdrop, and then the middle of that says nothing about it.
+  if (within(blocker, layer) && !within(blocker, el)) {
+    layer = closest(el, each => within(blocker, parentOf(each) ?? each)) ?? el;
+    if (areaOf(layer.getBoundingClientRect()) === 0) layer = el;
+  }
   const box = intersect(layer.getBoundingClientRect(), viewport());
   if (areaOf(box) === 0) return true;
   const top = stackAt((box.left + box.right) / 2, (box.top + box.bottom) / 2).find(each => each === blocker || (each !== layer || !within(blocker, layer)) && within(each, layer) && !within(each, blocker));

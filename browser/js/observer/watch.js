@@ -2,6 +2,8 @@
 
 const MESSAGE_LENGTH = 300;
 const MAX_MESSAGES = 60;
+/** These open and close in the course of one choice, and are no news. */
+const OPTION_LISTS = '[role=listbox],[role=menu]';
 
 /** @type {{text: string, el: Element}[]} Text that was put on show since the last snapshot. */
 let messages = [];
@@ -86,6 +88,7 @@ function noteMessage(el) {
   if (restlessElements.has(el) || el.childElementCount > 8 || NEVER_DRAWN.has(el.localName) || el === document.body || el === document.documentElement) return;
   const length = el.textContent?.length ?? 0;
   if (!length || length > MESSAGE_LENGTH * 3 || !isShown(el) || isField(el) || el.closest('[contenteditable]')) return;
+  if (el.closest(OPTION_LISTS + ',select') || el.querySelector(OPTION_LISTS)) return;
   // A toast starts transparent, but only if it is about to fade in.
   if (isConcealed(el, getComputedStyle(el), el.getBoundingClientRect()) && !el.matches('[role=alert],[role=status]')) return;
   const text = clip(visibleText(el, MESSAGE_LENGTH), MESSAGE_LENGTH);
