@@ -11,4 +11,5 @@ export default [
     languageOptions: { sourceType: 'script' },
     rules: { 'no-undef': 'off', 'no-redeclare': 'off', 'no-unused-vars': ['error', { vars: 'local' }] },
   },
+  { files: ['testdata/frontends/*.js'], languageOptions: { globals: { ...globals.browser, report: 'readonly' } } },
 ];
