@@ -26,7 +26,7 @@ linters:
           files: ["$all", "!**/model/**"]
           deny: [{pkg: github.com/openai, desc: only model talks to a model server}]
         browser:
-          files: ["**/browser/**", "!$test"]
+          files: ["**/browser/**", "!**/benchmarks/**", "!$test"]
           list-mode: lax
           allow: [webagent/browser, webagent/internal]
           deny: [{pkg: webagent, desc: browser knows nothing of models or plans}]

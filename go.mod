@@ -2,6 +2,8 @@ module webagent
 
 go 1.26.8
 
+ignore ./node_modules
+
 require (
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/chromedp/cdproto v0.160.1

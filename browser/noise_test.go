@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 	"time"
 )
@@ -23,6 +24,7 @@ func TestWhatChangesByItselfIsLeftOutOfTheFingerprint(t *testing.T) {
 	const buttons = `<p>Guests: <b>1</b></p><button>Dead</button><button onclick="$('b').textContent++">More</button>`
 	for name, c := range map[string]struct{ html, tick string }{
 		"a clock":              {"<p id=n></p>", "n.textContent = new Date().toISOString()"},
+		"a clock with a date":  {"<p id=n></p>", "n.textContent = '20% off until 25/2030: ' + count + ' s'"},
 		"a clock in a field":   {"<input id=n>", "n.value = Date.now(); n.title = n.value"},
 		"a feed that grows":    {"<ul id=n></ul>", "n.insertAdjacentHTML('beforeend', '<li><a href=#>Story ' + Math.random() + '</a>')"},
 		"a feed that shifts":   {"<div id=n><p>a<p>b</div>", "n.insertAdjacentHTML('afterbegin', '<p>' + Math.random()); n.lastChild.remove()"},
@@ -49,6 +51,7 @@ func TestProgressAndLateEffectsAreNoNoise(t *testing.T) {
 	for name, c := range map[string]struct{ html, script string }{
 		"a progress bar":  {"<progress id=n max=1000></progress>", "setInterval(() => report(++n.value), 70)"},
 		"a percentage":    {"<p id=n></p>", "let done = 0; setInterval(() => report(n.textContent = 'Exporting ' + ++done + '%'), 70)"},
+		"a count of work": {"<p id=n></p>", "let done = 0; setInterval(() => report(n.textContent = 'Imported ' + ++done + ' rows'), 70)"},
 		"a delayed count": {"<p id=n>0</p>", "$('button').onclick = () => { setTimeout(() => report(n.textContent += '…'), 510); setTimeout(() => report(n.textContent = parseInt(n.textContent) + 1), 600) }"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -87,5 +90,23 @@ func TestTheFingerprintSeesQuietChanges(t *testing.T) {
 				t.Error("the change was not seen")
 			}
 		})
+	}
+}
+
+func TestWhatDiffersOnEachLoadIsNoise(t *testing.T) {
+	loads := 0
+	f := open(t, func(*http.Request) string {
+		loads++
+		return fmt.Sprintf(`<p id=p></p><script>p.append('Made at ' + Date.now() + ' in 0.0%d s')</script><div class=advert>Offer %[1]d</div><a href=/>Reload</a>`, loads)
+	})
+	if before := f.state(); f.click("Reload").state() != before {
+		t.Errorf("the state went from\n%s\nto\n%s", before, f.state())
+	}
+}
+
+func TestAConfirmationCountsEvenIfItWasThereBefore(t *testing.T) {
+	f := open(t, `<p></p><button onclick="$('p').textContent = 'Invitation sent'">Invite</button><button onclick="$('p').textContent = 'Not sent'">Broken</button>`)
+	if !f.click("Invite").click("Invite").says(`says again: "Invitation sent"`).last.Confirmed || f.click("Broken").last.Confirmed {
+		t.Error("the wrong action is confirmed")
 	}
 }

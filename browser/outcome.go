@@ -26,6 +26,8 @@ type Outcome struct {
 	View View
 	// Changed reports whether the action had any effect that could be seen.
 	Changed bool
+	// Confirmed reports that the page answered with words of success, even if the same were there before.
+	Confirmed bool
 	// NewDocument reports that another document or tab is current, so earlier refs are void.
 	NewDocument bool
 	// Messages appeared and vanished again before View was taken.
@@ -51,6 +53,10 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	}
 	if len(o.Messages) > 0 {
 		effects = append(effects, "A message came and went: "+list(o.Messages)+".")
+	}
+	o.Confirmed = how == acting && len(o.Problems) == 0 && confirmation.MatchString(after.wrote) && !denial.MatchString(after.wrote)
+	if o.Confirmed && len(effects) == 0 {
+		effects = append(effects, "The page says again: "+list([]string{after.wrote})+".")
 	}
 	var downloads []string
 	o.Downloads, downloads = p.collectDownloads()
@@ -150,6 +156,11 @@ func describeRest(before, after observation) string {
 func sortedWords(content string) []string {
 	return slices.Sorted(strings.FieldsSeq(controlState.ReplaceAllString(content, " ")))
 }
+
+var (
+	confirmation = regexp.MustCompile(`(?i)\b(saved|sent|added|created|updated|submitted|invited|copied|deleted|removed|recorded|approved|success\w*|thanks?|done)\b`)
+	denial       = regexp.MustCompile(`(?i)\b(not|no|nothing|never|cannot|error|failed|already)\b|n['’]t`)
+)
 
 // controlState matches what survey.js puts in the text for a control's value and state.
 var controlState = regexp.MustCompile(` ?⟦[^⟧\n]*⟧ ?`)

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -23,6 +24,7 @@ type snapshot struct {
 	Controls   int
 	Look       int64
 	Frames     []cdp.FrameID
+	Wrote      string
 	Affected   bool
 	Cut        bool
 	Vanished   []string
@@ -68,6 +70,7 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 		seen.Controls += w.last.Controls
 		seen.Look = seen.Look*31 + uint64(w.last.Look)
 		seen.affected = seen.affected || w.last.Affected
+		seen.wrote = cmp.Or(w.last.Wrote, seen.wrote)
 		seen.vanished = append(seen.vanished, w.last.Vanished...)
 		for _, id := range w.last.Frames {
 			child := p.childWorld(id)

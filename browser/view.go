@@ -50,6 +50,7 @@ type observation struct {
 	lines    []line
 	affected bool
 	vanished []string
+	wrote    string
 }
 
 type frameView struct {
@@ -244,9 +245,10 @@ func (p *Page) lookAtDialog() observation {
 	text, elements := p.publish(behind)
 	seen := p.bareView(strings.TrimSpace(body + "\n" + text))
 	seen.dialog, seen.lines, seen.Elements, seen.Content = d, behind, elements, body
-	if p.last.dialog == nil {
+	switch p.last.dialog {
+	case nil:
 		seen.Content, seen.Look = body+"\n"+p.last.Content, p.last.Look
-	} else if p.last.dialog == d {
+	case d:
 		seen.Content, seen.Look = p.last.Content, p.last.Look
 	}
 	return seen

@@ -38,7 +38,7 @@ func (c Config) Validate() error {
 	case c.Patience < 0:
 		return errors.New("patience cannot be negative")
 	case c.Window > 1000 || c.Window < max(c.Idle+6, c.Repeats*2):
-		return errors.New("the loop window is at most 1000 steps, and at least twice the repeats and 6 more than the idle actions")
+		return errors.New("the loop window (--loop-window) is at most 1000 steps, and at least twice the repeats and 6 more than the idle actions")
 	}
 	return nil
 }
@@ -103,11 +103,11 @@ func (d *Detector) Observe(step Step) Verdict {
 		r.typed = strings.Clone(step.Args["text"][:min(len(step.Args["text"]), complaintLength)])
 	}
 	if step.Error != "" {
-		r.failure, r.complaint = xxhash.Sum64String(maskTokens(step.Error, 1)), shorten(step.Error)
+		r.failure, r.complaint = xxhash.Sum64String(mask(step.Error, anyNumber)), shorten(step.Error)
 	}
 	learnt := d.learns(&r, step)
 	progress := step.Progress || (learnt && step.Kind == Act) || d.isNew(&r, seen)
-	r.excused = learnt || d.isPolling(r)
+	r.excused = learnt || d.isPolling(r) || (step.Confirmed && !r.rephrase && !slices.ContainsFunc(d.window, r.samePair))
 
 	d.state = seen.State
 	if len(d.window) >= d.config.Window {
@@ -157,12 +157,14 @@ func (d *Detector) sight(step Step) Sighting {
 			echoes = append(echoes, r.typed)
 		}
 	}
-	if echoes != nil {
+	if len(echoes) > 0 {
 		bare := *step.Page
 		bare.URL, bare.Text = "", without(bare.Text, echoes)
 		seen.Outcome = Of(bare)
 		if slices.ContainsFunc(d.window, func(r record) bool { return r.outcome == seen.Outcome }) {
-			seen.Empty = mentions(bare.Text, emptyPhrases)
+			if seen.Empty = mentions(bare.Text, emptyPhrases); !seen.Empty && headsALine(step.Page.Text, echoes[0]) {
+				seen.Outcome = 0
+			}
 		}
 	}
 	return seen

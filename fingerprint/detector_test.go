@@ -55,8 +55,8 @@ func TestLoops(t *testing.T) {
 		}, 3, 5, SameError, "same error 5 times"},
 		{"different dead buttons", func(i int) Step { return click(words[i], "home") }, 6, 10, NoEffect, "never changed"},
 		{"a toggle", func(i int) Step { return click("Menu", []string{"open", "home"}[i%2]) }, 5, 8, Cycle, "circle"},
-		{"a long cycle", func(i int) Step { return click("Next", words[i%15]) }, 30, 32, Wander, "already seen"},
-		{"wandering", func(i int) Step { return click(fmt.Sprint("link ", i), words[i*i%7]) }, 10, 14, Wander, "already seen"},
+		{"a long cycle", func(i int) Step { return click("Next", words[i%15]) }, 30, 35, Wander, "already seen"},
+		{"wandering", func(i int) Step { return click(fmt.Sprint("link ", i), words[i*i%7]) }, 12, 14, Wander, "already seen"},
 		{"repeats between probes", func(i int) Step {
 			return []Step{click("Save", "home"), probe(words[i], "1 match:\n"+words[i])}[i%2]
 		}, 5, 9, Repeat, "Save"},
@@ -76,6 +76,7 @@ func TestLoops(t *testing.T) {
 			line := fmt.Sprintf("Noe gikk galt: 7f3a%04d", i)
 			return Step{Kind: Act, Action: "click", Page: &Page{Text: line, Notices: []string{line}}}
 		}, 4, 6, Repeat, "never changed"},
+		{"a fresh id anywhere", func(i int) Step { return click("Go", fmt.Sprintf("Ticket 3fa9%04x-11ee-4c2b", i*37)) }, 4, 6, Repeat, "Go"},
 		{"errors that pile up", func(i int) Step { return click("Add", strings.Repeat("Invalid size\n", i+1)) }, 4, 6, Repeat, "Add"},
 		{"a passing error", func(i int) Step {
 			return Step{Kind: Act, Action: "click", Result: fmt.Sprint("Request failed: ", i)}
@@ -117,7 +118,16 @@ func TestHealthyRuns(t *testing.T) {
 		"a log of errors": {20, func(i int) Step {
 			return click("Next", strings.ReplaceAll("a error #\n"+strings.Join(words, " error #\n"), "#", fmt.Sprint(i)))
 		}},
-		"reading part by part":    {20, func(i int) Step { return probe("", "Part:\n"+words[i]) }},
+		"reading part by part": {20, func(i int) Step { return probe("", "Part:\n"+words[i]) }},
+		"a time picker in a status line": {20, func(i int) Step {
+			line := fmt.Sprintf("At 09:%02d:00 for $10%02d.00", i, i)
+			return Step{Kind: Act, Action: "click", Page: &Page{Text: line, Notices: []string{line}}}
+		}},
+		"counting failures down":         {20, func(i int) Step { return click("Clear one", fmt.Sprint("Failed jobs: ", 30-i)) }},
+		"the same confirmation for many": {20, func(i int) Step { return Step{Kind: Act, Action: "click", Place: words[i], Confirmed: true} }},
+		"looking up similar products": {20, func(i int) Step {
+			return typed(`searchbox "Stock"`, words[i]+" seedling", "Stock\n"+words[i]+" seedling: available")
+		}},
 		"downloads":               {20, func(int) Step { return Step{Kind: Act, Action: "click", Progress: true} }},
 		"passing confirmations":   {20, func(i int) Step { return Step{Kind: Act, Action: "click", Result: "Sent to " + words[i]} }},
 		"a bar that moves":        {50, func(i int) Step { return pause(20*time.Second, fmt.Sprint(i, "%")) }},
@@ -145,6 +155,15 @@ func TestSomeSignsNeverGoBeyondSuspicion(t *testing.T) {
 		if first, v := climb(Config{}, 20, next); first[Suspect] == 0 || first[Stalled] != 0 || v.Pattern != pattern {
 			t.Errorf("%s: levels at %v, %s", pattern, first, v.Pattern)
 		}
+	}
+}
+
+func TestGoingBackAndForwardOnceIsNotStopped(t *testing.T) {
+	first, _ := climb(Config{}, 24, func(i int) Step {
+		return click([]string{"Next", "Previous", "Next"}[i/8], words[[]int{i, 14 - i + 1, i - 15}[i/8]])
+	})
+	if first[Stalled] != 0 {
+		t.Errorf("levels at %v", first)
 	}
 }
 

@@ -46,29 +46,36 @@ func (f *Fingerprint) UnmarshalText(text []byte) error {
 
 // Of returns the page's fingerprint.
 //
-// Numbers and ids in the URL do not count: if they matter, the text differs too. Nor do those in
-// an error message, or a second copy of one.
+// The URL's query and numbers do not count: if they matter, the text differs too. Nor do
+// generated ids, the numbers in an error message, or a second copy of one.
 func Of(page Page) Fingerprint {
 	digest := xxhash.New()
-	_, _ = digest.WriteString(maskTokens(page.URL, 1))
+	address, _, _ := strings.Cut(page.URL, "?")
+	_, _ = digest.WriteString(mask(address, anyNumber))
 	_, _ = digest.Write(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, uint64(page.Controls)), page.Look))
-	var complaints []string
+	var messages []string
 	for line := range strings.Lines(page.Text) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}
-		if complains := isComplaint(line); complains || slices.Contains(page.Notices, line) {
-			masked := maskTokens(line, idLength)
-			if complains {
-				masked = maskTokens(line, 1)
+		tone, hasHex := scan(line)
+		notice := slices.Contains(page.Notices, line)
+		if tone != neutral || notice {
+			masked := mask(line, anyID)
+			if tone == complaining || (tone == mentionsFailure && notice) {
+				masked = mask(line, anyNumber)
+			} else if tone == mentionsFailure {
+				masked = mask(masked, anyTime)
 			}
-			if slices.Contains(complaints, masked) {
+			if slices.Contains(messages, masked) {
 				continue
 			}
 			// A page with more than a few is a log, whose entries are content.
-			if len(complaints) < maxComplaints {
-				complaints, line = append(complaints, masked), masked
+			if len(messages) < maxComplaints {
+				messages, line = append(messages, masked), masked
 			}
+		} else if hasHex {
+			line = mask(line, hexID)
 		}
 		_, _ = digest.WriteString(line)
 		_, _ = digest.WriteString("\n")

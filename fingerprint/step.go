@@ -37,6 +37,9 @@ type Step struct {
 	Error  string `json:"error,omitempty"`
 	// Waited is how long a Wait took.
 	Waited time.Duration `json:"waited_ns,omitempty"`
+	// Confirmed marks an act that the site took and confirmed, though the page may end up as it was.
+	// The first such use of an action does not count against the run.
+	Confirmed bool `json:"confirmed,omitempty"`
 	// Progress marks progress that the page does not show, such as a download.
 	Progress bool `json:"progress,omitempty"`
 
@@ -51,7 +54,7 @@ type Sighting struct {
 	State Fingerprint `json:"state"`
 	// Outcome is the fingerprint without the URL and without what was lately typed.
 	Outcome Fingerprint `json:"outcome,omitempty"`
-	// Empty reports that the page says it found nothing.
+	// Empty reports that the page says it found nothing, or refuses what was typed.
 	Empty bool `json:"empty,omitempty"`
 }
 
@@ -61,7 +64,7 @@ func (s Step) key() uint64 {
 	for _, name := range slices.Sorted(maps.Keys(s.Args)) {
 		value := s.Args[name]
 		if name == "url" {
-			value = maskTokens(value, 10) // Cache busters, but not page numbers.
+			value = mask(value, func(t token) bool { return hexID(t) || t.digits >= 10 }) // Cache busters, but not page numbers.
 		}
 		fields = append(fields, name, value)
 	}

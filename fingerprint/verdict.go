@@ -52,9 +52,9 @@ type Verdict struct {
 
 const (
 	driftScrolls = 10
-	// Going back through known pages is not circling until some of them come round again.
-	leastRevisits = 3
-	listedSteps   = 4
+	// Going back through known pages, and forward again, is not circling yet.
+	leastCircles = 3
+	listedSteps  = 4
 )
 
 // rung turns a count into a Level: Suspect from first, and one higher for every further stride.
@@ -71,6 +71,7 @@ type tally struct {
 	acts      int
 	moves     int // Steps that changed the page.
 	revisits  int // Steps that ended where the drought had been before.
+	circles   int // Those of them that stood still, or came for the third time.
 	retries   int // Steps whose (page, action) pair came earlier in the drought.
 	recalls   int // The same, in the whole window.
 	rephrases int
@@ -86,8 +87,9 @@ func (d *Detector) tally() tally {
 		t.rephrases += count(r.rephrase)
 		t.retries += count(retry)
 		t.recalls += count(retry || (r.kind != Think && slices.ContainsFunc(earlier, r.samePair)))
-		t.revisits += count(r.rephrase || r.after == r.before ||
-			slices.ContainsFunc(t.steps[:i], func(other record) bool { return other.before == r.after || other.after == r.after }))
+		visits := count(t.steps[0].before == r.after) + len(filter(t.steps[:i], func(other record) bool { return other.after == r.after }))
+		t.revisits += count(r.rephrase || r.after == r.before || visits > 0)
+		t.circles += count(r.rephrase || r.after == r.before || visits > 1)
 	}
 	return t
 }
@@ -117,7 +119,7 @@ func (d *Detector) judge() Verdict {
 		// Each could be a question of its own, so this never goes beyond a suspicion.
 		misses := len(filter(d.window[max(0, len(d.window)-4*c.Repeats):], func(r record) bool { return r.echo && r.typed != "" }))
 		find(Level(count(last.echo && last.typed != "" && misses == c.Repeats+1)), Rephrase, func() string {
-			return fmt.Sprintf("searched %d times and found nothing each time", misses+1)
+			return fmt.Sprintf("entered %d different texts and got nowhere with any", misses+1)
 		})
 	case last.kind == Wait:
 		find(rung(d.overdue, 1, 1), Waiting, func() string { return fmt.Sprintf("waited %.4g s and nothing new appeared", d.waited.Seconds()) })
@@ -147,7 +149,7 @@ func (d *Detector) judge() Verdict {
 func (d *Detector) droughtLevel(t tally, last record) Level {
 	c := d.config
 	level := rung(t.retries, 2*c.Repeats-3+count(c.Repeats == 2), 1)
-	if t.revisits >= min(leastRevisits, c.Idle) {
+	if t.circles >= min(leastCircles, c.Idle) {
 		level = max(level, rung(t.acts, c.Idle, 2), rung(len(t.steps), c.Idle+2, 2))
 	}
 	// Weaker signs: a known step among several fruitless ones, or a fruitless pair that keeps coming back.

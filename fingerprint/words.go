@@ -8,7 +8,8 @@ import (
 
 const (
 	// idLength is the length from which a word with a digit is taken for an id and not a quantity.
-	idLength        = 6
+	idLength        = 5
+	hexLength       = 8
 	maxComplaints   = 8
 	complaintLength = 240
 	stemLength      = 4
@@ -17,26 +18,52 @@ const (
 func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
-// maskTokens replaces each word that has a digit and at least shortest characters, and each long run of hex letters.
-func maskTokens(text string, shortest int) string {
+func isHex(c byte) bool { return isDigit(c) || (c|0x20 >= 'a' && c|0x20 <= 'f') }
+
+// token is a word. Once it has a digit, it runs on through the marks in 12:30, 4.50 and 7f3a-09bc.
+type token struct{ digits, letters, hexLetters, colons, points int }
+
+func anyNumber(t token) bool { return t.digits > 0 || hexID(t) }
+func anyTime(t token) bool   { return t.colons > 0 }
+
+// hexID is what random ids look like. Hardly a word, amount or product code does.
+func hexID(t token) bool {
+	return t.letters > 0 && t.letters == t.hexLetters && t.digits+t.letters >= hexLength
+}
+
+// anyID leaves out amounts, times and dates.
+func anyID(t token) bool {
+	return hexID(t) || (t.digits > 0 && t.digits+t.letters >= idLength && t.colons+t.points == 0)
+}
+
+// mask replaces the tokens that pass test.
+func mask(text string, test func(token) bool) string {
 	var masked strings.Builder
 	for i := 0; i < len(text); {
-		end, digits, hex := i, false, true
+		var t token
+		end := i
+	word:
 		for ; end < len(text); end++ {
-			c := text[end]
-			joins := (c == '-' || c == '.' || c == ':') && digits && end+1 < len(text) && (isDigit(text[end+1]) || (c == '-' && isLetter(text[end+1])))
-			if !isDigit(c) && !isLetter(c) && !joins {
-				break
+			c, beforeDigit := text[end], t.digits > 0 && end+1 < len(text) && isDigit(text[end+1])
+			switch {
+			case isDigit(c):
+				t.digits++
+			case isLetter(c):
+				t.letters, t.hexLetters = t.letters+1, t.hexLetters+count(isHex(c))
+			case c == ':' && beforeDigit:
+				t.colons++
+			case (c == '.' || (c == '-' && t.letters == 0 && t.digits < idLength)) && beforeDigit:
+				t.points++
+			case c != '-' || t.digits == 0 || end+1 == len(text) || !isHex(text[end+1]):
+				break word
 			}
-			digits, hex = digits || isDigit(c), hex && c|0x20 <= 'f'
 		}
-		switch {
-		case end == i:
-			masked.WriteByte(text[i])
+		if end == i {
 			end++
-		case (digits && end-i >= shortest) || (hex && end-i >= 8):
+		}
+		if t.digits+t.letters > 0 && test(t) {
 			masked.WriteByte('#')
-		default:
+		} else {
 			masked.WriteString(text[i:end])
 		}
 		i = end
@@ -44,36 +71,55 @@ func maskTokens(text string, shortest int) string {
 	return masked.String()
 }
 
-// isComplaint reports whether a line reads like an error message. It runs on every line of every page.
-func isComplaint(line string) bool {
-	if len(line) > complaintLength {
-		return false
-	}
+type tone int
+
+const (
+	neutral         tone = iota
+	mentionsFailure      // Perhaps as a subject: "Failed jobs: 12".
+	complaining
+)
+
+// scan says how much a line reads like an error message, and whether it may hold a hexID. It runs on every line of every page.
+func scan(line string) (found tone, hasHex bool) {
 	var word [11]byte
-	length := 0
+	length, hexRun := 0, 0
 	for i := 0; i <= len(line); i++ {
-		if i < len(line) && isLetter(line[i]) {
+		var c byte
+		if i < len(line) {
+			c = line[i]
+		}
+		if hexRun++; !isHex(c) {
+			hexRun = 0
+		}
+		hasHex = hasHex || hexRun >= hexLength
+		if isLetter(c) {
 			if length < len(word) {
-				word[length] = line[i] | 0x20
+				word[length] = c | 0x20
 			}
 			length++
 			continue
 		}
-		if length >= 4 && length <= len(word) {
+		if length >= 4 && length <= len(word) && len(line) <= complaintLength {
 			switch string(word[:length]) {
-			case "error", "failed", "failure", "wrong", "invalid", "incorrect", "unable", "cannot", "couldn", "denied", "declined",
-				"sorry", "oops", "again", "unavailable", "timeout", "exception", "fehler", "erreur", "errore", "erro":
-				return true
+			case "wrong", "invalid", "incorrect", "unable", "cannot", "couldn", "sorry", "oops", "attempt", "retry":
+				found = complaining
+			case "again":
+				if i >= 9 && strings.EqualFold(line[i-9:i], "try again") {
+					found = complaining
+				}
+			case "error", "failed", "failure", "denied", "declined", "unavailable", "timeout", "exception", "fehler", "erreur", "errore", "erro":
+				found = max(found, mentionsFailure)
 			}
 		}
 		length = 0
 	}
-	return false
+	return found, hasHex
 }
 
 var (
-	emptyPhrases = []string{"no result", "no match", "no products", "no items", "nothing found", "nothing match", "not found", "t find", " 0 result", " 0 match", "found 0 "}
-	searchWords  = []string{"search", "find", "query", "filter", "look"}
+	emptyPhrases = []string{"no result", "no match", "no products", "no items", "nothing found", "nothing match", "not found", "t find", " 0 result", " 0 match", "found 0 ",
+		"invalid", "incorrect", " wrong "}
+	searchWords = []string{"search", "find", "query", "filter", "look"}
 )
 
 func mentions(text string, phrases []string) bool {
@@ -105,9 +151,14 @@ func stems(text string) []string {
 // resembles reports whether two queries look like the same question in other words.
 // "order 17" and "order 18" are different questions.
 func resembles(a, b string) bool {
-	if maskTokens(a, 1) == maskTokens(b, 1) {
+	if mask(a, anyNumber) == mask(b, anyNumber) {
 		return a == b
 	}
 	theirs := stems(b)
 	return slices.ContainsFunc(stems(a), func(stem string) bool { return slices.Contains(theirs, stem) })
+}
+
+// headsALine reports whether a line is about the query, as a result is, and does not just quote it.
+func headsALine(text, query string) bool {
+	return strings.Contains(text, "\n"+query+" ") || strings.Contains(text, "\n"+query+":") || strings.HasPrefix(text, query+" ")
 }

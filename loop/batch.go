@@ -29,6 +29,7 @@ type batch struct {
 	calls   []*call
 	barrier *call // The latest call that does more than read.
 	replied bool
+	said    string
 
 	// These belong to whichever call is finishing. Calls finish in order.
 	skip     string // Why the remaining calls do not run.
@@ -117,7 +118,7 @@ func (b *batch) execute(c *call, at int) (effect, error) {
 	}
 	e, err := chosen.run(b.ctx, t, args)
 	t.session.breakers.record(chosen.Name, err)
-	step.Result, step.Waited, step.Progress = e.step.Result, e.step.Waited, e.step.Progress
+	step.Result, step.Waited, step.Progress, step.Confirmed = e.step.Result, e.step.Waited, e.step.Progress, e.step.Confirmed
 	if e.step = step; step.Target == "" && e.outcome != nil && e.outcome.Target.Ref != "" {
 		// Clicks by position count by what they hit, not by the pixel.
 		e.step.Target, e.step.Place = e.outcome.Target.String(), e.outcome.Target.Row

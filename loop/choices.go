@@ -10,10 +10,11 @@ import (
 )
 
 var (
-	fieldRoles = []string{"textbox", "searchbox", "spinbutton", "combobox", "slider"}
-	textRoles  = fieldRoles[:3]
-	listRoles  = []string{"combobox", "listbox"}
-	shownRef   = regexp.MustCompile(`\[(e\d+)\] `)
+	fieldRoles   = []string{"textbox", "searchbox", "spinbutton", "combobox", "slider"}
+	textRoles    = fieldRoles[:3]
+	listRoles    = []string{"combobox", "listbox"}
+	givenAddress = regexp.MustCompile(`(https?://[\w.:-]+|\b[\w-]+(\.[\w-]+)*\.[a-z]{2,}\b)(/\S*[\w/])?`)
+	shownRef     = regexp.MustCompile(`\[(e\d+)\] `)
 )
 
 // choicesFor lists the refs that a built-in tool could be used on now, for a model that can be held to them.
@@ -40,6 +41,17 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 			refs = append(refs, e.Ref)
 		}
 	}
-	// Offered a count or a button, they fill it in at random.
-	return map[string][]string{"ref": refs, "file": t.page.Files(), "count": nil, "button": nil}
+	// Offered a count, a button or any address, they fill it in at random.
+	given := givenAddress.FindAllString(strings.Join(append([]string{t.job.task.Text}, t.inputs...), " "), -1)
+	if len(t.view.Elements) == 0 && t.job.task.URL != "" {
+		given = append(given, t.job.task.URL) // The way out of a dead end.
+	}
+	choices := map[string][]string{"ref": refs, "file": t.page.Files(), "url": given, "count": nil, "button": nil}
+	if !strings.Contains(t.view.Text, "Answer it with dialog") {
+		choices["accept"] = nil
+	}
+	if !strings.Contains(t.view.Text, "\n(Tabs: ") {
+		choices["id"] = nil
+	}
+	return choices
 }

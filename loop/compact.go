@@ -88,9 +88,10 @@ func (c *conversation) replace(keep int, summary string) (steps int) {
 	boundary := c.boundary(keep)
 	var kept []entry
 	for _, e := range c.entries[:boundary] {
-		if e.kind == taskEntry {
+		switch e.kind {
+		case taskEntry:
 			kept = append(kept, e)
-		} else if e.kind == stepEntry {
+		case stepEntry:
 			steps++
 		}
 	}

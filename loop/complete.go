@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"webagent/model"
@@ -34,7 +35,7 @@ func (t *turn) complete(ctx context.Context, offered []tool, calls *batch) (mode
 		reply, err := t.stream(ctx, request, calls)
 		if failure, ok := errors.AsType[*model.Error](err); ok && failure.Cause == model.Overflow && overflows < maxOverflows {
 			// The server knows its model better than the setting does.
-			t.session.conversation.learnLimit(requestSize(request))
+			t.limit = requestSize(request) * 3 / 4
 			continue
 		}
 		return reply, err
@@ -54,6 +55,10 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 			}
 		})
 		text.flush()
+		if failure, ok := errors.AsType[*model.Error](err); ok && failure.Cause == model.TooLong {
+			request.Messages = slices.Clone(request.Messages)
+			request.Messages[len(request.Messages)-1].Text += "\nYour reply was too long and was cut off. Give a shorter one."
+		}
 		// A model that does not stream gives its calls only now.
 		for i := len(calls.calls); err == nil && i < len(reply.Message.Calls); i++ {
 			calls.add(reply.Message.Calls[i])
@@ -66,6 +71,7 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 		return reply, err
 	})
 	if calls.replied = err == nil || len(calls.calls) > 0; calls.replied {
+		calls.said = reply.Message.Text
 		t.emit(Event{Kind: ModelReplied, Text: reply.Message.Text, Usage: &reply.Usage})
 		return reply.Message, err
 	}
@@ -79,7 +85,7 @@ func (t *turn) retry(ctx context.Context, send func() (model.Reply, error)) (mod
 		reply, err := send()
 		t.result.Usage = t.result.Usage.Add(reply.Usage)
 		failure, ok := errors.AsType[*model.Error](err)
-		if !ok || failure.Cause != model.Transient {
+		if !ok || (failure.Cause != model.Transient && failure.Cause != model.TooLong) {
 			return reply, err
 		}
 		if tries < len(retryPauses) && failure.RetryAfter <= maxRetryAfter {
@@ -105,7 +111,7 @@ func (t *turn) retry(ctx context.Context, send func() (model.Reply, error)) (mod
 // afterRetries returns nil if there is a reason to start over.
 func (t *turn) afterRetries(ctx context.Context, failure *model.Error) error {
 	if fallback := t.session.config.Fallback; fallback != nil && !t.fellBack {
-		t.model, t.fellBack = fallback, true
+		t.model, t.fellBack, t.limit = fallback, true, 0
 		t.emit(Event{Kind: Retrying, Text: failure.Message + "; the fallback model takes over"})
 		return nil
 	}

@@ -11,8 +11,6 @@ type conversation struct {
 	system  string
 	entries []entry
 	notes   []string
-	// limit is a request size that the server has refused, less a margin, or 0.
-	limit int
 }
 
 type entryKind int
@@ -63,8 +61,6 @@ func (c *conversation) addStep(reply model.Message, calls []model.Call, results 
 		c.entries = append(c.entries, entry{kind: stepEntry, messages: append([]model.Message{reply}, results...)})
 	}
 }
-
-func (c *conversation) learnLimit(refused int) { c.limit = refused * 3 / 4 }
 
 func (c *conversation) messages() []model.Message {
 	messages := []model.Message{{Role: model.System, Text: c.system}}

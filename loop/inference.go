@@ -1,14 +1,19 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"webagent/fingerprint"
 	"webagent/planner"
 )
+
+// closingTime is the least that the closing call may take beyond a time limit.
+const closingTime = 20 * time.Second
 
 // infer is the ReAct loop. It takes steps until the model is done or a limit is reached.
 func (t *turn) infer(ctx context.Context) (*ending, error) {
@@ -77,11 +82,18 @@ func (t *turn) takeStep(ctx context.Context, offered []tool) (*batch, error) {
 func (t *turn) closingCall(ctx context.Context, end *ending) (*ending, error) {
 	t.guide(t.planner.ClosingCall())
 	t.stale = true
-	calls, err := t.takeStep(ctx, slices.DeleteFunc(slices.Clone(t.tools), func(each tool) bool { return each.Name != "done" }))
+	brief := ctx
+	if t.settings.MaxTime > 0 {
+		var cancel context.CancelFunc
+		brief, cancel = context.WithTimeout(ctx, max(closingTime, t.settings.MaxTime/4))
+		defer cancel()
+	}
+	calls, err := t.takeStep(brief, slices.DeleteFunc(slices.Clone(t.tools), func(each tool) bool { return each.Name != "done" }))
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case err != nil || calls.claim == nil:
+		t.result.Answer = cmp.Or(calls.said, t.result.Answer)
 		return end, nil // The run's own ending says more than a failed afterthought.
 	}
 	if claimed := t.accept(calls.claim); claimed.status == Succeeded && end.status == OutOfBudget {

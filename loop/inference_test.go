@@ -112,6 +112,11 @@ func TestEndings(t *testing.T) {
 	}
 }
 
+func TestAnAnswerInPlainWordsIsKept(t *testing.T) {
+	r := newRig(t, stepper, Config{}, slices.Repeat([]reply{talks("There is one guest.")}, 6)...)
+	holds(t, r.ends(Stuck, 5).Answer, "one guest")
+}
+
 func TestEachStageHasItsError(t *testing.T) {
 	r := newRig(t, stepper, Config{})
 	if _, ok := errors.AsType[*ContextError](r.ends(Errored, 0, Task{Text: "Go.", URL: "file:///"}).Err); !ok {

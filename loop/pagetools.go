@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"webagent/browser"
 	"webagent/fingerprint"
 )
@@ -96,7 +94,11 @@ func pageTools(vision, files bool) []tool {
 
 func acts(definition tool, act func(context.Context, *browser.Page, arguments) (browser.Outcome, error)) tool {
 	return definition.does(fingerprint.Act, func(ctx context.Context, t *turn, args arguments) (effect, error) {
-		return effectOf(act(ctx, t.page, args))
+		e, err := effectOf(act(ctx, t.page, args))
+		if definition.Name == "press" && e.outcome.Changed {
+			e.step.Result += e.outcome.Summary // It names where the focus went, which the fingerprint leaves out.
+		}
+		return e, err
 	})
 }
 
@@ -104,12 +106,15 @@ func reads(definition tool, read func(context.Context, *browser.Page, arguments)
 	definition.readOnly = true
 	return definition.does(fingerprint.Probe, func(ctx context.Context, t *turn, args arguments) (effect, error) {
 		text, err := read(ctx, t.page, args)
+		if definition.Name == "read" {
+			return effect{text: text}, forModel(err) // Its text includes any clock. The same part of the same page is no news.
+		}
 		return effect{text: text, step: fingerprint.Step{Result: text}}, forModel(err)
 	})
 }
 
 func effectOf(outcome browser.Outcome, err error) (effect, error) {
-	step := fingerprint.Step{Result: strings.Join(outcome.Messages, "\n"), Progress: len(outcome.Downloads) > 0}
+	step := fingerprint.Step{Result: strings.Join(outcome.Messages, "\n"), Confirmed: outcome.Confirmed, Progress: len(outcome.Downloads) > 0}
 	return effect{text: outcome.Summary, outcome: &outcome, step: step}, forModel(err)
 }
 
@@ -137,6 +142,5 @@ func wait(ctx context.Context, t *turn, a arguments) (effect, error) {
 
 func screenshot(ctx context.Context, t *turn, _ arguments) (effect, error) {
 	image, err := t.page.Screenshot(ctx, true)
-	seen := fingerprint.Fingerprint(xxhash.Sum64(image)).String()
-	return effect{text: "The screenshot is in the next message, and only there.", image: image, step: fingerprint.Step{Result: seen}}, forModel(err)
+	return effect{text: "The screenshot is in the next message, and only there.", image: image}, forModel(err)
 }

@@ -60,8 +60,8 @@ func (t *turn) buildRequest(ctx context.Context, offered []tool, extra *string) 
 // room is how large a request may be. The rest of the window is for the reply.
 func (t *turn) room() int {
 	room := t.settings.ContextWindow - min(4096, t.settings.ContextWindow/8)
-	if limit := t.session.conversation.limit; limit > 0 {
-		return min(room, limit)
+	if t.limit > 0 {
+		return min(room, t.limit)
 	}
 	return room
 }

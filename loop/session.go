@@ -155,7 +155,7 @@ func checkText(what, text string) error {
 	return nil
 }
 
-// The methods from here to work run under mu.
+// The methods from here to withdraw run under mu.
 
 func (t Task) submitTo(s *Session) error {
 	_, err := s.enqueue(context.Background(), t)
@@ -178,6 +178,7 @@ func (s *Session) enqueue(ctx context.Context, task Task) (*job, error) {
 	j.ctx, j.cancel = context.WithCancelCause(ctx)
 	if s.running != nil {
 		s.queue = append(s.queue, j)
+		context.AfterFunc(ctx, func() { s.withdraw(j) })
 		return j, nil
 	}
 	s.running = j
@@ -227,6 +228,20 @@ func (settings Settings) submitTo(s *Session) error {
 	}
 	s.settings = settings.frozen()
 	return nil
+}
+
+// withdraw ends a cancelled task that is still queued, without waiting for those before it.
+func (s *Session) withdraw(j *job) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.Index(s.queue, j); i >= 0 {
+		s.queue = slices.Delete(s.queue, i, i+1)
+		t := newTurn(s, j, s.settings)
+		j.result = t.result
+		j.result.Status, j.result.Reason, j.result.Plan = Cancelled, "it was cancelled before it began", t.planner.Plan()
+		s.offer(t.stamp(Event{Kind: RunEnded, Result: &j.result}))
+		close(j.done)
+	}
 }
 
 // work runs turns until the queue is empty.

@@ -147,6 +147,16 @@ func TestQueuesAreBoundedAndCloseEndsEveryTurn(t *testing.T) {
 	}
 }
 
+func TestACancelledTaskLeavesTheQueueAtOnce(t *testing.T) {
+	r := newRig(t, stepper, Config{}, newGate().before(done))
+	r.submit(r.task())
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if result, err := r.Run(ctx, r.task()); result.Status != Cancelled {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
 func TestAListenerThatReadsLateMissesOnlyDeltas(t *testing.T) {
 	r := newRig(t, stepper, Config{}, func(a asked) (model.Reply, error) {
 		for range 500 {

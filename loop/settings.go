@@ -67,7 +67,7 @@ type Moment struct {
 type Settings struct {
 	// MaxSteps limits the model's replies. Default: 50.
 	MaxSteps int
-	// MaxTime limits the turn, without its closing call. Default: no limit.
+	// MaxTime limits the turn. The closing call gets a quarter as much again, or 20 seconds. Default: no limit.
 	MaxTime time.Duration
 	// MaxTokens limits input and output tokens together. It is checked before each step. Default: no limit.
 	MaxTokens int

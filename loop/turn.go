@@ -37,6 +37,8 @@ type turn struct {
 	// These go into the next request's last message, and no further.
 	due        []planner.Guidance
 	screenshot []byte
+	// limit is a request size that the server has refused, less a margin, or 0.
+	limit int
 	// inputs are what the user has added to the task.
 	inputs []string
 	// contradicted is set once Verify has sent a claim of success back.

@@ -120,7 +120,7 @@ func (a *assembler) finish(err error) (Reply, error) {
 	case !a.ended:
 		err = transient("the model's reply broke off")
 	case a.truncated && len(a.whole) < len(a.drafts):
-		err = transient("the model's reply was cut off by its output limit, in the middle of a call")
+		err = &Error{Cause: TooLong, Message: "the model's reply was cut off by its output limit, in the middle of a call"}
 	case len(a.drafts) > 0:
 		for _, d := range a.drafts[len(a.whole):] {
 			a.release(Call{d.id, d.name, repairArguments(d.written())})
@@ -151,6 +151,12 @@ func repairArguments(sloppy string) string {
 	}
 	if isObject(text) {
 		return text
+	}
+	// A repair would complete a value that breaks off, whatever finish reason came with it.
+	if start, _ := nextObject(text, 0); start < 0 {
+		if start, _ = nextObject(text+"}", 0); start < 0 || !strings.HasSuffix(text, `"`) {
+			return sloppy
+		}
 	}
 	if repaired, err := jsonrepair.Repair(text); err == nil && isObject(strings.TrimSpace(repaired)) {
 		return strings.TrimSpace(repaired)

@@ -1,10 +1,13 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"io"
 	"maps"
+	"net/http"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -179,4 +182,23 @@ func (s *chatState) addDetails(raw string) {
 		}
 		s.Details = append(s.Details, piece)
 	}
+}
+
+// asStream turns the answer of a server that ignores "stream" into a stream of one chunk.
+func asStream(response *http.Response) {
+	defer response.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+	var whole map[string]json.RawMessage
+	var choices []map[string]json.RawMessage
+	if json.Unmarshal(body, &whole) == nil && whole != nil {
+		_ = json.Unmarshal(whole["choices"], &choices)
+		for _, choice := range choices {
+			if choice != nil {
+				choice["delta"] = choice["message"]
+			}
+		}
+		whole["choices"], _ = json.Marshal(choices)
+		body = []byte("data: " + asJSON(whole) + "\n\n")
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
 }

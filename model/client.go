@@ -1,12 +1,14 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"net/url"
@@ -19,7 +21,10 @@ import (
 	"golang.org/x/time/rate"
 )
 
-const openAIHost = "api.openai.com"
+const (
+	openAIHost      = "api.openai.com"
+	keptAliveStalls = 2
+)
 
 // API names one of OpenAI's two protocols.
 type API string
@@ -85,6 +90,8 @@ func New(config Config) (*Client, error) {
 		return nil, fmt.Errorf("there is no API %q: use chat or responses", config.API)
 	case config.Guided && config.API == Responses:
 		return nil, errors.New("guided replies need the chat API: leave out --guided or --api")
+	case !isFinite(config.Prices.Input+config.Prices.Cached+config.Prices.Output) || (config.Temperature != nil && !isFinite(*config.Temperature)):
+		return nil, errors.New("the temperature and the prices must be ordinary numbers")
 	case config.RPM < 0 || config.Stall < 0:
 		return nil, errors.New("requests per minute and the model's timeout cannot be negative")
 	}
@@ -100,6 +107,8 @@ func New(config Config) (*Client, error) {
 	}
 	return c, nil
 }
+
+func isFinite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
 
 // Close releases idle connections.
 func (c *Client) Close() { c.http.CloseIdleConnections() }
@@ -184,19 +193,32 @@ func (c *Client) inspect(stall *time.Timer) option.Middleware {
 			defer response.Body.Close()
 			return nil, c.failure(http.StatusNotFound, []byte("it answered with a web page"))
 		}
-		response.Body = lively{response.Body, func() { stall.Reset(c.config.Stall) }}
+		// Keep-alive comments show that a server is queueing or thinking, but not for ever.
+		lastData := time.Now()
+		response.Body = lively{response.Body, func(read []byte) {
+			if !bytes.HasPrefix(bytes.TrimSpace(read), []byte(":")) || bytes.Contains(read, []byte("data:")) {
+				lastData = time.Now()
+			}
+			if time.Since(lastData) < keptAliveStalls*c.config.Stall {
+				stall.Reset(c.config.Stall)
+			}
+		}}
+		if strings.HasPrefix(response.Header.Get("Content-Type"), "application/json") && c.config.API == ChatCompletions {
+			asStream(response)
+		}
 		return response, nil
 	}
 }
 
 type lively struct {
 	io.ReadCloser
-	alive func()
+	alive func(read []byte)
 }
 
 func (l lively) Read(b []byte) (int, error) {
-	defer l.alive()
-	return l.ReadCloser.Read(b)
+	n, err := l.ReadCloser.Read(b)
+	l.alive(b[:n])
+	return n, err
 }
 
 func (c *Client) explain(err error) *Error {

@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -18,23 +19,25 @@ func TestCallsAreAssembledHoweverTheyAreStreamed(t *testing.T) {
 		want   string
 		broken bool
 	}{
-		"in pieces":                  {[]string{begin, fragment(`"index":0,`, "", `"e1"}`), finish("tool_calls"), "[DONE]"}, first, false},
-		"interleaved":                {[]string{begin, fragment(`"index":1,"id":"b",`, "click", `{"ref":"e2"}`), fragment(`"index":0,`, "", `"e1"}`), finish("tool_calls")}, both, false},
-		"without indexes":            {[]string{fragment(`"id":"a",`, "click", `{"ref":"e1"}`), fragment(`"id":"b",`, "click", `{"ref":"e2"}`), finish("stop")}, both, false},
-		"without indexes or ids":     {[]string{fragment("", "click", `{"ref":"e1"}`), fragment("", "click", `{"ref":`), fragment("", "", `"e2"}`), finish("stop")}, both, false},
-		"all at index 0":             {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1"}`), fragment(`"index":0,"id":"b",`, "click", `{"ref":"e2"}`), finish("stop")}, both, false},
-		"with one id":                {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1"}`), fragment(`"index":1,"id":"a",`, "click", `{"ref":"e2"}`), finish("stop")}, both, false},
-		"finished in the same chunk": {[]string{`{"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"click","arguments":{"ref":"e1"}}}]},"finish_reason":"tool_calls"}]}`}, first, false},
-		"after a placeholder":        {[]string{fragment(`"index":0,"id":"a",`, "click", `{}`), fragment(`"index":0,`, "", `{"ref":"e1"}`), finish("tool_calls")}, first, false},
-		"with no arguments":          {[]string{fragment(`"index":0,"id":"a",`, "back", ""), finish("tool_calls")}, "back{}", false},
-		"sloppy":                     {[]string{fragment(`"index":0,"id":"a",`, "click", "{ref: 'e1',}"), finish("tool_calls")}, first, false},
-		"encoded twice":              {[]string{fragment(`"index":0,"id":"a",`, "click", `"{\"ref\":\"e1\"}"`), finish("tool_calls")}, first, false},
-		"as text":                    {[]string{says("Action: click\nAction Input: {\"ref\": \"e1\"}"), finish("stop")}, first, false},
-		"cut off":                    {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1"`)}, "", true},
-		"cut off by the limit":       {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1`), finish("length")}, "", true},
-		"cut off as text":            {[]string{says("Action: click\nAction Input: {\"ref\": \"e1"), finish("length")}, "", false},
-		"cut off after a whole one":  {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1"}`), fragment(`"index":1,"id":"b",`, "click", `{"ref":"e`)}, first, true},
-		"with an error in mid-flow":  {[]string{begin, `{"error":{"message":"overloaded"}}`}, "", true},
+		"in pieces":                   {[]string{begin, fragment(`"index":0,`, "", `"e1"}`), finish("tool_calls"), "[DONE]"}, first, false},
+		"interleaved":                 {[]string{begin, fragment(`"index":1,"id":"b",`, "click", `{"ref":"e2"}`), fragment(`"index":0,`, "", `"e1"}`), finish("tool_calls")}, both, false},
+		"without indexes":             {[]string{fragment(`"id":"a",`, "click", `{"ref":"e1"}`), fragment(`"id":"b",`, "click", `{"ref":"e2"}`), finish("stop")}, both, false},
+		"without indexes or ids":      {[]string{fragment("", "click", `{"ref":"e1"}`), fragment("", "click", `{"ref":`), fragment("", "", `"e2"}`), finish("stop")}, both, false},
+		"all at index 0":              {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1"}`), fragment(`"index":0,"id":"b",`, "click", `{"ref":"e2"}`), finish("stop")}, both, false},
+		"with one id":                 {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1"}`), fragment(`"index":1,"id":"a",`, "click", `{"ref":"e2"}`), finish("stop")}, both, false},
+		"finished in the same chunk":  {[]string{`{"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"click","arguments":{"ref":"e1"}}}]},"finish_reason":"tool_calls"}]}`}, first, false},
+		"after a placeholder":         {[]string{fragment(`"index":0,"id":"a",`, "click", `{}`), fragment(`"index":0,`, "", `{"ref":"e1"}`), finish("tool_calls")}, first, false},
+		"with no arguments":           {[]string{fragment(`"index":0,"id":"a",`, "back", ""), finish("tool_calls")}, "back{}", false},
+		"sloppy":                      {[]string{fragment(`"index":0,"id":"a",`, "click", "{ref: 'e1',}"), finish("tool_calls")}, first, false},
+		"encoded twice":               {[]string{fragment(`"index":0,"id":"a",`, "click", `"{\"ref\":\"e1\"}"`), finish("tool_calls")}, first, false},
+		"as text":                     {[]string{says("Action: click\nAction Input: {\"ref\": \"e1\"}"), finish("stop")}, first, false},
+		"cut off":                     {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1"`)}, "", true},
+		"cut off by the limit":        {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1`), finish("length")}, "", true},
+		"cut off, with a good reason": {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1`), finish("tool_calls")}, `click{"ref":"e1`, false},
+		"one brace short, with one":   {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1"`), finish("tool_calls")}, first, false},
+		"cut off as text":             {[]string{says("Action: click\nAction Input: {\"ref\": \"e1"), finish("length")}, "", false},
+		"cut off after a whole one":   {[]string{fragment(`"index":0,"id":"a",`, "click", `{"ref":"e1"}`), fragment(`"index":1,"id":"b",`, "click", `{"ref":"e`)}, first, true},
+		"with an error in mid-flow":   {[]string{begin, `{"error":{"message":"overloaded"}}`}, "", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var streamed []Call
@@ -43,7 +46,7 @@ func TestCallsAreAssembledHoweverTheyAreStreamed(t *testing.T) {
 					streamed = append(streamed, *chunk.Call)
 				}
 			})
-			if failure, _ := errors.AsType[*Error](err); (failure != nil && failure.Cause == Transient) != c.broken {
+			if failure, _ := errors.AsType[*Error](err); (failure != nil && failure.Cause != Rejected) != c.broken {
 				t.Errorf("got the error %v", err)
 			}
 			calls := reply.Message.Calls
@@ -63,6 +66,17 @@ func TestACallIsPassedOnBeforeTheStreamEnds(t *testing.T) {
 	})
 	if _, err := s.Complete(t.Context(), request, func(Chunk) { close(passed) }); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestAServerThatDoesNotStream(t *testing.T) {
+	s := serve(t, Config{}, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, `{"choices": [{"finish_reason": "tool_calls",
+			"message": {"tool_calls": [{"id": "a", "function": {"name": "back", "arguments": "{}"}}]}}]}`)
+	})
+	if reply, err := s.Complete(t.Context(), request, nil); written(reply.Message.Calls) != "back{}" {
+		t.Errorf("got %+v, %v", reply, err)
 	}
 }
 

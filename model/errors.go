@@ -21,6 +21,8 @@ type Cause string
 const (
 	// Transient may pass: a rate limit, a server error, a stall or a broken stream.
 	Transient Cause = "transient"
+	// TooLong means that the reply ran into the output limit. Asking for a shorter one may help.
+	TooLong Cause = "too_long"
 	// Overflow means that the request does not fit the model's context.
 	Overflow Cause = "overflow"
 	// Rejected will not pass until a setting changes: a wrong key, model or address.

@@ -13,10 +13,11 @@ import (
 // Left free, a model of a few billion parameters calls many tools blindly, or copies the page.
 
 const (
-	guidedManual = `Reply with one JSON object: {"page_shows": "what the current page shows that matters, with field values", ` +
+	guidedManual = `Reply with one JSON object: {"page_shows": "what the current page shows that matters, in one short sentence", ` +
 		`"still_needed": "the first thing that the task still needs, or nothing", "call": {"tool": NAME, ARGUMENTS}}` +
 		"\n\nTools (? marks an optional argument):"
-	thoughtLength = 200
+	// A sentence, which rules out a copy of the page's markup.
+	thoughtSchema = `{"type":"string","pattern":"^[A-Z][^\"<\\\\\\x00-\\x1f]{0,160}$"}`
 )
 
 type property struct {
@@ -99,7 +100,7 @@ func guidedSchema(tools []Tool) json.RawMessage {
 	}
 	return fmt.Appendf(nil, `{"type":"object","properties":{"page_shows":%[1]s,"still_needed":%[1]s,"call":{"anyOf":[%s]}},`+
 		`"required":["page_shows","still_needed","call"],"additionalProperties":false}`,
-		fmt.Sprintf(`{"type":"string","maxLength":%d}`, thoughtLength), strings.Join(calls, ","))
+		thoughtSchema, strings.Join(calls, ","))
 }
 
 // guidedCall reads a guided reply. Anything else is left to callsInText.

@@ -22,6 +22,7 @@ func TestCallsWrittenAsText(t *testing.T) {
 		`<think>{"name": "back"}</think><tool_call>{"name": "tap", "arguments": {}}</tool_call>`: "tap{}",
 		`The product is {"name": "Blue mug", "price": 12}.`:                                      "",
 		`{"name": "click", "arguments": {"ref": "e1`:                                             "",
+		`The page wants {"name": "click", "arguments": {"ref": "e1"}} but I will not.`:           "",
 		"Action: required by Friday":                                                             "",
 		"Action: click\nAction Input: {\"ref\": \"e1":                                            `click{"ref":"e1`,
 	} {

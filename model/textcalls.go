@@ -43,7 +43,10 @@ func callsInText(text string, tools []Tool) (before string, calls []Call) {
 		first, calls = min(first, match[0]), append(calls, Call{newCallID(), name, cmp.Or(strings.TrimSpace(input), "{}")})
 	}
 	for start, end := nextObject(spoken, 0); len(actions) == 0 && start >= 0 && len(calls) < maxCalls; start, end = nextObject(spoken, end) {
-		if call, ok := callInObject(repairArguments(spoken[start:end])); ok && (known(call.Name) || strings.HasSuffix(strings.TrimSpace(spoken[:start]), "<tool_call>")) {
+		// One that a sentence runs on after is being quoted, perhaps from the page.
+		rest, _, _ := strings.Cut(spoken[end:], "\n")
+		rest = strings.Trim(callWrapping.ReplaceAllString(rest, ""), " ,.]`")
+		if call, ok := callInObject(repairArguments(spoken[start:end])); ok && (rest == "" || rest[0] == '{') && (known(call.Name) || strings.HasSuffix(strings.TrimSpace(spoken[:start]), "<tool_call>")) {
 			first, calls = min(first, start), append(calls, call)
 		}
 	}

@@ -47,13 +47,14 @@ type Ending struct {
 
 // Planner follows one run. It is not safe for concurrent use.
 type Planner struct {
-	config   Config
-	plan     []Item
-	steps    int
-	failures int
-	silences int
-	rung     fingerprint.Level
-	ending   *Ending
+	config      Config
+	plan        []Item
+	steps       int
+	failures    int
+	silences    int
+	rung        fingerprint.Level
+	askedToPlan bool
+	ending      *Ending
 }
 
 // New returns a planner for a run that has taken no step.
@@ -121,7 +122,8 @@ func (p *Planner) routine(step Step) (due []Guidance) {
 	case p.failures >= replanAfter:
 		p.failures = 0
 		due = append(due, Guidance{Kind: Replan, Message: "Three steps in a row failed. Read the errors and the page, then call plan_update with a different approach."})
-	case p.steps == planAfter && len(p.plan) == 0:
+	case p.steps >= planAfter && len(p.plan) == 0 && !p.askedToPlan:
+		p.askedToPlan = true
 		due = append(due, Guidance{Kind: MakePlan, Message: "If much is left to do, call plan_update with the remaining steps, together with your next action."})
 	}
 	if budget := p.config.MaxSteps; budget > 0 && p.steps == (budget*3+3)/4 {

@@ -87,8 +87,8 @@ func (f *agentFlags) resolve() (err error) {
 	if err := f.model.resolve(); err != nil {
 		return err
 	}
-	if info, err := os.Stat(page.Downloads); err == nil && !info.IsDir() {
-		return fmt.Errorf("--downloads %s is a file: name a folder", page.Downloads)
+	if err := os.MkdirAll(cmp.Or(page.Downloads, "."), 0o750); err != nil {
+		return fmt.Errorf("cannot keep downloads there (%w): give --downloads a folder of yours", err)
 	}
 	page.Downloads = cmp.Or(page.Downloads, filepath.Join(home(), "downloads"))
 	if s.ContextWindow = f.model.contextWindow; s.ContextWindow > 0 && page.ViewTokens == 0 {

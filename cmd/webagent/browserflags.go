@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -80,6 +81,9 @@ func (f *browserFlags) resolve(start string) (string, error) {
 		default:
 			f.page.Headers = append(f.page.Headers, browser.BasicAuth(host, name, value))
 		}
+	}
+	if scheme, _, ok := strings.Cut(f.launch.CDPURL, "://"); ok && !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme) {
+		return "", errors.New("--cdp-url starts with http or ws, as in http://127.0.0.1:9222")
 	}
 	if f.launch.CDPURL != "" && (len(f.page.Files) > 0 || f.page.Downloads != "") {
 		return "", errors.New("a browser at --cdp-url shares no files with webagent: leave out --file and --downloads, or --cdp-url")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -23,8 +24,13 @@ A line typed while a task runs is passed on to the model. Ctrl-C interrupts the
 task. Ctrl-D, /exit, or Ctrl-C at the prompt ends the chat. Piped input is read
 as one task a line.`,
 		Example: "  webagent chat --url example.com",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return chat(cmd.Context(), &flags) },
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return errors.New("chat reads its tasks as you type them: for a single task, use webagent run")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return chat(cmd.Context(), &flags) },
 	}
 	cmd.Flags().StringVar(&flags.url, "url", "", "`address` of the page to start on")
 	flags.register(cmd.Flags())

@@ -27,12 +27,11 @@ line (docs/loop-detection.md). It may be gzipped, and - is stdin.`,
 			if err := given.Validate(); err != nil {
 				return err
 			}
-			changed := cmd.Flags().Changed
-			overrides := changed("patience") || changed("loop-repeats") || changed("loop-idle") || changed("loop-window")
 			return readRuns(args[0], func(run trace.Run) error {
-				if overrides {
-					run.Config = given
-				}
+				override(cmd, "patience", &run.Config.Patience, given.Patience)
+				override(cmd, "loop-repeats", &run.Config.Repeats, given.Repeats)
+				override(cmd, "loop-idle", &run.Config.Idle, given.Idle)
+				override(cmd, "loop-window", &run.Config.Window, given.Window)
 				if asJSON {
 					return writeJSON(os.Stdout, trace.Diagnose(run))
 				}
@@ -66,4 +65,10 @@ func readRuns(path string, each func(trace.Run) error) error {
 		return fmt.Errorf("%s holds no runs: record one with run --events", path)
 	}
 	return nil
+}
+
+func override[T any](cmd *cobra.Command, flag string, recorded *T, given T) {
+	if cmd.Flags().Changed(flag) {
+		*recorded = given
+	}
 }

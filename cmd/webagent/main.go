@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"webagent/internal/untrusted"
 	"webagent/loop"
@@ -53,9 +54,7 @@ func execute() int {
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(runCommand(), chatCommand(), observeCommand(), diagnoseCommand(), demoCommand(), doctorCommand(), versionCommand())
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlag)
 	// A closed pipe must not end the process before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := root.Execute()
@@ -70,6 +69,15 @@ func execute() int {
 		fmt.Fprintln(os.Stderr, "webagent:", untrusted.Printable(strings.TrimSpace(err.Error())))
 	}
 	return code
+}
+
+func explainFlag(cmd *cobra.Command, err error) error {
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		examples := map[string]string{"duration": "a time with its unit, such as 30s or 5m", "int": "a whole number", "int64": "a whole number",
+			"float64": "a number", "float64Slice": "numbers with commas between them", "bool": "true or false"}
+		return fmt.Errorf("--%s takes %s, not %q", bad.GetFlag().Name, examples[bad.GetFlag().Value.Type()], bad.GetValue())
+	}
+	return fmt.Errorf("%w: see %s --help", err, cmd.CommandPath())
 }
 
 // interruptible gives a command a context that a signal cancels. A second signal ends the process at once.

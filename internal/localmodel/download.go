@@ -28,6 +28,8 @@ var (
 	preferredQuants = []string{"q4_k_m", "q4_0", "q5_k_m", "q8_0", ""}
 )
 
+const stallLimit = 2 * time.Minute
+
 type hubFile struct {
 	Path string
 	Size int64
@@ -159,6 +161,10 @@ func download(ctx context.Context, repo string, file hubFile, path string, optio
 		return err
 	}
 	if have < file.Size {
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		stall := time.AfterFunc(stallLimit, func() { cancel(errors.New("the download stalled")) })
+		defer stall.Stop()
 		response, err := hubGet(ctx, "/"+repo+"/resolve/main/"+file.Path, have)
 		if err != nil {
 			return err
@@ -169,7 +175,7 @@ func download(ctx context.Context, repo string, file hubFile, path string, optio
 				return err
 			}
 		}
-		meter := &meter{options: options, name: filepath.Base(path), done: have, total: file.Size, shown: -1}
+		meter := &meter{options: options, stall: stall, name: filepath.Base(path), done: have, total: file.Size, shown: -1}
 		if _, err := io.CopyN(io.MultiWriter(partial, digest, meter), response.Body, file.Size-have); err != nil {
 			return err
 		}
@@ -185,11 +191,13 @@ func download(ctx context.Context, repo string, file hubFile, path string, optio
 
 type meter struct {
 	options            Options
+	stall              *time.Timer
 	name               string
 	done, total, shown int64
 }
 
 func (m *meter) Write(b []byte) (int, error) {
+	m.stall.Reset(stallLimit)
 	m.done += int64(len(b))
 	percent, end := m.done*100/m.total, "\r"
 	if !m.options.Live {

@@ -3,6 +3,7 @@ package trace
 import (
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -24,7 +25,7 @@ func Open(path string) (io.ReadCloser, error) {
 	}
 	text, err := gzip.NewReader(file)
 	if err != nil {
-		return nil, errors.Join(textfile.Explain(path, err), file.Close())
+		return nil, errors.Join(fmt.Errorf("%s is not gzipped: take .gz off its name", path), file.Close())
 	}
 	return struct {
 		io.Reader

@@ -1,5 +1,5 @@
 // Tells what the page changes by itself from what the agent changes. A clock and a time picker
-// look alike, so only the cause counts: a cell is noise when it changes more often than the agent acts.
+// look alike, so only the cause counts: a cell is noise when it keeps changing out of step with the agent.
 
 /** @typedef {'action' | 'page' | 'unknown'} Mover */
 /**
@@ -10,10 +10,14 @@
  * @property {number} last
  * @property {number} acts How many actions had begun by then.
  * @property {number} pace Milliseconds between its changes if it is noise, else 0.
- * @property {number} gauge The figure it shows, while that has only ever risen; else NaN.
+ * @property {number} gauge The figure it shows, while that has never fallen; else NaN.
+ * @property {number} [rose] When the figure last rose.
  */
 
 const MAX_TRACKED_CELLS = 20000;
+/** "Imported 120 rows" is progress. A count of visitors or of seconds is not. */
+const COUNTS_WORK = /\b(import|export|upload|download|process|sync|cop[iy]|scann|index|convert|generat|complet)/i;
+const BARE_COUNT = /(?<![\d:.])\d[\d,]*(?![\d:.,]| ?(s|sec|seconds?|ms|min|minutes?)\b)/;
 
 /** @type {Map<Element, Mover>} Who touched each element since the last survey. */
 const movers = new Map();
@@ -39,9 +43,10 @@ function isRestless(key) {
 /** @type {(el: Element) => number} How far a progress indicator has come, or NaN. */
 function gaugeOf(el) {
   if (el instanceof HTMLProgressElement) return el.value;
-  const text = el.childElementCount < 4 ? (el.textContent?.length ?? 0) < 8 ? el.parentElement?.textContent : el.textContent : '';
+  const own = el.childElementCount < 4 ? visibleText(el, 200) : '';
+  const text = own && own.length < 8 && el.parentElement ? visibleText(el.parentElement, 200) : own;
   const figure = el.getAttribute('aria-valuenow') ?? /width: ([\d.]+)%/.exec(el.getAttribute('style') ?? '')?.[1] ??
-    /(\d[\d.]*) ?(?:%|(?:of|\/) ?\d+(?![\d/]))/.exec(text?.slice(0, 200) ?? '')?.[1];
+    /(\d[\d.]*) ?(?:%|(?:of|\/) ?\d+(?![\d/]))/.exec(text)?.[1] ?? (COUNTS_WORK.test(text) ? BARE_COUNT.exec(text)?.[0].replaceAll(',', '') : undefined);
   return figure === undefined ? NaN : Number(figure);
 }
 
@@ -62,9 +67,12 @@ function recordChange(key, mover, el) {
     if (unrest.size >= MAX_TRACKED_CELLS) unrest.delete(/** @type {number} */ (unrest.keys().next().value));
     return void unrest.set(key, { changes: 1, first: now, last: now, acts, pace: 0, gauge });
   }
+  if (gauge > record.gauge) record.rose = now;
   record.gauge = gauge >= record.gauge ? gauge : NaN;
-  const outruns = isRestless(key) || record.acts === acts || (record.changes === 1 && record.acts === 0);
-  record.pace = outruns && Number.isNaN(record.gauge) ? Math.max(1, (now - record.first) / (record.changes || 1)) : 0;
+  const progresses = !Number.isNaN(record.gauge) && now - (record.rose ?? -FAR) < 5000;
+  // A late effect follows each action. Anything faster, or much slower, keeps its own time.
+  const outOfStep = record.acts === acts || acts - record.acts > 1 || (record.changes === 1 && record.acts === 0);
+  record.pace = (isRestless(key) || outOfStep) && !progresses ? Math.max(1, (now - record.first) / (record.changes || 1)) : 0;
   Object.assign(record, { changes: record.changes + 1, last: now, acts });
   if (record.pace && el) restlessElements.add(el);
 }
@@ -108,4 +116,24 @@ function exportUnrest() {
 function importUnrest(known) {
   const now = performance.now();
   for (const [key, pace] of known) unrest.set(key, { changes: 0, first: now - pace, last: now, acts: -1, pace, gauge: NaN });
+}
+
+/** @type {Set<string>} */
+const stamps = new Set();
+
+/**
+ * Blanks the times that were the present when they first appeared, and how long a query took.
+ * A page or its server writes those on every load and refresh, so they have an action behind them and still mean nothing.
+ * @param {string} text
+ */
+function withoutStamps(text) {
+  const now = Date.now() / 1000;
+  if (stamps.size > 5000) stamps.clear();
+  return text.replace(/(?<![\d:])\d\d?:(\d\d):(\d\d)(?:\.\d+)?|(?<![\d.])1\d{9}(?:\d{3})?(?:\.\d+)?(?!\d)|(?<=\bin |took |\()\d+(?:\.\d+ ?s(?:ec|econds)?|(?:\.\d+)? ?ms)\b/g, (stamp, minutes, seconds) => {
+    // Time zones differ by quarters of an hour.
+    const age = minutes ? (now - minutes * 60 - seconds + 1) % 900 : now - Number(stamp.slice(0, 10)) + 1;
+    // A time that a picker was set to is nearly always a whole minute.
+    if (stamp.endsWith('s') || /sec$/.test(stamp) || (age >= 0 && age < 4 && (seconds !== '00' || stamps.size))) stamps.add(stamp);
+    return stamps.has(stamp) ? '' : stamp;
+  });
 }

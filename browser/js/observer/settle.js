@@ -27,6 +27,7 @@ function beginAction(counts) {
   if (movers.size || latest.drawn || latest.cost < 3) survey();
   pressGuard = null;
   effects = 0;
+  actionWrote = '';
   downloadRequested = false;
   if (counts) {
     acts++;

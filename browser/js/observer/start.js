@@ -22,6 +22,7 @@ function snapshot(knownUnrest, wantsText) {
     look: latest.look,
     frames: latest.frames,
     affected: effects > 0,
+    wrote: actionWrote,
     cut: latest.cut,
     vanished: takeVanishedMessages(before),
   };

@@ -24,13 +24,15 @@ const PICTURE_ATTRIBUTES = new Set(['style', 'src', 'srcdoc', 'd', 'points', 'tr
 const [STATE_OPEN, STATE_CLOSE] = ['⟦', '⟧'];
 /** Classes that follow the pointer and the focus, which every click moves. */
 const FLEETING_CLASS = /focus|hover|ripple|wave|touched|pristine|dirty|animat|shake/i;
+/** An advert differs on each load, before anything could be learnt from watching it. */
+const ADVERT = /(^|\s)(ads?|advert\w*|sponsor\w*|adsbygoogle|ad[-_](slot|banner|unit|container)\S*|google_ads\S*)($|\s)/i;
 const GENERATED_NAME = /\d{5}|\d[a-z]+\d|[a-z]\d+[a-z]/i;
 
 /** @type {Survey} */
 let latest = { text: '', notices: [], controls: 0, look: 0, fixed: [], frames: [], drawn: false, cut: false, cost: 0 };
 /** @type {Map<string, number>} */
 const tagHashes = new Map();
-/** @type {Map<string, {look: number, notice: boolean}>} */
+/** @type {Map<string, {look: number, notice: boolean, advert: boolean}>} */
 const classMeanings = new Map();
 /** @type {WeakSet<Element>} */
 const scrolledPanes = new WeakSet();
@@ -83,7 +85,8 @@ class Surveyor {
     if ((!inline || tag === 'a') && /** @type {HTMLElement} */ (el).offsetParent === null && getComputedStyle(el).position === 'fixed') this.fixed.push(el);
 
     const before = { lines: this.lines.length, line: this.line, controls: this.controls, look: this.look };
-    const { look, state, notice } = this.read(el, tag);
+    const { look, state, notice, advert } = this.read(el, tag);
+    muted ||= advert;
     if (look && this.cells.note(key + 1, look, mover, muted, el)) this.look = mix(this.look, look);
     if (state && this.cells.note(key + 2, hashText(state), mover, muted, el)) this.line += ` ${STATE_OPEN}${state}${STATE_CLOSE} `;
     if (CONTROL_TAGS.has(tag) && !muted) this.controls++;
@@ -125,18 +128,21 @@ class Surveyor {
     if (groups) for (const group of groups.values()) this.cells.note(group.key, group.shape, mover, true, el);
   }
 
-  /** @type {(el: Element, tag: string) => {look: number, state: string, notice: boolean}} */
+  /** @type {(el: Element, tag: string) => {look: number, state: string, notice: boolean, advert: boolean}} */
   read(el, tag) {
     let look = scrolledPanes.has(el) && (el.scrollTop || el.scrollLeft) ? mix(el.scrollTop, el.scrollLeft + 1) : 0;
     let state = '';
     let notice = false;
+    let advert = false;
     if (el.hasAttributes()) {
       for (const name of el.getAttributeNames()) {
         if (name === 'class') {
           const meaning = classMeaning(el);
           look ^= meaning.look;
           notice ||= meaning.notice;
-        } else if (name === 'role') notice ||= /^(alert|status)$/.test(declaredRole(el));
+          advert ||= meaning.advert;
+        } else if (name === 'id' || (name === 'title' && tag === 'iframe')) advert ||= ADVERT.test(el.getAttribute(name) ?? '');
+        else if (name === 'role') notice ||= /^(alert|status)$/.test(declaredRole(el));
         else if (STATE_ATTRIBUTES.has(name)) state += `${name}=${el.getAttribute(name)} `;
         else if (PICTURE_ATTRIBUTES.has(name)) look ^= hashText(name + withoutCacheBuster(name, el.getAttribute(name) ?? ''));
       }
@@ -144,7 +150,7 @@ class Surveyor {
     if (tag === 'input' || tag === 'select' || tag === 'textarea') state += isPassword(el) ? hashText(valueOf(el)) : valueOf(el) + tickOf(el);
     else if (tag === 'progress' || tag === 'meter') state += /** @type {HTMLProgressElement} */ (el).value;
     else if (tag === 'canvas' && this.canvases++ < 6) look ^= hashCanvas(/** @type {HTMLCanvasElement} */ (el));
-    return { look, state, notice };
+    return { look, state, notice, advert: advert && tag !== 'body' && tag !== 'html' && el.childElementCount < 6 && (el.textContent?.length ?? 0) < 300 };
   }
 
   /**
@@ -167,7 +173,7 @@ class Surveyor {
 const withoutCacheBuster = (name, value) =>
   name === 'src' ? value.slice(-300).replace(/[?&][\w-]*=?[\w.-]*\d[\w.-]{6,}/g, '') : value;
 
-/** @type {(el: Element) => {look: number, notice: boolean}} A generated class counts by how it looks, not by its name. */
+/** @type {(el: Element) => {look: number, notice: boolean, advert: boolean}} A generated class counts by how it looks, not by its name. */
 function classMeaning(el) {
   const classes = el.getAttribute('class') ?? '';
   let meaning = classMeanings.get(classes);
@@ -178,7 +184,7 @@ function classMeaning(el) {
       const { color, backgroundColor, borderColor, fontWeight, textDecorationLine } = getComputedStyle(el);
       plain.push([color, backgroundColor, borderColor, fontWeight, textDecorationLine].join());
     }
-    meaning = { look: plain.length && hashText(plain.sort().join()), notice: /toast|snackbar|alert|notification|error|flash/i.test(classes) };
+    meaning = { look: plain.length && hashText(plain.sort().join()), notice: /toast|snackbar|alert|notification|error|flash/i.test(classes), advert: ADVERT.test(classes) };
     if (classMeanings.size > 20000) classMeanings.clear();
     classMeanings.set(classes, meaning);
   }
@@ -207,7 +213,7 @@ function survey() {
   surveyor.cells.note(0, mix(Math.round(scrollY), Math.round(scrollX) + 1), 'unknown', true, document.documentElement);
   surveyor.cells.close();
   latest = {
-    text: surveyor.lines.map(fold).join('\n'),
+    text: withoutStamps(surveyor.lines.map(fold).join('\n')),
     notices: surveyor.noticeLines,
     controls: surveyor.controls,
     look: isRestless(0) ? surveyor.look : mix(mix(surveyor.look, Math.round(scrollY)), Math.round(scrollX)),

@@ -14,6 +14,8 @@ const shadowRoots = new Set();
 /** @type {Mover} The hook's latest answer. */
 let reportedMover = 'unknown';
 let actionMutations = 0;
+/** The last text that the action put on show, even if the same was there before. */
+let actionWrote = '';
 let surveyTimer = 0;
 
 const mutations = new MutationObserver(noteMutations);
@@ -69,7 +71,7 @@ function noteMutations(records) {
     for (const node of record.type === 'childList' ? record.addedNodes : [el]) {
       if (node instanceof Element && node !== el) movers.set(node, mover);
       if (!restyled || /^(class|style|hidden|open)$/.test(record.attributeName ?? '')) {
-        if (wanted-- > 0) noteMessage(node instanceof Element ? node : el);
+        if (wanted-- > 0) noteMessage(node instanceof Element ? node : el, mover === 'action' && records.length < 5);
       }
     }
   }
@@ -83,8 +85,11 @@ function surveyUnrest() {
   if (movers.size) survey();
 }
 
-/** @param {Element} el */
-function noteMessage(el) {
+/**
+ * @param {Element} el
+ * @param {boolean} answers Whether the action wrote it, and little else.
+ */
+function noteMessage(el, answers) {
   if (restlessElements.has(el) || el.childElementCount > 8 || NEVER_DRAWN.has(el.localName) || el === document.body || el === document.documentElement) return;
   const length = el.textContent?.length ?? 0;
   if (!length || length > MESSAGE_LENGTH * 3 || !isShown(el) || isField(el) || el.closest('[contenteditable]')) return;
@@ -92,6 +97,7 @@ function noteMessage(el) {
   // A toast starts transparent, but only if it is about to fade in.
   if (isConcealed(el, getComputedStyle(el), el.getBoundingClientRect()) && !el.matches('[role=alert],[role=status]')) return;
   const text = clip(visibleText(el, MESSAGE_LENGTH), MESSAGE_LENGTH);
+  if (answers && text && text.length < 100 && !el.closest(CONTROLS) && !el.querySelector(CONTROLS)) actionWrote = text;
   if (text && messages.at(-1)?.text !== text) messages = [...messages.slice(1 - MAX_MESSAGES), { text, el }];
 }
 
