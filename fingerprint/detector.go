@@ -146,7 +146,6 @@ func (d *Detector) sight(step Step) Sighting {
 	if step.Page == nil {
 		return *cmp.Or(step.Seen, &Sighting{State: d.state})
 	}
-	seen := Sighting{State: Of(*step.Page)}
 	// A query shows in its field at once, and in the results until the next query has been sent.
 	var echoes []string
 	if step.Kind == Act && step.Args["text"] != "" {
@@ -157,12 +156,12 @@ func (d *Detector) sight(step Step) Sighting {
 			echoes = append(echoes, r.typed)
 		}
 	}
-	if len(echoes) > 0 {
-		bare := *step.Page
-		bare.URL, bare.Text = "", without(bare.Text, echoes)
-		seen.Outcome = Of(bare)
+	state, outcome, denials := fingerprints(*step.Page, asEchoes(echoes...))
+	seen := Sighting{State: state}
+	if asEchoes(echoes...) != nil {
+		seen.Outcome = outcome
 		if slices.ContainsFunc(d.window, func(r record) bool { return r.outcome == seen.Outcome }) {
-			if seen.Empty = mentions(bare.Text, emptyPhrases); !seen.Empty && headsALine(step.Page.Text, echoes[0]) {
+			if seen.Empty = mentions(strings.Join(denials, "\n"), emptyPhrases); !seen.Empty && headsALine(step.Page.Text, echoes[0]) {
 				seen.Outcome = 0
 			}
 		}
@@ -184,7 +183,7 @@ func (d *Detector) learns(r *record, step Step) bool {
 	} else if len(step.Result) < complaintLength && mentions(step.Result, emptyPhrases) {
 		return false
 	} else if len(step.Result) < complaintLength && strings.Count(step.Result, "\n") == 0 {
-		r.result = xxhash.Sum64String(without(step.Result, slices.Collect(maps.Values(step.Args))))
+		r.result = xxhash.Sum64String(without(step.Result, asEchoes(slices.Sorted(maps.Values(step.Args))...)))
 	} else {
 		r.result = xxhash.Sum64String(step.Result)
 	}

@@ -49,36 +49,74 @@ func (f *Fingerprint) UnmarshalText(text []byte) error {
 // The URL's query and numbers do not count: if they matter, the text differs too. Nor do
 // generated ids, the numbers in an error message, or a second copy of one.
 func Of(page Page) Fingerprint {
-	digest := xxhash.New()
+	state, _, _ := fingerprints(page, nil)
+	return state
+}
+
+// fingerprints also gives that of the page without its URL and without echoes, and the lines of it which may say that nothing was found.
+// Both come from one pass, as reading the lines is most of a step's cost.
+func fingerprints(page Page, echoes []string) (state, outcome Fingerprint, denials []string) {
 	address, _, _ := strings.Cut(page.URL, "?")
-	_, _ = digest.WriteString(mask(address, anyNumber))
-	_, _ = digest.Write(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, uint64(page.Controls)), page.Look))
-	var messages []string
-	for line := range strings.Lines(page.Text) {
-		if line = strings.TrimSpace(line); line == "" {
+	whole, bare := newDigest(page, mask(address, anyNumber)), newDigest(page, "")
+	for text := range strings.Lines(page.Text) {
+		l := readLine(text, page.Notices)
+		if whole.add(l); echoes == nil {
 			continue
 		}
-		tone, hasHex := scan(line)
-		notice := slices.Contains(page.Notices, line)
-		if tone != neutral || notice {
-			masked := mask(line, anyID)
-			if tone == complaining || (tone == mentionsFailure && notice) {
-				masked = mask(line, anyNumber)
-			} else if tone == mentionsFailure {
-				masked = mask(masked, anyTime)
-			}
-			if slices.Contains(messages, masked) {
-				continue
-			}
-			// A page with more than a few is a log, whose entries are content.
-			if len(messages) < maxComplaints {
-				messages, line = append(messages, masked), masked
-			}
-		} else if hasHex {
-			line = mask(line, hexID)
+		if slices.ContainsFunc(echoes, func(echo string) bool { return strings.Contains(text, echo) }) {
+			l = readLine(without(text, echoes), page.Notices)
 		}
-		_, _ = digest.WriteString(line)
-		_, _ = digest.WriteString("\n")
+		if bare.add(l); l.denies {
+			denials = append(denials, l.text)
+		}
 	}
-	return Fingerprint(digest.Sum64())
+	return Fingerprint(whole.Sum64()), Fingerprint(bare.Sum64()), denials
+}
+
+type line struct {
+	text string
+	// message is an alert's or an error's text without what differs each time, else "".
+	message string
+	denies  bool
+}
+
+func readLine(text string, notices []string) line {
+	text = strings.TrimSpace(text)
+	found := scan(text)
+	l, notice := line{text: text, denies: found&denial != 0}, slices.Contains(notices, text)
+	switch {
+	case found&complaint != 0 || (found&failure != 0 && notice):
+		l.message = mask(text, anyNumber)
+	case found&failure != 0:
+		l.message = mask(mask(text, anyID), anyTime)
+	case notice:
+		l.message = mask(text, anyID)
+	case found&hexRun != 0:
+		l.text = mask(text, hexID)
+	}
+	return l
+}
+
+type digest struct {
+	*xxhash.Digest
+	messages []string
+}
+
+func newDigest(page Page, address string) *digest {
+	d := &digest{Digest: xxhash.New()}
+	_, _ = d.WriteString(address)
+	_, _ = d.Write(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, uint64(page.Controls)), page.Look))
+	return d
+}
+
+func (d *digest) add(l line) {
+	if l.text == "" || (l.message != "" && slices.Contains(d.messages, l.message)) {
+		return
+	}
+	// A page with more than a few is a log, whose entries are content.
+	if l.message != "" && len(d.messages) < maxComplaints {
+		d.messages, l.text = append(d.messages, l.message), l.message
+	}
+	_, _ = d.WriteString(l.text)
+	_, _ = d.WriteString("\n")
 }

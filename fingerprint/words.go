@@ -13,6 +13,7 @@ const (
 	maxComplaints   = 8
 	complaintLength = 240
 	stemLength      = 4
+	maxEchoes       = 8
 )
 
 func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
@@ -71,51 +72,6 @@ func mask(text string, test func(token) bool) string {
 	return masked.String()
 }
 
-type tone int
-
-const (
-	neutral         tone = iota
-	mentionsFailure      // Perhaps as a subject: "Failed jobs: 12".
-	complaining
-)
-
-// scan says how much a line reads like an error message, and whether it may hold a hexID. It runs on every line of every page.
-func scan(line string) (found tone, hasHex bool) {
-	var word [11]byte
-	length, hexRun := 0, 0
-	for i := 0; i <= len(line); i++ {
-		var c byte
-		if i < len(line) {
-			c = line[i]
-		}
-		if hexRun++; !isHex(c) {
-			hexRun = 0
-		}
-		hasHex = hasHex || hexRun >= hexLength
-		if isLetter(c) {
-			if length < len(word) {
-				word[length] = c | 0x20
-			}
-			length++
-			continue
-		}
-		if length >= 4 && length <= len(word) && len(line) <= complaintLength {
-			switch string(word[:length]) {
-			case "wrong", "invalid", "incorrect", "unable", "cannot", "couldn", "sorry", "oops", "attempt", "retry":
-				found = complaining
-			case "again":
-				if i >= 9 && strings.EqualFold(line[i-9:i], "try again") {
-					found = complaining
-				}
-			case "error", "failed", "failure", "denied", "declined", "unavailable", "timeout", "exception", "fehler", "erreur", "errore", "erro":
-				found = max(found, mentionsFailure)
-			}
-		}
-		length = 0
-	}
-	return found, hasHex
-}
-
 var (
 	emptyPhrases = []string{"no result", "no match", "no products", "no items", "nothing found", "nothing match", "not found", "t find", " 0 result", " 0 match", "found 0 ",
 		"invalid", "incorrect", " wrong "}
@@ -127,13 +83,22 @@ func mentions(text string, phrases []string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
-// without removes the agent's own words from text, longest first.
-func without(text string, echoes []string) string {
-	echoes = slices.SortedFunc(slices.Values(echoes), func(a, b string) int { return len(b) - len(a) })
-	for _, echo := range echoes {
-		if echo = strings.TrimSpace(echo); echo != "" {
-			text = strings.ReplaceAll(text, echo, "")
+// asEchoes returns the lines of what the agent wrote, longest first.
+func asEchoes(written ...string) (echoes []string) {
+	for _, text := range written {
+		for echo := range strings.Lines(text) {
+			if echo = strings.TrimSpace(echo); echo != "" && len(echoes) < maxEchoes {
+				echoes = append(echoes, echo)
+			}
 		}
+	}
+	slices.SortFunc(echoes, func(a, b string) int { return len(b) - len(a) })
+	return echoes
+}
+
+func without(text string, echoes []string) string {
+	for _, echo := range echoes {
+		text = strings.ReplaceAll(text, echo, "")
 	}
 	return text
 }
