@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"webagent/browser/internal/devtools"
+	"webagent/internal/netguard"
 )
 
 // action is what one act has done so far.
@@ -19,6 +20,8 @@ type action struct {
 	effective bool
 	// plain is set when did already says all about a change of value or position.
 	plain bool
+	// secret is set when what is typed holds a secret.
+	secret bool
 	// hint says what to try if nothing changed.
 	hint string
 }
@@ -54,6 +57,9 @@ func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) 
 		if settleErr := p.settle(ctx, a.target.world); settleErr != nil && !errors.Is(settleErr, errDialog) {
 			err = settleErr
 		}
+		if err == nil {
+			err = p.releaseHeld(ctx)
+		}
 	}
 	return p.conclude(ctx, a, before, how, err)
 }
@@ -78,11 +84,17 @@ func (p *Page) conclude(ctx context.Context, a *action, before observation, how 
 	if err != nil {
 		return Outcome{}, err
 	}
+	if refusal := locked(p, func() *netguard.Refusal { return p.activity.refusal }); refusal != nil && how != waiting && (failure == nil || failure.Cause == Unreachable) {
+		failure = refuse(Refused, "That leads to an address which was refused: %v. Find another way, or stop.", refusal)
+	}
 	if frozen != nil {
 		failure = frozen
 	}
 	outcome := p.outcome(a, before, how)
+	// What the caller passed in may hold a secret too.
+	outcome.Summary = p.Mask(outcome.Summary)
 	if failure != nil {
+		failure.Message = p.Mask(failure.Message)
 		outcome.Summary = failure.Message
 		return outcome, failure
 	}
@@ -117,7 +129,7 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 	if how == answering {
 		return nil
 	}
-	unrest, err := everywhere[[][2]int64](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "begin", how == acting) })
+	unrest, err := everywhere[[][2]int64](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "begin", how == acting, p.options.Approve) })
 	for w, cells := range unrest {
 		p.unrest.store(p.urlOf(w), cells)
 	}

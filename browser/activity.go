@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"webagent/browser/internal/devtools"
+	"webagent/internal/netguard"
 	"webagent/internal/tokens"
 )
 
@@ -25,7 +26,9 @@ type activity struct {
 	chooser   *fileChooser
 	drag      *input.DragData
 	downloads int
-	stalled   bool // Something was still loading when the wait for it ended.
+	refusal   *netguard.Refusal // Why a tab was kept from going somewhere.
+	failure   string            // Why the tab's next document did not come.
+	stalled   bool              // Something was still loading when the wait for it ended.
 }
 
 type fileChooser struct {
@@ -39,11 +42,13 @@ type dialog struct {
 	kind    page.DialogType
 	message string
 	prompt  string
+	origin  string
 }
 
-func (a *activity) problem(text string) {
-	text = tokens.Shorten(text, 60)
-	if a.acting && len(a.problems) < maxProblems && !slices.Contains(a.problems, text) {
+// problem runs under mu.
+func (p *Page) problem(text string) {
+	text = tokens.Shorten(p.Mask(text), 60)
+	if a := &p.activity; a.acting && len(a.problems) < maxProblems && !slices.Contains(a.problems, text) {
 		a.problems = append(a.problems, text)
 	}
 }
@@ -51,7 +56,7 @@ func (a *activity) problem(text string) {
 // onTabEvent notes what a page does besides loading. It runs under mu.
 func (p *Page) onTabEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	devtools.On(e, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
-		p.dialog = &dialog{tab: t, session: s, kind: e.Type, message: e.Message, prompt: e.DefaultPrompt}
+		p.dialog = &dialog{tab: t, session: s, kind: e.Type, message: p.Mask(e.Message), prompt: e.DefaultPrompt, origin: originOf(e.URL)}
 		p.current = t
 	})
 	if e.Method == page.JavascriptDialogClosed.Method && p.dialog != nil && p.dialog.tab == t {
@@ -67,8 +72,8 @@ func (p *Page) onTabEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	})
 	devtools.On(e, input.DragIntercepted, func(e *input.EventDragIntercepted) { p.activity.drag = e.Data })
 	devtools.On(e, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
-		if text := "script error: " + exceptionText(e.ExceptionDetails); !p.traffic.isRoutine(text, p.activity.acting) && t == p.current {
-			p.activity.problem(text)
+		if text := "script error: " + p.exceptionText(e.ExceptionDetails); !p.traffic.isRoutine(text, p.activity.acting) && t == p.current {
+			p.problem(text)
 		}
 	})
 	if e.Method == inspector.TargetCrashed.Method {
@@ -77,11 +82,11 @@ func (p *Page) onTabEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	}
 }
 
-func exceptionText(details *runtime.ExceptionDetails) string {
+func (p *Page) exceptionText(details *runtime.ExceptionDetails) string {
 	text := details.Text
 	if thrown := details.Exception; thrown != nil {
 		text = cmp.Or(thrown.Description, string(thrown.Value), text)
 	}
-	text, _, _ = strings.Cut(text, "\n")
+	text, _, _ = strings.Cut(p.Mask(text), "\n")
 	return text
 }

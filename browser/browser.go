@@ -87,6 +87,7 @@ func (b *Browser) Close() {
 		b.process.Stop() // Pages keep nothing on disk, so there is nothing to shut down gently.
 	}
 	b.conn.Close()
+	b.eachPage(func(p *Page) { p.guard.stop() })
 }
 
 // reply waits for a command that the browser process answers itself, whatever state a page is in.

@@ -11,7 +11,7 @@ import (
 // Select chooses an option, by its text, from a native list or a custom dropdown.
 func (p *Page) Select(ctx context.Context, ref, option string) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {
-		if err := p.aimAt(a, ref); err != nil {
+		if err := p.aimToWork(ctx, a, "select "+untrusted.Quote(option)+" in", ref); err != nil {
 			return err
 		}
 		f, err := p.fieldOf(ctx, a.target)
@@ -32,6 +32,9 @@ func (p *Page) Select(ctx context.Context, ref, option string) (Outcome, error) 
 func (p *Page) chooseNative(ctx context.Context, a *action, option string) error {
 	r := a.target
 	if _, err := p.locate(ctx, r, false); err != nil {
+		return err
+	}
+	if _, err := p.permit(ctx, r.world, "select", "option", r.Ref, option); err != nil {
 		return err
 	}
 	// On macOS an arrow key opens the list instead of moving in it.

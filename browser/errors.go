@@ -23,6 +23,7 @@ const (
 	Invalid     Cause = "invalid"     // The arguments do not suit the element or the page.
 	Unreachable Cause = "unreachable" // The address could not be opened.
 	TimedOut    Cause = "timed_out"   // What was waited for did not come.
+	Refused     Cause = "refused"     // The user's limits forbid it.
 	Frozen      Cause = "frozen"      // The tab froze or crashed, and was revived or replaced.
 )
 

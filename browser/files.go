@@ -63,7 +63,7 @@ func (p *Page) Upload(ctx context.Context, ref, name string) (Outcome, error) {
 		if p.browser.process == nil {
 			return refuse(Invalid, "The browser runs elsewhere and cannot reach the user's files.")
 		}
-		if err := p.aimAt(a, ref); err != nil {
+		if err := p.aimToWork(ctx, a, "upload "+untrusted.Quote(name)+" with", ref); err != nil {
 			return err
 		}
 		s, params, err := p.fileField(ctx, a)
@@ -125,7 +125,7 @@ func (p *Page) acceptDownloads(ctx context.Context) (err error) {
 func (p *Page) downloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
 	if f := p.frames[e.FrameID]; f != nil {
 		f.requested, f.navigating = false, false
-		p.downloads[e.GUID] = &download{name: e.SuggestedFilename, state: cdpbrowser.DownloadProgressStateInProgress}
+		p.downloads[e.GUID] = &download{name: p.Mask(e.SuggestedFilename), state: cdpbrowser.DownloadProgressStateInProgress}
 		p.activity.downloads++
 	}
 }

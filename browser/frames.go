@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -150,9 +151,10 @@ func (p *Page) onFrameEvent(t *tab, s *devtools.Session, e devtools.Event) {
 			f.idle()
 			f.parsing = e.Type == page.NavigationTypeNavigation
 			f.loading = f.parsing
-			f.url = e.Frame.URL + e.Frame.URLFragment
-			if e.Frame.UnreachableURL != "" {
-				f.url = e.Frame.UnreachableURL
+			f.url = p.Mask(cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment))
+			// Another site's frame has storage of its own under each site that embeds it.
+			if f.session == t.session {
+				p.noteOrigin(e.Frame.SecurityOrigin)
 			}
 			p.dropChildFrames(f)
 			if f == t.main {
@@ -162,7 +164,7 @@ func (p *Page) onFrameEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	})
 	devtools.On(e, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
 		t.moves++
-		with(e.FrameID, func(f *frame) { f.requested, f.url = false, e.URL })
+		with(e.FrameID, func(f *frame) { f.requested, f.url = false, p.Mask(e.URL) })
 	})
 	devtools.On(e, page.LifecycleEvent, func(e *page.EventLifecycleEvent) {
 		with(e.FrameID, func(f *frame) {

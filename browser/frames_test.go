@@ -100,3 +100,11 @@ func TestPagesShareNothing(t *testing.T) {
 	f.click("Set")
 	other.ok(other.Navigate(other.ctx, f.site.URL)).shows("State: 0", "!Tabs")
 }
+
+func TestClosingAPageOnAFramesDialogSparesTheBrowser(t *testing.T) {
+	for _, source := range []string{"/frame", "OTHER/frame"} {
+		site := pages{"/": `<iframe src=` + source + `></iframe>`, "/frame": `<button onclick="for (;;) alert(1)">Go</button>`}
+		open(t, site).click("Go").Close()
+		open(t, "Still here").shows("Still here")
+	}
+}

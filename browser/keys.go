@@ -119,6 +119,9 @@ func (p *Page) Press(ctx context.Context, key, ref string) (Outcome, error) {
 		if err != nil {
 			return err
 		}
+		if err := p.checkPaste(keys); err != nil {
+			return err
+		}
 		did := "Pressed " + untrusted.Escape(key)
 		if ref != "" {
 			if err := p.aimAt(a, ref); err != nil {
@@ -128,6 +131,9 @@ func (p *Page) Press(ctx context.Context, key, ref string) (Outcome, error) {
 				return err
 			}
 			did += " on " + a.target.String()
+		}
+		if err := p.permitKey(ctx, keys[len(keys)-1].Key); err != nil {
+			return err
 		}
 		a.did = did
 		if err := dispatch(ctx, p, input.DispatchKeyEvent, strokes(keys...)...); err != nil {

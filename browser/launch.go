@@ -42,6 +42,8 @@ var chromeFlags = []string{
 	"--disable-client-side-phishing-detection", "--disable-breakpad", "--disable-field-trial-config", "--metrics-recording-only",
 	"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying," +
 		"HttpsUpgrades,BackForwardCache,PaintHolding,Prerender2,SpareRendererForSitePerProcess",
+	// A proxy carries no UDP, so these would go around the allow-list.
+	"--disable-quic", "--webrtc-ip-handling-policy=disable_non_proxied_udp", "--disable-auto-reload",
 	// Pages run at full speed and take input at once, in front or not.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 	"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-smooth-scrolling", "--allow-pre-commit-input",

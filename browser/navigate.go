@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,7 +77,11 @@ func (p *Page) Navigate(ctx context.Context, address string) (Outcome, error) {
 			_, err = p.atMost(ctx, announceLimit, func() bool { return p.activity.downloads > 0 })
 			return err
 		case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && result.ErrorText != "net::ERR_ABORTED":
-			return refuse(Unreachable, "Could not open %s: %s.", address, explainNetError(result.ErrorText))
+			if _, err := p.atMost(ctx, announceLimit, func() bool { return p.guard.proxy == nil || p.activity.failure != "" }); isFatal(err) {
+				return err
+			}
+			why := cmp.Or(locked(p, func() string { return p.activity.failure }), explainNetError(result.ErrorText))
+			return refuse(Unreachable, "Could not open %s: %s.", address, why)
 		}
 		return nil
 	})
@@ -110,11 +115,15 @@ func (p *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (Out
 		if d == nil {
 			return refuse(Invalid, "No browser dialog is open. For one that the page draws itself, click its buttons.")
 		}
-		if text == nil {
-			text = &d.prompt
+		answer := d.prompt
+		if text != nil {
+			var err error
+			if answer, err = p.fillSecrets(*text, d.origin); err != nil {
+				return err
+			}
 		}
 		a.did, a.effective = map[bool]string{true: "Accepted the dialog", false: "Dismissed the dialog"}[accept], true
-		return p.answer(ctx, d, accept, *text)
+		return p.answer(ctx, d, accept, answer)
 	})
 }
 

@@ -3,14 +3,18 @@ package browser
 import (
 	"cmp"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Time zones are checked on machines without a zone database too.
 
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/text/language"
+
+	"webagent/internal/hosts"
 )
 
 const (
@@ -37,6 +41,15 @@ type PageOptions struct {
 	Files []string
 	// Downloads is the folder for downloaded files, made when first needed. Default: downloads are refused.
 	Downloads string
+	// Allow lists the only hosts that any request may go to, such as example.com, which covers its
+	// subdomains, *.example.com, localhost:3000 or https://example.com. Default: all.
+	Allow []string
+	// RefusePrivate refuses private, loopback and link-local addresses.
+	RefusePrivate bool
+	// Secrets may be typed by their references.
+	Secrets []Secret
+	// Approve holds an action on an element whose name has any of these words, for the answer of WithApprover.
+	Approve []string
 	// ViewTokens caps the size of a View's text. Default: 3000.
 	ViewTokens int
 }
@@ -80,6 +93,15 @@ func (o PageOptions) Validate() error {
 		if !httpguts.ValidHeaderFieldName(h.Name) || !httpguts.ValidHeaderFieldValue(h.Value) {
 			return fmt.Errorf("the header %q holds characters that HTTP does not allow", h.Name)
 		}
+	}
+	if _, err := hosts.Parse(o.Allow...); err != nil {
+		return fmt.Errorf("the allow-list: %w", err)
+	}
+	if _, err := newVault(o.Secrets); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(o.Approve, func(name string) bool { return strings.TrimSpace(name) == "" }) {
+		return errors.New("a name to approve is empty: give the words on the button, such as Pay")
 	}
 	return checkFiles(o.Files)
 }

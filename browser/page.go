@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"webagent/browser/internal/devtools"
+	"webagent/internal/secrets"
 )
 
 // answerLimit is how long a page may take over something that should be instant before it counts as frozen.
@@ -24,6 +25,7 @@ type Page struct {
 	browser *Browser
 	id      cdp.BrowserContextID
 	options PageOptions
+	vault   *secrets.Vault
 	channel string // Names the events between the hook and the observer, unguessably.
 	inbox   string // Where Chrome puts downloads until they are whole.
 
@@ -45,7 +47,10 @@ type Page struct {
 	dialog    *dialog
 	activity  activity
 	traffic   traffic
+	guard     guard
 	downloads map[string]*download
+	origins   map[string]bool // Those that may have local storage.
+	visitor   *storageVisitor // Set while it waits for its tab.
 }
 
 // NewPage opens a fresh context with one blank tab.
@@ -53,19 +58,25 @@ func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, erro
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	created, err := reply(ctx, devtools.Send(b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)}))
-	if err != nil {
-		return nil, err
-	}
+	vault, _ := newVault(options.Secrets)
 	p := &Page{
-		browser: b, id: created.BrowserContextID, options: options.withDefaults(), channel: rand.Text(),
-		nextRef: 1, refs: map[string]referent{}, unrest: unrestMemory{},
+		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(),
+		nextRef: 1, refs: map[string]referent{}, unrest: unrestMemory{}, origins: map[string]bool{},
 		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{},
 	}
-	b.mu.Lock()
-	b.pages[p.id] = p
-	b.mu.Unlock()
-	if err = p.acceptDownloads(ctx); err == nil {
+	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
+	if err := p.startGuard(&params); err != nil {
+		return nil, err
+	}
+	created, err := reply(ctx, devtools.Send(b.root, target.CreateBrowserContext, params))
+	if err == nil {
+		p.id = created.BrowserContextID
+		b.mu.Lock()
+		b.pages[p.id] = p
+		b.mu.Unlock()
+		err = p.acceptDownloads(ctx)
+	}
+	if err == nil {
 		err = p.openTab(ctx)
 	}
 	if err != nil {
@@ -78,11 +89,17 @@ func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, erro
 // Close discards the context with its tabs, cookies and storage.
 func (p *Page) Close() {
 	b := p.browser
+	p.update(func() {
+		for _, t := range p.tabs {
+			t.stopWatching()
+		}
+	})
 	_, _ = reply(context.Background(), devtools.Send(b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: p.id}))
 	b.mu.Lock()
 	delete(b.pages, p.id)
 	b.mu.Unlock()
 	_ = os.RemoveAll(p.inbox)
+	p.guard.stop()
 }
 
 // update changes the state under mu and wakes whoever waits on it.

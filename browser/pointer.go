@@ -52,7 +52,7 @@ func (p *Page) Click(ctx context.Context, ref string, options ClickOptions) (Out
 		if err != nil {
 			return err
 		}
-		if err := p.aimAt(a, ref); err != nil {
+		if err := p.aimToWork(ctx, a, "click", ref); err != nil {
 			return err
 		}
 		if a.target.Role == "combobox" || a.target.Role == "listbox" {
@@ -101,7 +101,8 @@ func (p *Page) elementAt(ctx context.Context, w *world, at point) (referent, err
 		return referent{}, err
 	}
 	if hit.Frame == "" {
-		return p.remember(w, hit.Element), nil
+		_, err := p.permit(ctx, w, "click", "point", at)
+		return p.remember(w, hit.Element), err
 	}
 	if w = p.childWorld(hit.Frame); w == nil {
 		return referent{}, refuse(Hidden, "The frame at that point is still loading or not responding.")
@@ -116,6 +117,11 @@ func (p *Page) click(ctx context.Context, a *action, r referent, options ClickOp
 		at, err := p.locate(ctx, r, true)
 		if err != nil {
 			return err
+		}
+		if asked, err := p.permitPress(ctx, r.world, at); err != nil {
+			return err
+		} else if asked {
+			continue // The page may have moved during the wait for a yes.
 		}
 		a.did = did
 		if err := p.pressButton(ctx, at, options); err != nil {
@@ -234,10 +240,13 @@ func (p *Page) Hover(ctx context.Context, ref string) (Outcome, error) {
 // to is a ref or, for a place that has none, the whole text of a line in it.
 func (p *Page) Drag(ctx context.Context, ref, to string) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {
-		if err := p.aimAt(a, ref); err != nil {
+		if err := p.aimToWork(ctx, a, "drag", ref); err != nil {
 			return err
 		}
 		goal, err := p.dropTarget(ctx, a.target.world, to)
+		if err == nil {
+			_, err = p.permit(ctx, goal.world, "drop "+a.target.String()+" on", "ref", goal.Ref)
+		}
 		if err != nil {
 			return err
 		}

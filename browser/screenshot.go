@@ -2,11 +2,16 @@ package browser
 
 import (
 	"context"
+	"maps"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 )
 
-// Screenshot returns the viewport as a JPEG. With marks, the refs of the latest view are drawn on their elements.
+const coverTries = 3
+
+// Screenshot returns the viewport as a JPEG, with any secrets blacked out.
+// With marks, the refs of the latest view are drawn on their elements.
 func (p *Page) Screenshot(ctx context.Context, marks bool) (image []byte, err error) {
 	err = p.probe(ctx, func(top *world) error {
 		if marks {
@@ -21,11 +26,59 @@ func (p *Page) Screenshot(ctx context.Context, marks bool) (image []byte, err er
 				}
 			}
 		}
-		shot, err := ask(ctx, p, top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
-			Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(75)), OptimizeForSpeed: new(true),
-		})
-		image = shot.Data
+		if p.vault == nil {
+			image, err = p.capture(ctx, top)
+		} else {
+			image, err = p.captureCovered(ctx, top)
+		}
 		return err
 	})
 	return image, err
+}
+
+func (p *Page) capture(ctx context.Context, top *world) ([]byte, error) {
+	shot, err := ask(ctx, p, top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
+		Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(75)), OptimizeForSpeed: new(true),
+	})
+	return shot.Data, err
+}
+
+// captureCovered keeps a picture only if the secrets were in the same places before and after it was taken.
+func (p *Page) captureCovered(ctx context.Context, top *world) ([]byte, error) {
+	defer func() {
+		for _, w := range p.responsiveWorlds() {
+			p.send(w, "clearCovers")
+		}
+	}()
+	before, err := p.coverSecrets(ctx)
+	for try := 0; err == nil && try < coverTries; try++ {
+		var image []byte
+		if image, err = p.capture(ctx, top); err != nil {
+			break
+		}
+		var after map[*world]string
+		if after, err = p.coverSecrets(ctx); err == nil && maps.Equal(before, after) {
+			return image, nil
+		}
+		before = after
+	}
+	if err == nil {
+		err = refuse(Refused, "No screenshot was taken: the page keeps moving, so its secrets cannot be covered.")
+	}
+	return nil, err
+}
+
+// coverSecrets returns where each frame has put its covers. A frame is told only of the secrets that it already shows.
+func (p *Page) coverSecrets(ctx context.Context) (map[*world]string, error) {
+	texts, err := everywhere[struct{ Unmasked string }](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "drawnText") })
+	if err != nil {
+		return nil, err
+	}
+	searched := []cdp.FrameID{}
+	for w := range texts {
+		searched = append(searched, w.frame.id)
+	}
+	return everywhere[string](ctx, p, 0, func(w *world) scriptCall {
+		return p.send(w, "drawCovers", append([]string{}, p.vault.Echoes(texts[w].Unmasked)...), searched)
+	})
 }

@@ -87,7 +87,7 @@ func (p *Page) object(ctx context.Context, c scriptCall, extra time.Duration) (*
 		return nil, err
 	}
 	if answer.ExceptionDetails != nil {
-		return nil, refuse(Invalid, "The page could not be read (%s). Try again, or open another page.", exceptionText(answer.ExceptionDetails))
+		return nil, refuse(Invalid, "The page could not be read (%s). Try again, or open another page.", p.exceptionText(answer.ExceptionDetails))
 	}
 	return answer.Result, nil
 }
@@ -121,7 +121,7 @@ func receive[T any](ctx context.Context, p *Page, c scriptCall, extra time.Durat
 		devtools.Send(c.world.session, runtime.Evaluate, runtime.EvaluateParams{Expression: observerScript(p.channel), UniqueContextID: c.world.unique})
 		return answer.Value, errGone
 	}
-	if err := json.Unmarshal([]byte(text), &answer); err != nil {
+	if err := json.Unmarshal(p.maskAnswer(text), &answer); err != nil {
 		return answer.Value, fmt.Errorf("reading the observer's answer: %w", err)
 	}
 	p.nextRef = max(p.nextRef, answer.NextRef)

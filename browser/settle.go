@@ -179,7 +179,7 @@ func (p *Page) ready(ctx context.Context) error {
 	}
 	if !arrived {
 		devtools.Send(t.session, page.StopLoading, cdp.Empty{})
-		p.activity.problem("the next page did not come in " + navigationLimit.String() + ", so loading was stopped")
+		p.problem("the next page did not come in " + navigationLimit.String() + ", so loading was stopped")
 	}
 	if !arrived || !parsed {
 		t.main.idle()

@@ -95,19 +95,29 @@ func (p *Page) openTab(ctx context.Context) error {
 	return err
 }
 
-func (p *Page) closeTab(t *tab) {
-	devtools.Send(p.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
-	p.update(func() { p.dropTab(t.session.ID()) })
-}
+func (p *Page) closeTab(t *tab) { p.update(func() { p.shut(t) }) }
 
 // The methods below run under mu.
 
+func (p *Page) shut(t *tab) {
+	t.stopWatching()
+	devtools.Send(p.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
+	p.dropTab(t.session.ID())
+}
+
+// stopWatching comes before any closing: all of Chrome crashes if a watched tab is closed while a frame's dialog is open.
+func (t *tab) stopWatching() { devtools.Send(t.session, page.Disable, cdp.Empty{}) }
+
 func (p *Page) adoptTab(e *target.EventAttachedToTarget) {
+	if p.visitor != nil && e.TargetInfo.OpenerID == "" {
+		p.visitor.adopt(e.SessionID)
+		return
+	}
 	if len(p.tabs) >= maxTabs {
 		p.browser.letGo(p.browser.root, e.SessionID)
 		devtools.Send(p.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: e.TargetInfo.TargetID})
 		p.activity.popups = nil
-		p.activity.problem(fmt.Sprintf("a new tab was refused, because %d are open", maxTabs))
+		p.problem(fmt.Sprintf("a new tab was refused, because %d are open", maxTabs))
 		return
 	}
 	p.tabCount++
@@ -160,7 +170,11 @@ func (p *Page) prepare(s *devtools.Session) {
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hookScript(p.channel), RunImmediately: new(true)})
 	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
+	devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),
+		// A service worker that is paused and let go at once never starts.
+		Filter: target.Filter{{Type: "service_worker", Exclude: true}, {}},
+	})
 	userAgent := p.browser.userAgent
 	if o.Mobile {
 		platform := platformInUserAgent.FindString(userAgent)
@@ -176,7 +190,7 @@ func (p *Page) prepare(s *devtools.Session) {
 	if o.TimeZone != "" {
 		devtools.Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: o.TimeZone})
 	}
-	p.interceptForHeaders(s)
+	p.intercept(s)
 	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 

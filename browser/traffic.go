@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"webagent/browser/internal/devtools"
+	"webagent/internal/netguard"
 )
 
 const maxRoutine = 1000
@@ -28,8 +30,9 @@ type traffic struct {
 }
 
 type request struct {
-	name     string
-	blocking bool // The page cannot go on without it: a script or a style sheet.
+	name, host string
+	main       bool // It is for the tab's next document.
+	blocking   bool // The page cannot go on without it: a script or a style sheet.
 }
 
 func newTraffic() traffic {
@@ -66,30 +69,31 @@ func (t *traffic) documentStatus(loader cdp.LoaderID) int64 {
 func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	requests := p.traffic.requests
 	devtools.On(e, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
-		if e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id && t == p.current {
+		main := e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id
+		if main && t == p.current {
 			clear(requests) // The old document's requests end without a word.
 		}
 		blocking := e.Type == network.ResourceTypeScript || e.Type == network.ResourceTypeStylesheet
 		if !blocking && !slices.Contains([]network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeFetch, network.ResourceTypeXHR}, e.Type) {
 			return
 		}
-		address, _, _ := strings.Cut(e.Request.URL, "?")
-		if name := e.Request.Method + " " + address; !p.traffic.isRoutine(name, p.activity.acting) && t == p.current {
+		address, _, _ := strings.Cut(p.Mask(e.Request.URL), "?")
+		if name := e.Request.Method + " " + address; (main || !p.traffic.isRoutine(name, p.activity.acting)) && t == p.current {
 			// A worker's script has no loader, and its end is reported to the worker.
-			requests[e.RequestID] = &request{name: name, blocking: blocking && e.LoaderID != "" && e.FrameID == t.main.id}
+			requests[e.RequestID] = &request{name: name, host: hostOf(e.Request.URL), main: main, blocking: blocking && e.LoaderID != "" && e.FrameID == t.main.id}
 		}
 	})
 	devtools.On(e, network.ResponseReceived, func(e *network.EventResponseReceived) {
 		if e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id {
 			p.traffic.document.loader, p.traffic.document.status = e.LoaderID, e.Response.Status
 		} else if r := requests[e.RequestID]; r != nil && e.Response.Status >= 400 {
-			p.activity.problem(fmt.Sprintf("%s answered %d", r.name, e.Response.Status))
+			p.problem(fmt.Sprintf("%s answered %d", r.name, e.Response.Status))
 		}
 	})
 	devtools.On(e, network.LoadingFinished, func(e *network.EventLoadingFinished) { delete(requests, e.RequestID) })
 	devtools.On(e, network.LoadingFailed, func(e *network.EventLoadingFailed) {
 		if r := requests[e.RequestID]; r != nil && !e.Canceled {
-			p.activity.problem(fmt.Sprintf("%s failed: %s", r.name, explainNetError(e.ErrorText)))
+			p.noteFailure(r, e.ErrorText)
 		}
 		delete(requests, e.RequestID)
 		for _, f := range p.frames {
@@ -100,7 +104,9 @@ func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 		}
 	})
 	devtools.On(e, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
-		devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: withHeaders(e.Request, p.options.Headers)})
+		if !p.screen(t, s, e) {
+			devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: withHeaders(e.Request, p.options.Headers)})
+		}
 	})
 	devtools.On(e, fetch.AuthRequired, func(e *fetch.EventAuthRequired) {
 		devtools.Send(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{
@@ -109,9 +115,26 @@ func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	})
 }
 
-// interceptForHeaders pauses the requests that may need extra headers. Each hop of a redirect is judged anew.
-func (p *Page) interceptForHeaders(s *devtools.Session) {
+// noteFailure runs under mu.
+func (p *Page) noteFailure(r *request, code string) {
+	refusal, refused := errors.AsType[*netguard.Refusal](p.guard.causeOf(r.host, code))
+	why := p.guard.explainFailure(r.host, code)
+	if r.main {
+		p.activity.refusal, p.activity.failure = refusal, why
+	}
+	if refused {
+		p.noteRefusal(refusal)
+	} else {
+		p.problem(r.name + " failed: " + why)
+	}
+}
+
+// intercept pauses the requests that may need extra headers or screening. Each hop of a redirect is judged anew.
+func (p *Page) intercept(s *devtools.Session) {
 	var patterns []*fetch.RequestPattern
+	if p.options.isGuarded() && screenNavigations {
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument})
+	}
 	for _, h := range p.options.Headers {
 		name := (&url.URL{Host: strings.ToLower(h.Host)}).Hostname()
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*" + name + "*"})

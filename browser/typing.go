@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
+	"webagent/internal/secrets"
 	"webagent/internal/tokens"
 	"webagent/internal/untrusted"
 )
@@ -22,13 +23,14 @@ const (
 )
 
 type field struct {
+	Origin    string
 	Kind      string
 	Multiline bool
 	Opens     bool // Whether it looks like the button of a dropdown.
 }
 
 func (p *Page) fieldOf(ctx context.Context, r referent) (field, error) {
-	return call[field](ctx, p, r.world, "fieldKind", r.Ref)
+	return call[field](ctx, p, r.world, "describeField", r.Ref)
 }
 
 // Type replaces the content of a field, and says so if the field then holds something else.
@@ -45,11 +47,22 @@ func (p *Page) Type(ctx context.Context, ref, text string, submit bool) (Outcome
 		if err != nil {
 			return err
 		}
+		shown := untrusted.Quote(tokens.Shorten(p.Mask(text), listedSize))
+		if a.secret = secrets.Reference.MatchString(text); a.secret && (f.Kind == "select" || f.Kind == "slider") {
+			return refuse(Refused, "A secret can only be typed into a text field.")
+		}
+		if _, err := p.fillSecrets(text, f.Origin); err != nil {
+			return err
+		}
+		if _, err := p.permit(ctx, a.target.world, "type "+shown+" into", "ref", a.target.Ref); err != nil {
+			return err
+		}
+		text, _ = p.fillSecrets(text, f.Origin) // Only now, as a one-time code would not outlast the wait for a yes.
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 		if !f.Multiline {
 			text = strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", " ")
 		}
-		did := fmt.Sprintf("Typed %s into %s", untrusted.Quote(tokens.Shorten(text, listedSize)), a.target)
+		did := fmt.Sprintf("Typed %s into %s", shown, a.target)
 		if err := p.fill(ctx, a, f, text, did); err != nil || f.Kind == "select" {
 			return err
 		}
@@ -58,6 +71,9 @@ func (p *Page) Type(ctx context.Context, ref, text string, submit bool) (Outcome
 			return err
 		}
 		if err := p.readBack(ctx, a, text); err != nil || !submit {
+			return err
+		}
+		if err := p.permitKey(ctx, "Enter"); err != nil {
 			return err
 		}
 		a.did += " and pressed Enter"
@@ -87,7 +103,7 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 		if f.Kind == "segments" {
 			return p.typeSegments(ctx, a, text, did)
 		}
-		err := p.run(ctx, r.world, "setValue", r.Ref, text)
+		err := p.run(ctx, r.world, "setValue", r.Ref, text, a.secret)
 		if err == nil {
 			a.did = did
 		}
@@ -115,7 +131,7 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 		if content.Filled && f.Multiline {
 			err = p.settle(ctx, r.world)
 		}
-		if err == nil && strings.Contains(piece, "\n") {
+		if err == nil && strings.Contains(piece, "\n") && !a.secret {
 			if pasted, err := p.paste(ctx, r.world, piece); pasted || err != nil {
 				return err
 			}
@@ -124,7 +140,7 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 			err = p.pressNamed(ctx, "Backspace")
 		}
 		if err == nil {
-			err = p.typeText(ctx, piece)
+			err = p.enter(ctx, a, piece)
 		}
 		if err == nil && box < len(pieces)-1 {
 			err = p.settle(ctx, r.world)
@@ -168,7 +184,7 @@ func (p *Page) typeSegments(ctx context.Context, a *action, text, did string) er
 		if piece == "" {
 			err = p.pressNamed(ctx, "Delete")
 		} else {
-			err = p.typeText(ctx, piece)
+			err = p.enter(ctx, a, piece)
 		}
 		if err != nil {
 			return err
@@ -237,7 +253,7 @@ func (p *Page) readBack(ctx context.Context, a *action, wanted string) error {
 	fold := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	a.plain = true
 	switch {
-	case fold(held.Value) == fold(wanted):
+	case fold(held.Value) == fold(p.Mask(wanted)):
 	case held.Hidden:
 		a.notes = append(a.notes, "But the field now holds something else.")
 	case held.Value == "":

@@ -152,9 +152,12 @@ func (b *batch) checkLadder(step fingerprint.Step, readOnly bool) error {
 func (b *batch) finish(c *call, skip string, e effect, err error) {
 	t, state := b.turn, ToolFailed
 	failure, forModel := errors.AsType[*ToolError](err)
+	end, ended := errors.AsType[*ending](err)
 	switch {
 	case skip != "":
 		c.result = "Skipped: " + skip + "."
+	case ended && end.status == Denied:
+		c.result, b.skip, b.fatal, t.stale = "Not done: the user did not approve it.", "the run was stopped", err, true
 	case forModel:
 		c.result, b.failed, b.skip = "Error: "+failure.Message, true, "an earlier call in this reply failed"
 		if !errors.Is(err, errRefused) {
@@ -177,7 +180,7 @@ func (b *batch) finish(c *call, skip string, e effect, err error) {
 	if skip == "" && (err == nil || forModel) {
 		b.absorb(e)
 	}
-	c.result, c.skip = tokens.Shorten(c.result, maxResultTokens), b.skip
+	c.result, c.skip = tokens.Shorten(t.page.Mask(c.result), maxResultTokens), b.skip
 	b.announce(c, state)
 }
 

@@ -130,7 +130,8 @@ func (t *turn) runHook(ctx context.Context, hook func(context.Context, Moment) (
 	if err := t.refresh(ctx); err != nil || hook == nil {
 		return "", err
 	}
-	return hook(ctx, Moment{
+	added, err := hook(ctx, Moment{
 		Run: t.result.ID, Task: t.job.task.Text, Step: t.step, URL: t.view.URL, Page: t.view.Text, Messages: t.session.conversation.messages(),
 	})
+	return t.page.Mask(added), err
 }

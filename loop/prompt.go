@@ -33,6 +33,9 @@ func taskMessage(task string, settings Settings, page *browser.Page) string {
 	if files := page.Files(); len(files) > 0 {
 		text += "\nFiles to upload: " + untrusted.Escape(strings.Join(files, ", "))
 	}
+	if secrets := page.Secrets(); len(secrets) > 0 {
+		text += "\nSecrets, to type exactly as written here: " + strings.Join(secrets, ", ")
+	}
 	var schema bytes.Buffer
 	if json.Compact(&schema, settings.Schema) == nil {
 		text += "\nGive done an output that matches this JSON Schema: " + schema.String()

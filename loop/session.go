@@ -174,6 +174,7 @@ func (s *Session) enqueue(ctx context.Context, task Task) (*job, error) {
 	trace := make([]byte, 16)
 	_, _ = rand.Read(trace)
 	task.ID, task.TraceID = cmp.Or(task.ID, "run_"+newID()), cmp.Or(task.TraceID, fmt.Sprintf("%x", trace))
+	task.Text = s.config.Page.Mask(task.Text)
 	j := &job{task: task, done: make(chan struct{})}
 	j.ctx, j.cancel = context.WithCancelCause(ctx)
 	if s.running != nil {
@@ -198,7 +199,7 @@ func (i Input) submitTo(s *Session) error {
 	case len(s.running.inputs) >= maxQueuedInputs:
 		return ErrQueueFull
 	}
-	s.running.inputs = append(s.running.inputs, i.Text)
+	s.running.inputs = append(s.running.inputs, s.config.Page.Mask(i.Text))
 	return nil
 }
 
@@ -217,6 +218,7 @@ func (a Answer) submitTo(s *Session) error {
 	if len(a.Text) > maxTextBytes {
 		return checkText("answer", a.Text)
 	}
+	a.Text = s.config.Page.Mask(a.Text)
 	s.running.question.answer <- a
 	s.running.question = nil
 	return nil

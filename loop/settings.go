@@ -18,11 +18,12 @@ import (
 )
 
 const (
-	defaultMaxSteps      = 50
-	maxMaxSteps          = 10000
-	defaultContextWindow = 64000
-	minContextWindow     = 3000
-	maxSchemaBytes       = 64 << 10
+	defaultMaxSteps        = 50
+	maxMaxSteps            = 10000
+	defaultContextWindow   = 64000
+	minContextWindow       = 3000
+	defaultApprovalTimeout = 5 * time.Minute
+	maxSchemaBytes         = 64 << 10
 )
 
 // Config is what a Session is made of.
@@ -84,6 +85,8 @@ type Settings struct {
 	Ask bool
 	// AskToRetry puts a question when the model's retries run out, instead of ending the turn.
 	AskToRetry bool
+	// ApprovalTimeout is how long an action waits for a yes before the turn ends as Denied. Default: 5 minutes.
+	ApprovalTimeout time.Duration
 	// Schema is a JSON Schema that a successful run's output must match.
 	Schema json.RawMessage
 }
@@ -93,7 +96,7 @@ func (s Settings) Validate() error {
 	switch {
 	case s.MaxSteps < 0 || s.MaxSteps > maxMaxSteps:
 		return fmt.Errorf("the step limit must be between 1 and %d", maxMaxSteps)
-	case s.MaxTime < 0 || s.MaxTokens < 0:
+	case s.MaxTime < 0 || s.ApprovalTimeout < 0 || s.MaxTokens < 0:
 		return errors.New("the limits on time and tokens cannot be negative")
 	case s.ContextWindow != 0 && s.ContextWindow < minContextWindow:
 		return fmt.Errorf("the context window must be at least %d tokens", minContextWindow)
@@ -107,7 +110,7 @@ func (s Settings) Validate() error {
 // frozen returns a copy with its defaults filled in, which shares nothing with s.
 func (s Settings) frozen() Settings {
 	s.MaxSteps, s.ContextWindow = cmp.Or(s.MaxSteps, defaultMaxSteps), cmp.Or(s.ContextWindow, defaultContextWindow)
-	s.Schema = slices.Clone(s.Schema)
+	s.ApprovalTimeout, s.Schema = cmp.Or(s.ApprovalTimeout, defaultApprovalTimeout), slices.Clone(s.Schema)
 	return s
 }
 

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -204,11 +205,15 @@ func toolsFor(settings Settings, config Config) []tool {
 func adopt(own Tool) tool {
 	schema, _ := compileSchema(own.Schema)
 	adopted := tool{Tool: model.Tool{Name: own.Name, Description: own.Description, Schema: own.Schema}, readOnly: own.ReadOnly}
-	return adopted.does(fingerprint.Probe, func(ctx context.Context, _ *turn, args arguments) (effect, error) {
+	return adopted.does(fingerprint.Probe, func(ctx context.Context, t *turn, args arguments) (effect, error) {
 		if faults := mismatch(schema, args.raw); faults != "" {
 			return effect{}, mistake("The arguments do not fit: %s.", untrusted.Escape(faults))
 		}
 		text, err := own.Run(ctx, args.raw)
+		if failure, ok := errors.AsType[*ToolError](err); ok {
+			err = &ToolError{t.page.Mask(failure.Message), failure.Broken}
+		}
+		text = t.page.Mask(text)
 		return effect{text: text, step: fingerprint.Step{Result: text}}, err
 	})
 }

@@ -58,6 +58,7 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 }
 
 func (t *turn) run(ctx context.Context) Result {
+	ctx = browser.WithApprover(ctx, t.approve)
 	t.emit(Event{Kind: RunStarted, Text: t.job.task.Text})
 	var end *ending
 	var failure error
@@ -79,7 +80,10 @@ func (t *turn) buildContext(ctx context.Context) error {
 	} else {
 		outcome, err := t.page.Navigate(ctx, address)
 		t.view, t.result.Downloads = outcome.View, outcome.Downloads
-		if refusal, ok := errors.AsType[*browser.ActionError](err); ok && refusal.Cause != browser.Frozen {
+		if refusal, ok := errors.AsType[*browser.ActionError](err); ok && refusal.Cause == browser.Refused {
+			why, _, _ := strings.Cut(refusal.Message, " Find another way")
+			return errors.New(strings.Replace(why, "That", "The start URL", 1))
+		} else if ok && refusal.Cause != browser.Frozen {
 			return fmt.Errorf("%w Check the start URL", err)
 		} else if err != nil && !ok {
 			return err
@@ -107,7 +111,7 @@ func (t *turn) respond(ctx context.Context, end *ending, failure error) Result {
 	if end != nil {
 		r.Status, r.Reason = end.status, end.reason
 	} else {
-		r.Status, r.Reason, r.Err = Errored, strings.TrimSuffix(failure.Error(), "."), failure
+		r.Status, r.Reason, r.Err = Errored, t.page.Mask(strings.TrimSuffix(failure.Error(), ".")), failure
 	}
 	r.FinalURL, r.Plan, r.Seconds = t.view.URL, t.planner.Plan(), time.Since(t.began).Round(time.Millisecond).Seconds()
 	if save := t.session.config.Hooks.Save; save != nil {
@@ -183,4 +187,16 @@ func (t *turn) ask(ctx context.Context, text string, yesOrNo bool) (Answer, erro
 		t.job.question = nil
 		return Answer{}, context.Cause(ctx)
 	}
+}
+
+// approve holds an action for a person's yes. Anything else ends the turn.
+func (t *turn) approve(ctx context.Context, question string) error {
+	limit := t.settings.ApprovalTimeout
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, &ending{Denied, fmt.Sprintf("nobody answered in %s: %s", limit, question)})
+	defer cancel()
+	answer, err := t.ask(ctx, question, true)
+	if err == nil && !answer.Approve {
+		return &ending{Denied, "the answer was no: " + question}
+	}
+	return err
 }

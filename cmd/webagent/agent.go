@@ -32,14 +32,15 @@ func (c *closers) close() {
 
 // agentFlags are those of every command that runs tasks.
 type agentFlags struct {
-	model    modelFlags
-	browser  browserFlags
-	settings loop.Settings
-	url      string
-	schema   string
-	events   string
-	hook     string
-	quiet    bool
+	model     modelFlags
+	browser   browserFlags
+	settings  loop.Settings
+	url       string
+	schema    string
+	events    string
+	hook      string
+	saveState string
+	quiet     bool
 }
 
 func (f *agentFlags) register(set *pflag.FlagSet) {
@@ -54,6 +55,9 @@ func (f *agentFlags) register(set *pflag.FlagSet) {
 	set.StringVar(&f.schema, "schema", "", "JSON Schema `file` that the output must match")
 	set.StringArrayVar(&f.browser.page.Files, "file", nil, "`path` of a file that the model may upload (repeatable)")
 	set.StringVar(&f.browser.page.Downloads, "downloads", "", "`folder` for downloads (default: downloads in $WEBAGENT_HOME)")
+	set.StringArrayVar(&f.browser.page.Approve, "approve", nil, "ask you before acting on an element whose name has these `words` (repeatable)")
+	set.DurationVar(&s.ApprovalTimeout, "approve-timeout", 5*time.Minute, "how long to wait for a yes")
+	set.StringVar(&f.saveState, "save-state", "", "save the cookies and local storage to this `file` after a task succeeds")
 	set.StringVar(&f.events, "events", "", "write every event to this `file`, as JSON Lines")
 	set.StringVar(&f.hook, "hook", "", "shell `command` run before each model call and compaction; it gets JSON, and what it prints goes to the model")
 	set.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
@@ -73,14 +77,17 @@ func registerDetection(set *pflag.FlagSet, c *fingerprint.Config) {
 // resolve checks everything that can be checked before anything starts.
 func (f *agentFlags) resolve() (err error) {
 	s, page := &f.settings, &f.browser.page
-	if s.MaxSteps == 0 || s.Detection.Patience == 0 {
-		return errors.New("--max-steps and --patience must be above 0")
+	if s.MaxSteps == 0 || s.Detection.Patience == 0 || s.ApprovalTimeout == 0 {
+		return errors.New("--max-steps, --patience and --approve-timeout must be above 0")
+	}
+	if err := checkStatePath(f.saveState); err != nil {
+		return err
 	}
 	if f.url, err = f.browser.resolve(f.url); err != nil {
 		return err
 	}
 	if f.schema != "" {
-		if s.Schema, err = readJSON(f.schema); err != nil {
+		if s.Schema, err = textfile.ReadJSON(f.schema, 64<<10); err != nil {
 			return err
 		}
 	}
@@ -98,21 +105,16 @@ func (f *agentFlags) resolve() (err error) {
 	return s.Validate()
 }
 
-func readJSON(path string) (json.RawMessage, error) {
-	text, err := textfile.Read(path, 64<<10)
-	if err != nil {
-		return nil, err
-	}
-	var value json.RawMessage
-	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &value)); ok {
-		return nil, fmt.Errorf("%s:%d: this is not JSON (%w)", path, textfile.LineAt(text, fault.Offset), fault)
-	}
-	return value, nil
-}
-
 // open starts the browser and the model, and returns a session on them.
 func (f *agentFlags) open(ctx context.Context, closing *closers) (*loop.Session, error) {
 	config := loop.Config{Settings: f.settings, Hooks: commandHooks(f.hook)}
+	// A failed run may have been logged out, and must not replace a state that works.
+	config.Hooks.Save = func(ctx context.Context, result loop.Result) error {
+		if result.Status != loop.Succeeded {
+			return nil
+		}
+		return saveState(ctx, config.Page, f.saveState)
+	}
 	var err error
 	if config.Page, err = f.browser.open(ctx, closing); err != nil {
 		return nil, err

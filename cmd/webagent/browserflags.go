@@ -23,6 +23,9 @@ type browserFlags struct {
 	viewport  string
 	headers   []string
 	basicAuth []string
+	limits    limitFlags
+	statePath string
+	state     *browser.State
 	version   string // Of the browser, once it is open.
 }
 
@@ -32,6 +35,8 @@ func (f *browserFlags) registerLaunch(set *pflag.FlagSet) {
 }
 
 func (f *browserFlags) register(set *pflag.FlagSet) {
+	f.limits.register(set, &f.page)
+	set.StringVar(&f.statePath, "load-state", "", "start with the cookies and local storage in this `file`, in Playwright's storageState format")
 	f.registerLaunch(set)
 	set.BoolVar(&f.launch.Headed, "headed", false, "show the browser's window")
 	set.StringVar(&f.viewport, "viewport", "", "`WIDTHxHEIGHT` in pixels (default 1280x800)")
@@ -88,6 +93,13 @@ func (f *browserFlags) resolve(start string) (string, error) {
 	if f.launch.CDPURL != "" && (len(f.page.Files) > 0 || f.page.Downloads != "") {
 		return "", errors.New("a browser at --cdp-url shares no files with webagent: leave out --file and --downloads, or --cdp-url")
 	}
+	if err := f.limits.resolve(&f.page, start, f.launch.CDPURL != ""); err != nil {
+		return "", err
+	}
+	var err error
+	if f.state, err = readState(f.statePath); err != nil {
+		return "", err
+	}
 	return start, f.page.Validate()
 }
 
@@ -98,5 +110,12 @@ func (f *browserFlags) open(ctx context.Context, closing *closers) (*browser.Pag
 	}
 	closing.add(chrome.Close) // The page goes with it.
 	f.version = chrome.Version()
-	return chrome.NewPage(ctx, f.page)
+	page, err := chrome.NewPage(ctx, f.page)
+	if err != nil || f.state == nil {
+		return page, err
+	}
+	if err := page.LoadState(ctx, *f.state); err != nil {
+		return nil, fmt.Errorf("%s did not load: %w", f.statePath, err)
+	}
+	return page, nil
 }

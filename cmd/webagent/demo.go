@@ -56,7 +56,9 @@ func runDemo(ctx context.Context, flags *agentFlags, task string) error {
 	}
 	defer stop()
 	flags.url = url
-	fmt.Fprintln(os.Stderr, "Task:", task)
+	if task == demoTask {
+		fmt.Fprintln(os.Stderr, "Task:", task)
+	}
 	result, err := runTask(ctx, flags, task)
 	if err != nil {
 		return err

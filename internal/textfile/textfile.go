@@ -1,13 +1,15 @@
-// Package textfile reads the files that users write.
+// Package textfile reads the files that users write, and writes those that they keep.
 package textfile
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -33,6 +35,33 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%s is over the limit of %d KiB: make it smaller", path, limit>>10)
 	}
 	return text, nil
+}
+
+// ReadJSON is Read for a file that must be JSON.
+func ReadJSON(path string, limit int64) (json.RawMessage, error) {
+	text, err := Read(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	var value json.RawMessage
+	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &value)); ok {
+		return nil, fmt.Errorf("%s:%d: this is not JSON (%w)", path, LineAt(text, fault.Offset), fault)
+	}
+	return value, nil
+}
+
+// Replace writes a file whole or not at all, with exactly the given permissions.
+func Replace(path string, text []byte, mode fs.FileMode) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), ".webagent-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(text)
+	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
 }
 
 // Explain words a failure to read a file.

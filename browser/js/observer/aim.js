@@ -13,6 +13,8 @@ const ALIGNMENTS = [null, 'center', 'end', 'start'];
  * @type {{target: Element | null, landed: boolean, strayed: string} | null}
  */
 let pressGuard = null;
+/** @type {Point | null} */
+let aimedAt = null;
 
 /** @type {(hit: Element | null, el: Element) => boolean} */
 const reaches = (hit, el) => within(hit, el) || (isField(el) && [surfaceOf(el), ...(el.labels ?? [])].some(label => within(hit, label)));
@@ -136,6 +138,7 @@ async function aim(ref, { press, recentre }) {
   });
   resolve(ref); // It may have gone while it was moving.
   lastTarget = new WeakRef(el);
+  aimedAt = point;
   if (press) pressGuard = { target, landed: false, strayed: '' };
   return point;
 }

@@ -107,3 +107,13 @@ function hashText(text) {
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return mix(hash, text.length);
 }
+
+/** A letter or digit of a script that puts spaces between its words. */
+const WORD_PART = String.raw`[[\p{L}\p{N}]--[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Thai}]]`;
+
+/** @type {(text: string, flags?: string) => RegExp} Finds `text` where it is not part of a longer word. */
+function wholeWords(text, flags = '') {
+  const before = new RegExp('^' + WORD_PART, 'v').test(text) ? `(?<!${WORD_PART})` : '';
+  const after = new RegExp(WORD_PART + '$', 'v').test(text) ? `(?!${WORD_PART})` : '';
+  return new RegExp(before + text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&') + after, 'v' + flags);
+}

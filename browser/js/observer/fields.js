@@ -15,9 +15,11 @@ function fieldIn(el) {
   return inner.length === 1 ? inner[0] : closest(el, isEditor) ?? el;
 }
 
-/** @type {(ref: string) => {kind: string, multiline?: boolean, opens?: boolean}} How the element takes a value. */
-function fieldKind(ref) {
-  const el = fieldIn(resolve(ref));
+/** @param {string} ref */
+const describeField = ref => ({ ...fieldKind(fieldIn(resolve(ref))), origin: window.origin });
+
+/** @type {(el: Element) => {kind: string, multiline?: boolean, opens?: boolean}} How the element takes a value. */
+function fieldKind(el) {
   const multiline = !(el instanceof HTMLInputElement);
   if (isDisabled(el)) throw new Refusal('disabled', `${mention(el)} is disabled. Something else on the page must be done first.`);
   if (el instanceof HTMLSelectElement) return { kind: 'select', multiline };
@@ -63,6 +65,7 @@ function selectContent(ref, box) {
   /** @type {HTMLElement} */ (el).focus({ preventScroll: true });
   if (!within(focusedElement(), el)) throw new Refusal('disabled', `${mention(el)} does not take the focus, so nothing was typed.`);
   if (!box) typingInto = el;
+  if (!valueOf(el)) secretFields.delete(el);
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) el.select();
   else getSelection()?.selectAllChildren(el);
   return { filled: valueOf(el) !== '' };
@@ -113,9 +116,9 @@ function announceChange(el) {
 
 /**
  * Sets a date, time, colour or range. Keys would have to follow the layout of the browser's locale.
- * @type {(ref: string, text: string) => void}
+ * @type {(ref: string, text: string, secret: boolean) => void}
  */
-function setValue(ref, text) {
+function setValue(ref, text, secret) {
   const el = /** @type {HTMLInputElement} */ (fieldIn(resolve(ref)));
   const probe = Object.assign(document.createElement('input'), { type: el.type });
   probe.value = text = text.trim();
@@ -124,6 +127,7 @@ function setValue(ref, text) {
   if (el.readOnly) throw new Refusal('disabled', `${mention(el)} is read-only.`);
   el.focus({ preventScroll: true });
   el.value = text;
+  if (secret) secretFields.add(el);
   typingInto = el;
   announceChange(el);
 }

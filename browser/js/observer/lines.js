@@ -259,7 +259,8 @@ function textInBand(node, band) {
     }
     return low;
   };
-  return node.data.slice(box.top < band.top ? offsetAt(band.top) : 0, box.bottom > band.bottom ? offsetAt(band.bottom) : undefined);
+  const [from, to] = [box.top < band.top ? offsetAt(band.top) : 0, box.bottom > band.bottom ? offsetAt(band.bottom) : node.length];
+  return (from ? '…' : '') + node.data.slice(from, to) + (to < node.length ? '…' : '');
 }
 
 /** @type {(el: Element) => string} */

@@ -32,10 +32,13 @@ function snapshot(knownUnrest, wantsText) {
 const calls = {
   snapshot, view, find, read, shows, nextChange, settle,
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing,
-  fieldKind, selectContent, readBack, setValue, sliderValue, focusRef, movedFocus, beginChoice, finishChoice, beforeOpening, findOption,
+  describeField, selectContent, readBack, setValue, sliderValue, focusRef, movedFocus, beginChoice, finishChoice, beforeOpening, findOption,
   splitForSegments, focusSegment, pasteLines, newSelection,
   chooseScroller, finishScroll, drawMarks, clearMarks,
-  begin(/** @type {boolean} */ counts) {
+  insertSecret, drawnText, drawCovers, clearCovers, findGate, openGate,
+  begin(/** @type {boolean} */ counts, /** @type {string[] | null} */ gated) {
+    setGatedNames(gated ?? []);
+    if (counts) openGates.clear();
     focusBefore = focusedElement();
     selectedBefore = selectedText();
     return beginAction(counts);
@@ -61,6 +64,7 @@ function startObserver(channel) {
   window.navigation?.addEventListener('navigate', event => (downloadRequested ||= event.downloadRequest !== null));
   const guardPresses = () => {
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, guardPress, true);
+    watchGates(window);
   };
   guardPresses();
 

@@ -13,7 +13,7 @@ const VALUE_FORMATS = {
 const isDisabled = el => el.matches(':disabled') || el.closest('[aria-disabled=true]') !== null;
 
 /** @type {(el: Element) => boolean} */
-const isPassword = el => el instanceof HTMLInputElement && el.type === 'password';
+const isPassword = el => (el instanceof HTMLInputElement && el.type === 'password') || secretFields.has(el);
 
 /** @type {(el: Element) => string} */
 function valueOf(el) {

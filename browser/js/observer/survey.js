@@ -147,7 +147,7 @@ class Surveyor {
         else if (PICTURE_ATTRIBUTES.has(name)) look ^= hashText(name + withoutCacheBuster(name, el.getAttribute(name) ?? ''));
       }
     }
-    if (tag === 'input' || tag === 'select' || tag === 'textarea') state += isPassword(el) ? hashText(valueOf(el)) : valueOf(el) + tickOf(el);
+    if (tag === 'input' || tag === 'select' || tag === 'textarea') state += fieldState(el);
     else if (tag === 'progress' || tag === 'meter') state += /** @type {HTMLProgressElement} */ (el).value;
     else if (tag === 'canvas' && this.canvases++ < 6) look ^= hashCanvas(/** @type {HTMLCanvasElement} */ (el));
     return { look, state, notice, advert: advert && tag !== 'body' && tag !== 'html' && el.childElementCount < 6 && (el.textContent?.length ?? 0) < 300 };
@@ -168,6 +168,9 @@ class Surveyor {
     Object.assign(this, { line: before.line, controls: before.controls, look: before.look });
   }
 }
+
+/** @type {(el: Element) => string} Not even a hash of a secret is kept. */
+const fieldState = el => (secretFields.has(el) ? valueOf(el) && 'secret' : isPassword(el) ? String(hashText(valueOf(el))) : valueOf(el) + tickOf(el));
 
 /** @type {(name: string, value: string) => string} */
 const withoutCacheBuster = (name, value) =>

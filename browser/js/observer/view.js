@@ -95,10 +95,10 @@ function find(text) {
   const wanted = fold(text).toLowerCase();
   const texts = lines.map(line => (line.frame ? '' : plainText(line).toLowerCase()));
   const bare = texts.map(each => each.replaceAll(' | ', ' '));
-  const wholeWords = new RegExp(`(?<![\\p{L}\\p{N}])${wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![\\p{L}\\p{N}])`, 'u');
+  const whole = wholeWords(wanted);
   /** @type {(test: (line: string) => boolean) => number[]} */
   const where = test => bare.flatMap((each, i) => (each && (test(each) || test(texts[i])) ? i : []));
-  let matches = [...new Set([...where(each => wholeWords.test(each)), ...where(each => each.includes(wanted))])];
+  let matches = [...new Set([...where(each => whole.test(each)), ...where(each => each.includes(wanted))])];
   if (!matches.length) matches = where(each => wanted.split(' ').every(word => each.includes(word)));
   return {
     total: matches.length,

@@ -38,6 +38,7 @@ function followDocument() {
 function adoptShadow(root) {
   if (root.mode === 'closed') closedRoots.set(root.host, root);
   shadowRoots.add(new WeakRef(root));
+  watchGates(root);
   watchRoot(root);
 }
 

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"webagent/browser"
+	"webagent/internal/textfile"
+)
+
+const maxStateBytes = 64 << 20
+
+func readState(path string) (*browser.State, error) {
+	if path == "" {
+		return nil, nil
+	}
+	text, err := textfile.ReadJSON(path, maxStateBytes)
+	if err != nil {
+		return nil, err
+	}
+	state := &browser.State{}
+	if err := json.Unmarshal(text, state); err != nil {
+		return nil, fmt.Errorf("%s is not a login state: %w", path, err)
+	}
+	return state, nil
+}
+
+// checkStatePath finds out before the run that its login would be lost after it.
+func checkStatePath(path string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a plain file: give --save-state a file's path", path)
+	}
+	probe, err := os.CreateTemp(filepath.Dir(path), ".webagent-")
+	if err != nil {
+		return fmt.Errorf("cannot write in %s: give --save-state a path in a folder of yours", filepath.Dir(path))
+	}
+	_ = probe.Close()
+	return os.Remove(probe.Name())
+}
+
+func saveState(ctx context.Context, page *browser.Page, path string) error {
+	if path == "" {
+		return nil
+	}
+	state, err := page.State(ctx)
+	if err != nil {
+		return err
+	}
+	text, _ := json.MarshalIndent(state, "", "  ")
+	return textfile.Replace(path, append(text, '\n'), 0o600)
+}

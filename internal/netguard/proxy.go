@@ -1,0 +1,120 @@
+// Package netguard is the proxy that all of a browser context's traffic goes through, and the rules that it enforces.
+//
+// Intercepting requests in the browser misses workers, WebSockets and a popup's first request. A proxy misses none.
+package netguard
+
+import (
+	"context"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"time"
+)
+
+// Proxy is an HTTP proxy on loopback.
+type Proxy struct {
+	// Address is its host and port.
+	Address string
+
+	dialer    dialer
+	report    func(host string, err error)
+	transport *http.Transport
+	server    *http.Server
+	stop      context.CancelFunc
+}
+
+// Start runs a proxy. report hears of each request that is refused or fails, before the browser does.
+func Start(rules Rules, report func(host string, err error)) (*Proxy, error) {
+	return start(newDialer(rules), report)
+}
+
+var silent = log.New(io.Discard, "", 0) // The usual log would print addresses, which may hold secrets.
+
+func start(d dialer, report func(string, error)) (*Proxy, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	p := &Proxy{Address: listener.Addr().String(), dialer: d, report: report, stop: stop}
+	p.transport = &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: time.Minute}
+	if d.rules.RefusePrivate {
+		p.transport.DialContext = func(ctx context.Context, _, address string) (net.Conn, error) {
+			return d.dial(ctx, &url.URL{Scheme: "http", Host: address})
+		}
+	} else {
+		// Many proxies tunnel to port 443 only, so plain requests are handed on as they are.
+		p.transport.Proxy = func(r *http.Request) (*url.URL, error) { return d.upstream(r.URL) }
+		p.transport.DialContext = func(ctx context.Context, _, address string) (net.Conn, error) {
+			return dialer{upstream: func(*url.URL) (*url.URL, error) { return nil, nil }}.dial(ctx, &url.URL{Host: address})
+		}
+	}
+	p.server = &http.Server{Handler: http.HandlerFunc(p.serve), ErrorLog: silent, BaseContext: func(net.Listener) context.Context { return ctx }}
+	go func() { _ = p.server.Serve(listener) }()
+	return p, nil
+}
+
+// Close ends the proxy and every connection through it.
+func (p *Proxy) Close() {
+	p.stop()
+	_ = p.server.Close()
+	p.transport.CloseIdleConnections()
+}
+
+func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
+	target := *r.URL
+	if r.Method == http.MethodConnect {
+		target.Scheme = "https"
+	}
+	if target.Host == "" {
+		http.Error(w, "This is a proxy.", http.StatusBadRequest)
+	} else if err := p.dialer.rules.Check(&target); err != nil {
+		p.fail(w, r, err)
+	} else if r.Method == http.MethodConnect {
+		p.tunnel(w, r, &target)
+	} else {
+		w.Header()["Content-Type"] = nil // Guessing a missing type is the browser's business.
+		(&httputil.ReverseProxy{
+			Rewrite:   func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery },
+			Transport: p.transport, FlushInterval: -1, ErrorLog: silent, ErrorHandler: p.fail,
+		}).ServeHTTP(w, r)
+	}
+}
+
+// fail drops a plain request's connection, because an error page of ours would pass for the site's.
+func (p *Proxy) fail(w http.ResponseWriter, r *http.Request, err error) {
+	if r.Context().Err() == nil {
+		p.report(r.URL.Hostname(), err)
+	}
+	if r.Method != http.MethodConnect {
+		panic(http.ErrAbortHandler)
+	}
+	w.WriteHeader(http.StatusForbidden)
+}
+
+func (p *Proxy) tunnel(w http.ResponseWriter, r *http.Request, target *url.URL) {
+	far, err := p.dialer.dial(r.Context(), target)
+	if err != nil {
+		p.fail(w, r, err)
+		return
+	}
+	defer far.Close()
+	near, buffered, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return
+	}
+	defer near.Close()
+	if _, err := io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n"); err != nil {
+		return
+	}
+	ended := make(chan error, 2)
+	go func() { _, err := io.Copy(far, buffered); ended <- err }()
+	go func() { _, err := io.Copy(near, far); ended <- err }()
+	select {
+	case <-ended:
+	case <-r.Context().Done():
+	}
+}
