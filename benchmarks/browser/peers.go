@@ -105,12 +105,19 @@ func startPlaywright(flags ...string) (agent, error) {
 
 func (p *playwright) request(method string, params any) (string, error) {
 	var reply struct {
+		Method string
 		Result struct {
 			Content []struct{ Text string }
 			IsError bool
 		}
 	}
-	if err := p.exchange(map[string]any{"jsonrpc": "2.0", "id": 1, "method": method, "params": params}, &reply); err != nil || len(reply.Result.Content) == 0 {
+	err := p.exchange(map[string]any{"jsonrpc": "2.0", "id": 1, "method": method, "params": params}, &reply)
+	// The server's notifications come in between.
+	for err == nil && reply.Method != "" {
+		reply.Method = ""
+		err = p.out.Decode(&reply)
+	}
+	if err != nil || len(reply.Result.Content) == 0 {
 		return "", err
 	}
 	if reply.Result.IsError {
