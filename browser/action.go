@@ -15,6 +15,7 @@ type action struct {
 	// did says it in words, without a full stop: Clicked button "Save".
 	did    string
 	target referent
+	option string
 	notes  []string
 	// effective is set by an act whose effect the page need not show.
 	effective bool
@@ -125,6 +126,9 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 	p.update(func() {
 		p.activity = activity{acting: how != waiting}
 		clear(p.traffic.requests)
+		if how == acting {
+			p.journal.forgetShown()
+		}
 	})
 	if how == answering {
 		return nil

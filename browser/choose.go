@@ -10,6 +10,15 @@ import (
 
 // Select chooses an option, by its text, from a native list or a custom dropdown.
 func (p *Page) Select(ctx context.Context, ref, option string) (Outcome, error) {
+	return p.choose(ctx, ref, option, false)
+}
+
+// SelectExactly is Select, but part of an option's text is not enough.
+func (p *Page) SelectExactly(ctx context.Context, ref, option string) (Outcome, error) {
+	return p.choose(ctx, ref, option, true)
+}
+
+func (p *Page) choose(ctx context.Context, ref, option string, exact bool) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {
 		if err := p.aimToWork(ctx, a, "select "+untrusted.Quote(option)+" in", ref); err != nil {
 			return err
@@ -19,30 +28,30 @@ func (p *Page) Select(ctx context.Context, ref, option string) (Outcome, error) 
 			return err
 		}
 		if f.Kind == "select" {
-			return p.chooseNative(ctx, a, option)
+			return p.chooseNative(ctx, a, option, exact)
 		}
 		// Opening a list takes a click, which on anything else could buy or delete something.
 		if !f.Opens {
 			return refuse(Invalid, "%s is not a list of options. Use click or type on it.", a.target)
 		}
-		return p.chooseCustom(ctx, a, f, option)
+		return p.chooseCustom(ctx, a, f, option, exact)
 	})
 }
 
-func (p *Page) chooseNative(ctx context.Context, a *action, option string) error {
+func (p *Page) chooseNative(ctx context.Context, a *action, option string, exact bool) error {
 	r := a.target
-	if _, err := p.locate(ctx, r, false); err != nil {
+	if _, err := p.reach(ctx, r, false); err != nil {
 		return err
 	}
-	if _, err := p.permit(ctx, r.world, "select", "option", r.Ref, option); err != nil {
+	if _, err := p.permit(ctx, r.world, "select", "option", r.Ref, option, exact); err != nil {
 		return err
 	}
 	// On macOS an arrow key opens the list instead of moving in it.
-	choice, err := call[struct{ Label, Key string }](ctx, p, r.world, "beginChoice", r.Ref, option, runtime.GOOS != "darwin")
+	choice, err := call[struct{ Label, Key string }](ctx, p, r.world, "beginChoice", r.Ref, option, exact, runtime.GOOS != "darwin")
 	if err != nil {
 		return err
 	}
-	a.did = fmt.Sprintf("Selected %s in %s", untrusted.Quote(choice.Label), r)
+	a.did, a.option = fmt.Sprintf("Selected %s in %s", untrusted.Quote(choice.Label), r), choice.Label
 	if choice.Key != "" {
 		if err := p.pressNamed(ctx, choice.Key); err != nil || p.isNavigating() {
 			return err
@@ -55,7 +64,7 @@ func (p *Page) chooseNative(ctx context.Context, a *action, option string) error
 	return err
 }
 
-func (p *Page) chooseCustom(ctx context.Context, a *action, f field, option string) error {
+func (p *Page) chooseCustom(ctx context.Context, a *action, f field, option string, exact bool) error {
 	r := a.target
 	closed, err := call[bool](ctx, p, r.world, "beforeOpening", r.Ref)
 	if err == nil && closed {
@@ -66,7 +75,7 @@ func (p *Page) chooseCustom(ctx context.Context, a *action, f field, option stri
 	if err != nil {
 		return err
 	}
-	found, err := callForRefs[Element](ctx, p, r.world, "findOption", option)
+	found, err := callForRefs[Element](ctx, p, r.world, "findOption", option, exact)
 	// A searchable list may offer the option only once it has been typed.
 	if hasCause(err, Invalid) && f.Kind == "text" {
 		if err = p.run(ctx, r.world, "selectContent", r.Ref, 0); err == nil {
@@ -76,12 +85,12 @@ func (p *Page) chooseCustom(ctx context.Context, a *action, f field, option stri
 			err = p.settle(ctx, r.world)
 		}
 		if err == nil {
-			found, err = callForRefs[Element](ctx, p, r.world, "findOption", option)
+			found, err = callForRefs[Element](ctx, p, r.world, "findOption", option, exact)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	a.plain = true
+	a.plain, a.option = true, found.Name
 	return p.click(ctx, a, p.remember(r.world, found), ClickOptions{}, fmt.Sprintf("Selected %s in %s", untrusted.Quote(found.Name), r))
 }

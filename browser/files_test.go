@@ -23,6 +23,9 @@ func TestUpload(t *testing.T) {
 	f.refused(Invalid, "which are: cv.txt")(f.Upload(f.ctx, f.ref("Plain"), path))
 	f.refused(Invalid, "no file chooser")(f.Upload(f.ctx, f.ref("Dead"), "cv.txt"))
 	f.reported("cv.txt5", "cv.txt5", "cv.txt5")
+	f.refused(Invalid, "check its path")(f.UploadFiles(f.ctx, f.ref("Plain"), path+".gone"))
+	f.ok(f.UploadFiles(f.ctx, f.ref("Styled"), os.Args[0]))
+	f.shows(filepath.Base(os.Args[0]))
 }
 
 func TestDownloads(t *testing.T) {

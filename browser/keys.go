@@ -49,6 +49,12 @@ func keyFor(r rune) *kb.Key {
 	return &kb.Key{Key: string(r), Text: string(r), Unmodified: string(r), Print: true}
 }
 
+// CheckKey reports whether Press knows a key or chord.
+func CheckKey(key string) error {
+	_, err := parseChord(key)
+	return err
+}
+
 // parseChord reads a key with its modifiers, such as Enter, ctrl+a or Shift+Tab.
 func parseChord(chord string) ([]*kb.Key, error) {
 	var keys []*kb.Key

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // Time zones are checked on machines without a zone database too.
@@ -50,6 +52,8 @@ type PageOptions struct {
 	Secrets []Secret
 	// Approve holds an action on an element whose name has any of these words, for the answer of WithApprover.
 	Approve []string
+	// Journal keeps what Glance.Shown and Problems report, at some cost on a busy page.
+	Journal bool
 	// ViewTokens caps the size of a View's text. Default: 3000.
 	ViewTokens int
 }
@@ -116,4 +120,17 @@ func (o PageOptions) withDefaults() PageOptions {
 		o.Locale = language.Make(o.Locale).String()
 	}
 	return o
+}
+
+var viewportSize = regexp.MustCompile(`^\s*([1-9]\d{0,5})\s*[xX×,]\s*([1-9]\d{0,5})\s*$`)
+
+// ParseViewport reads a size such as 1280x800.
+func ParseViewport(text string) (width, height int, err error) {
+	size := viewportSize.FindStringSubmatch(text)
+	if size == nil {
+		return 0, 0, fmt.Errorf("the viewport %q is not a size: give one such as 1280x800", text)
+	}
+	width, _ = strconv.Atoi(size[1])
+	height, _ = strconv.Atoi(size[2])
+	return width, height, nil
 }

@@ -22,6 +22,8 @@ type Outcome struct {
 	Summary string
 	// Target is the element that was acted on, if any.
 	Target Element
+	// Option is the whole text of what Select chose.
+	Option string
 	// View is the page once the action's effects have landed.
 	View View
 	// Changed reports whether the action had any effect that could be seen.
@@ -42,7 +44,7 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	after := p.last
 	seen := locked(p, func() activity { return p.activity })
 	o := Outcome{
-		Target: a.target.Element, View: after.View, Messages: after.vanished, Problems: seen.problems,
+		Target: a.target.Element, Option: a.option, View: after.View, Messages: after.vanished, Problems: seen.problems,
 		NewDocument: after.world != before.world,
 	}
 	effects, slight := p.describeChange(before, after, how)

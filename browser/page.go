@@ -35,6 +35,9 @@ type Page struct {
 	refs    map[string]referent
 	last    observation
 	unrest  unrestMemory
+	// kept are the paths of the downloads, and news is what no Outcome has said of them yet.
+	kept []string
+	news struct{ paths, notes []string }
 
 	// mu guards what the browser's events change. It is never held while waiting.
 	mu        sync.Mutex
@@ -47,6 +50,7 @@ type Page struct {
 	dialog    *dialog
 	activity  activity
 	traffic   traffic
+	journal   journal
 	guard     guard
 	downloads map[string]*download
 	origins   map[string]bool // Those that may have local storage.

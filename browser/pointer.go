@@ -114,7 +114,7 @@ func (p *Page) elementAt(ctx context.Context, w *world, at point) (referent, err
 func (p *Page) click(ctx context.Context, a *action, r referent, options ClickOptions, did string) error {
 	earlier, strayed := a.did, ""
 	for range aimTries {
-		at, err := p.locate(ctx, r, true)
+		at, err := p.reach(ctx, r, true)
 		if err != nil {
 			return err
 		}
@@ -164,8 +164,8 @@ func (p *Page) chain(w *world) []*world {
 	})
 }
 
-// locate returns a point of the tab's viewport that reaches r through all the frames around it.
-func (p *Page) locate(ctx context.Context, r referent, press bool) (at point, err error) {
+// reach returns a point of the tab's viewport that reaches r through all the frames around it.
+func (p *Page) reach(ctx context.Context, r referent, press bool) (at point, err error) {
 	worlds := p.chain(r.world)
 	for try := range aimTries {
 		at, err = receive[point](ctx, p, p.send(r.world, "aim", r.Ref, map[string]bool{"press": press, "recentre": try > 0}), stillnessLimit)
@@ -227,7 +227,7 @@ func (p *Page) Hover(ctx context.Context, ref string) (Outcome, error) {
 		if err := p.aimAt(a, ref); err != nil {
 			return err
 		}
-		at, err := p.locate(ctx, a.target, false)
+		at, err := p.reach(ctx, a.target, false)
 		if err != nil {
 			return err
 		}
@@ -251,11 +251,11 @@ func (p *Page) Drag(ctx context.Context, ref, to string) (Outcome, error) {
 			return err
 		}
 		// Both are checked before the button goes down, and the goal again once it is.
-		end, err := p.locate(ctx, goal, false)
+		end, err := p.reach(ctx, goal, false)
 		if err != nil {
 			return err
 		}
-		start, err := p.locate(ctx, a.target, false)
+		start, err := p.reach(ctx, a.target, false)
 		if err != nil {
 			return err
 		}
@@ -298,7 +298,7 @@ func (p *Page) drag(ctx context.Context, start, end point, goal referent) error 
 		return errors.Join(err, release())
 	}
 	// The thing being dragged may lie over the goal now, which is no obstacle.
-	if moved, err := p.locate(ctx, goal, false); err == nil {
+	if moved, err := p.reach(ctx, goal, false); err == nil {
 		end = moved
 	}
 	path := make([]point, dragSteps)

@@ -149,6 +149,9 @@ func (p *Page) attach(t *tab, id target.SessionID) *devtools.Session {
 				p.onFrameEvent(t, s, e)
 				p.onTabEvent(t, s, e)
 				p.onTrafficEvent(t, s, e)
+				if p.options.Journal {
+					p.onJournalEvent(e)
+				}
 			}
 		})
 	})
@@ -164,6 +167,9 @@ func (p *Page) prepare(s *devtools.Session) {
 	devtools.Send(s, page.Enable, page.EnableParams{})
 	devtools.Send(s, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{Enabled: true})
 	devtools.Send(s, runtime.Enable, cdp.Empty{})
+	if o.Journal {
+		devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: journalBinding, ExecutionContextName: worldName})
+	}
 	// Bodies are never read, so the browser need not keep them.
 	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: observerScript(p.channel), WorldName: worldName, RunImmediately: new(true)})

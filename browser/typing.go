@@ -86,7 +86,7 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 	r := a.target
 	switch f.Kind {
 	case "select":
-		return p.chooseNative(ctx, a, text)
+		return p.chooseNative(ctx, a, text, false)
 	case "file":
 		return refuse(Invalid, "%s takes a file: use upload.", r)
 	case "readonly":
@@ -94,7 +94,7 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 	case "none":
 		return refuse(Invalid, "%s takes no text. Use click on it, or type into a textbox.", r)
 	case "value", "slider", "segments":
-		if _, err := p.locate(ctx, r, false); err != nil {
+		if _, err := p.reach(ctx, r, false); err != nil {
 			return err
 		}
 		if f.Kind == "slider" {

@@ -153,16 +153,17 @@ function focusRef(ref) {
  * @param {T[]} options
  * @param {(option: T) => string[]} textsOf
  * @param {string} text
+ * @param {boolean} exact
  * @returns {T[]} The exact matches, or else those that hold the text.
  */
-function matchOptions(options, textsOf, text) {
+function matchOptions(options, textsOf, text, exact) {
   const wanted = fold(text).toLowerCase();
   const [head, tail] = wanted.split('…'); // As the view shortens a long label.
   /** @type {((texts: string[]) => boolean)[]} */
   const tests = [
     ([label]) => label === wanted,
     texts => texts.includes(wanted),
-    ([label]) => wanted !== '' && (label.includes(wanted) || (tail !== undefined && label.startsWith(head) && label.endsWith(tail))),
+    ([label]) => !exact && wanted !== '' && (wordsOf(wanted).test(label) || (tail !== undefined && label.startsWith(head) && label.endsWith(tail))),
   ];
   const texts = options.map(option => textsOf(option).map(each => fold(each).toLowerCase()));
   for (const test of tests) {
@@ -182,12 +183,12 @@ let choice = null;
 
 /**
  * Moves a native list to the option next to the wanted one, so that one real arrow key makes the choice.
- * @type {(ref: string, text: string, byKey: boolean) => {label: string, key: string}}
+ * @type {(ref: string, text: string, exact: boolean, byKey: boolean) => {label: string, key: string}}
  */
-function beginChoice(ref, text, byKey) {
+function beginChoice(ref, text, exact, byKey) {
   const select = /** @type {HTMLSelectElement} */ (fieldIn(resolve(ref)));
   const options = [...select.options].filter(option => !option.matches(':disabled') && !option.hidden);
-  const found = matchOptions(options, option => [option.label, option.value], text);
+  const found = matchOptions(options, option => [option.label, option.value], text, exact);
   if (found.length !== 1) throw noSuchOption(text, found.map(option => option.label), optionList(select));
   const [option] = found;
   const mine = (choice = { select, option, changed: option.selected });
@@ -236,14 +237,14 @@ function beforeOpening(ref) {
   return el.getAttribute('aria-expanded') !== 'true' && declaredRole(el) !== 'listbox';
 }
 
-/** @type {(text: string) => Described} The option of a custom list: one that says so, or that has just appeared. */
-function findOption(text) {
+/** @type {(text: string, exact: boolean) => Described} The option of a custom list: one that says so, or that has just appeared. */
+function findOption(text, exact) {
   const shown = shownControls();
   const declared = shown.filter(el => /^(option|menuitem|treeitem)/.test(declaredRole(el)));
   const options = [...new Set([...shown.filter(el => !offeredBefore.has(el)), ...declared])];
   /** @type {(el: Element) => string} */
   const label = el => nameOf(el, roleOf(el));
-  const found = matchOptions(options, el => [label(el), visibleText(el, NAME_LENGTH)], text);
+  const found = matchOptions(options, el => [label(el), visibleText(el, NAME_LENGTH)], text, exact);
   if (found.length !== 1) throw noSuchOption(text, found.map(label), options.slice(0, LISTED_OPTIONS).map(label).join(' | '));
   return describe(found[0]);
 }

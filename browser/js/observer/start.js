@@ -30,7 +30,7 @@ function snapshot(knownUnrest, wantsText) {
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const calls = {
-  snapshot, view, find, read, shows, nextChange, settle,
+  snapshot, view, find, read, pageText, locate, inspect, shows, nextChange, settle,
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing,
   describeField, selectContent, readBack, setValue, sliderValue, focusRef, movedFocus, beginChoice, finishChoice, beforeOpening, findOption,
   splitForSegments, focusSegment, pasteLines, newSelection,
@@ -61,6 +61,7 @@ function startObserver(channel) {
   on('shadow', adoptShadow);
   for (const [gesture, elements] of Object.entries(listeners)) on(gesture, el => elements.add(el));
   followDocument();
+  startJournal();
   window.navigation?.addEventListener('navigate', event => (downloadRequested ||= event.downloadRequest !== null));
   const guardPresses = () => {
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, guardPress, true);

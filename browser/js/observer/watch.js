@@ -56,6 +56,7 @@ function collectMutations() {
 
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
+  journalMutations(records);
   if (document.readyState === 'loading' && !previousCells.size) return;
   reportedMover = armed ? 'action' : 'page';
   signal('who');

@@ -1,0 +1,175 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+)
+
+// Phrase is text to look for: whole words in any letter case, or with Pattern a regular expression.
+type Phrase struct {
+	Text    string `json:"text"`
+	Pattern bool   `json:"pattern"`
+}
+
+// Purpose says what is to be done with an element, which settles some ties.
+type Purpose string
+
+// With any purpose, a control beats plain text, and what is in front of a modal beats what is behind it.
+const (
+	ToClick  Purpose = "click"
+	ToFill   Purpose = "fill"   // A field beats all else.
+	ToCheck  Purpose = "check"  // A checkbox, radio button or switch beats all else.
+	ToUpload Purpose = "upload" // A file field beats all else, even a hidden one.
+)
+
+// TopFrame, as a Query's Frame, leaves out all child frames.
+const TopFrame = "top"
+
+// Query describes visible elements the way a person would. All that it gives must hold, and
+// an exact match beats a partial one. An empty Query describes every control.
+type Query struct {
+	// Ref names one element outright.
+	Ref    string `json:"ref"`
+	Role   string `json:"role"`
+	TestID string `json:"testID"`
+	CSS    string `json:"css"`
+	// Any is the accessible name or the visible text.
+	Any   *Phrase `json:"any"`
+	Name  *Phrase `json:"name"`
+	Label *Phrase `json:"label"`
+	Text  *Phrase `json:"text"`
+	// Row is text in the same table row, list item or card. Near may also be on the same line, in a heading above, or close by.
+	Row  *Phrase `json:"row"`
+	Near *Phrase `json:"near"`
+	// Frame is the title, name, id or path of a frame around the element.
+	Frame string `json:"-"`
+	// Exact leaves out partial matches.
+	Exact   bool    `json:"exact"`
+	Purpose Purpose `json:"purpose"`
+	// Skip and Limit choose which of the matches are returned. A negative Skip counts from the end. Default Limit: 10.
+	Skip, Limit int `json:"-"`
+}
+
+// Match is an element that a Query found. Its Ref can be acted on.
+type Match struct {
+	Element
+	Text string
+	// Value is nil unless it is a field. A password reads as dots.
+	Value *string
+	// Tick is "checked", "unchecked", "mixed", or "" if it has none.
+	Tick     string
+	Disabled bool
+	TestID   string
+	// RowTexts, Headings and Frame are what a Query's Row, Near and Frame could say of it.
+	RowTexts, Headings []string
+	Frame              string `json:"-"`
+}
+
+// inFront is the part of a rank that says that no modal is in the way.
+const inFront = 2
+
+type frameMatches struct {
+	world       *world
+	name        string
+	rank, total int
+}
+
+// Locate looks once, in all frames, and returns some of the best matches and how many of those there are.
+func (p *Page) Locate(ctx context.Context, q Query) (matches []Match, total int, err error) {
+	err = p.probe(ctx, func(top *world) error {
+		frames, err := p.locateIn(ctx, top, q, nil, false)
+		if err != nil {
+			return err
+		}
+		best := 0
+		for _, f := range frames {
+			best = max(best, f.rank)
+		}
+		frames = slices.DeleteFunc(frames, func(f frameMatches) bool { return f.rank < best })
+		matches, total = nil, 0
+		for _, f := range frames {
+			total += f.total
+		}
+		from := q.Skip
+		if from < 0 {
+			from += total
+		}
+		for _, f := range frames {
+			if room := cmp.Or(q.Limit, 10) - len(matches); from < f.total && room > 0 {
+				found, err := callForRefs[[]Match](ctx, p, f.world, "inspect", max(from, 0), max(from, 0)+room)
+				if err != nil {
+					return err
+				}
+				for _, m := range found {
+					m.Frame = f.name
+					p.remember(f.world, m.Element)
+					matches = append(matches, m)
+				}
+			}
+			from -= f.total
+		}
+		return nil
+	})
+	return matches, total, err
+}
+
+// locateIn searches w and the frames in it. names are those of the frames around w, innermost first.
+func (p *Page) locateIn(ctx context.Context, w *world, q Query, names []string, behind bool) ([]frameMatches, error) {
+	own := q.Frame == "" || (q.Frame == TopFrame && names == nil) || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, q.Frame) })
+	sent := p.withSecrets(q, w)
+	if q.Ref != "" {
+		r, err := p.resolve(q.Ref)
+		if err != nil {
+			return nil, err
+		}
+		if own = r.world == w; own {
+			sent.Ref = r.Ref
+		} else {
+			sent.Ref = ""
+		}
+	}
+	found, err := receive[struct {
+		Rank, Total int
+		Frames      []struct {
+			ID     cdp.FrameID
+			Names  []string
+			Behind bool
+		}
+	}](ctx, p, p.send(w, "locate", sent), wholePageTime)
+	if err != nil {
+		return nil, err
+	}
+	var all []frameMatches
+	if behind {
+		found.Rank &^= inFront
+	}
+	if own && found.Total > 0 {
+		all = append(all, frameMatches{w, append(names, "")[0], found.Rank, found.Total})
+	}
+	for _, f := range found.Frames {
+		if child := p.childWorld(f.ID); child != nil && q.Frame != TopFrame && locked(p, child.frame.depth) <= maxFrameDepth {
+			more, err := p.locateIn(ctx, child, q, slices.Concat(f.Names, names), behind || f.Behind)
+			if isFatal(err) {
+				return nil, err
+			}
+			all = append(all, more...)
+		}
+	}
+	return all, nil
+}
+
+// withSecrets fills in the references in a query, for a frame that may be told them.
+func (p *Page) withSecrets(q Query, w *world) Query {
+	for _, phrase := range []**Phrase{&q.Any, &q.Name, &q.Label, &q.Text, &q.Row, &q.Near} {
+		if *phrase != nil && !(*phrase).Pattern {
+			if filled, err := p.vault.Fill((*phrase).Text, originOf(p.urlOf(w))); err == nil {
+				*phrase = &Phrase{Text: filled}
+			}
+		}
+	}
+	return q
+}
