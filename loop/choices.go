@@ -14,6 +14,8 @@ var (
 	textRoles    = fieldRoles[:3]
 	listRoles    = []string{"combobox", "listbox"}
 	givenAddress = regexp.MustCompile(`(https?://[\w.:-]+|\b[\w-]+(\.[\w-]+)*\.[a-z]{2,}\b)(/\S*[\w/])?`)
+	partialView  = regexp.MustCompile(`\n\((More:|There is a little more|The screen holds more)|\] scrollable|…`)
+	nativeList   = regexp.MustCompile(`\[(e\d+)\] combobox [^[\n]* options="`)
 	shownRef     = regexp.MustCompile(`\[(e\d+)\] `)
 )
 
@@ -28,12 +30,16 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 			elements = append(elements, found)
 		}
 	}
+	var lists []string
+	for _, match := range nativeList.FindAllStringSubmatch(t.view.Text, -1) {
+		lists = append(lists, match[1])
+	}
 	refs := []string{}
 	for _, e := range elements {
 		suits := map[string]bool{
 			// A click on a field that can be typed into is a wasted step, which small models take again and again.
 			"click":  !slices.Contains(textRoles, e.Role) || strings.Contains(t.view.Text, " readonly"),
-			"type":   slices.Contains(fieldRoles, e.Role),
+			"type":   slices.Contains(fieldRoles, e.Role) && !slices.Contains(lists, e.Ref),
 			"select": slices.Contains(listRoles, e.Role),
 			"scroll": e.Role == "scrollable",
 		}
@@ -54,4 +60,19 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 		choices["id"] = nil
 	}
 	return choices
+}
+
+// isPointless names the tools that a small model would idle with.
+func (t *turn) isPointless(name string) bool {
+	partial := partialView.MatchString(t.view.Text)
+	justThought := slices.Contains([]string{"Noted.", "Plan updated."}, strings.TrimSpace(t.session.conversation.latestResults()))
+	switch name {
+	case "find", "read", "scroll":
+		return !partial
+	case "note":
+		return justThought
+	case "plan_update":
+		return justThought || (len(t.planner.Plan()) == 0 && len(t.due) == 0)
+	}
+	return false
 }

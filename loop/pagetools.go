@@ -94,12 +94,28 @@ func pageTools(vision, files bool) []tool {
 
 func acts(definition tool, act func(context.Context, *browser.Page, arguments) (browser.Outcome, error)) tool {
 	return definition.does(fingerprint.Act, func(ctx context.Context, t *turn, args arguments) (effect, error) {
-		e, err := effectOf(act(ctx, t.page, args))
+		e, err := effectOf(t.watched(ctx, definition.Name, args, func() (browser.Outcome, error) { return act(ctx, t.page, args) }))
 		if definition.Name == "press" && e.outcome.Changed {
 			e.step.Result += e.outcome.Summary // It names where the focus went, which the fingerprint leaves out.
 		}
 		return e, err
 	})
+}
+
+// watched runs an action within the BeforeAction hook.
+func (t *turn) watched(ctx context.Context, name string, args arguments, act func() (browser.Outcome, error)) (outcome browser.Outcome, err error) {
+	if before := t.session.config.Hooks.BeforeAction; before != nil {
+		texts := map[string]string{}
+		for field := range args.fields {
+			if args.has(field) {
+				texts[field] = args.text(field)
+			}
+		}
+		if after := before(ctx, name, texts); after != nil {
+			defer func() { after(outcome, err) }()
+		}
+	}
+	return act()
 }
 
 func reads(definition tool, read func(context.Context, *browser.Page, arguments) (string, error)) tool {
@@ -135,7 +151,9 @@ func answerDialog(ctx context.Context, p *browser.Page, a arguments) (browser.Ou
 
 func wait(ctx context.Context, t *turn, a arguments) (effect, error) {
 	began := time.Now()
-	e, err := effectOf(t.page.Wait(ctx, time.Duration(a.number("seconds")*float64(time.Second)), a.text("text")))
+	e, err := effectOf(t.watched(ctx, "wait", a, func() (browser.Outcome, error) {
+		return t.page.Wait(ctx, time.Duration(a.number("seconds")*float64(time.Second)), a.text("text"))
+	}))
 	e.step.Waited = time.Since(began).Round(100 * time.Millisecond)
 	return e, err
 }

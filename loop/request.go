@@ -28,7 +28,7 @@ func (t *turn) buildRequest(ctx context.Context, offered []tool, extra *string) 
 		}
 		request := model.Request{Messages: append(t.session.conversation.messages(), last)}
 		for _, each := range offered {
-			each.Choices = t.choicesFor(each)
+			each.Choices, each.Pointless = t.choicesFor(each), t.isPointless(each.Name)
 			request.Tools = append(request.Tools, each.Tool)
 		}
 		return request

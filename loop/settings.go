@@ -47,6 +47,9 @@ type Hooks struct {
 	BeforeModel func(context.Context, Moment) (string, error)
 	// BeforeCompaction runs before the conversation is shortened. What it returns is added to the last message.
 	BeforeCompaction func(context.Context, Moment) (string, error)
+	// BeforeAction runs before each tool that acts or waits, while its refs still hold. The function that
+	// it returns, if any, gets what the action came to.
+	BeforeAction func(ctx context.Context, tool string, arguments map[string]string) func(browser.Outcome, error)
 	// Save gets each result before it is published.
 	Save func(context.Context, Result) error
 }
@@ -81,6 +84,8 @@ type Settings struct {
 	Detection       fingerprint.Config
 	// Vision offers screenshots and clicks by position.
 	Vision bool
+	// LookOnly offers only the tools that leave the page as it is.
+	LookOnly bool
 	// Ask offers the ask tool. Someone has to answer its questions.
 	Ask bool
 	// AskToRetry puts a question when the model's retries run out, instead of ending the turn.

@@ -198,6 +198,9 @@ func toolsFor(settings Settings, config Config) []tool {
 	for _, own := range config.Tools {
 		tools = append(tools, adopt(own))
 	}
+	if settings.LookOnly {
+		tools = slices.DeleteFunc(tools, func(each tool) bool { return !each.readOnly })
+	}
 	return append(tools, agentTools(settings)...)
 }
 

@@ -226,18 +226,18 @@ func TestTheClientAdaptsToWhatAServerRefuses(t *testing.T) {
 }
 
 func TestGuidedReplies(t *testing.T) {
-	s := serve(t, Config{Guided: true}, events(says(`{"page_shows": "A link", "still_needed": "Open it", "call": {"tool": "click", "ref": "e1"}}`), finish("stop")), events(finish("stop")))
+	s := serve(t, Config{Guided: true}, events(says(`{"see": "A link", "next": "Open it", "call": {"tool": "click", "ref": "e1"}}`), finish("stop")), events(finish("stop")))
 	reply, err := s.Complete(t.Context(), request, nil)
 	if err != nil || reply.Message.Text != "A link\nOpen it" || written(reply.Message.Calls) != `click{"ref":"e1"}` {
 		t.Fatalf("got %+v, %v", reply, err)
 	}
 	next := after(reply)
-	next.Tools = []Tool{request.Tools[0], request.Tools[0]}
+	next.Tools = []Tool{request.Tools[0], request.Tools[0], {Name: "read", Pointless: true}}
 	next.Tools[0].Choices = map[string][]string{"ref": {"e7"}}
 	next.Tools[1].Name, next.Tools[1].Choices = "type", map[string][]string{"ref": {}}
 	_, _ = s.Complete(t.Context(), next, nil)
-	holds(t, s.requests[1], `!"tools"`, "click(ref, count?): Click.", `{\"page_shows\": \"A link\", \"still_needed\": \"Open it\", \"call\": {\"tool\": \"click\", \"ref\": \"e1\"}}`,
-		`"ref":{"enum":["e7"]}`, `!{"const":"type"}`)
+	holds(t, s.requests[1], `!"tools"`, "click(ref, count?): Click.", `{\"call\": {\"tool\": \"click\", \"ref\": \"e1\"}}`,
+		`"ref":{"enum":["e7"]}`, `!{"const":"type"}`, `!{"const":"read"}`)
 }
 
 func TestResponses(t *testing.T) {

@@ -9,15 +9,23 @@ import (
 	"strings"
 )
 
-// In guided mode the server holds each reply to a JSON Schema: what it sees, what is missing, then one call.
+// In guided mode the server holds each reply to a JSON Schema: what it sees, what it will do, then one call.
 // Left free, a model of a few billion parameters calls many tools blindly, or copies the page.
 
 const (
-	guidedManual = `Reply with one JSON object: {"page_shows": "what the current page shows that matters, in one short sentence", ` +
-		`"still_needed": "the first thing that the task still needs, or nothing", "call": {"tool": NAME, ARGUMENTS}}` +
+	guidedManual = `Reply with one JSON object: {"see": "I see (what on the current page matters for the task, with the values of its fields)", ` +
+		`"next": "I will (the one next action)", "call": {"tool": NAME, ARGUMENTS}}` +
+		`
+A button only sends what the fields hold, so type into the fields first. Examples:
+Task: Find a hotel in Rome. Page: [e1] searchbox "Where" [e2] button "Go"
+{"see": "I see that the field Where is empty, and the task needs Rome", "next": "I will type Rome into Where", "call": {"tool": "type", "ref": "e1", "text": "Rome", "submit": true}}
+Task: Book 4 seats. Page: [e8] spinbutton "Seats" value="1" [e9] button "Book"
+{"see": "I see that the field Seats holds 1, and the task needs 4", "next": "I will type 4 into Seats", "call": {"tool": "type", "ref": "e8", "text": "4"}}
+Task: Book 4 seats. Page: [e8] spinbutton "Seats" value="4" [e9] button "Book"
+{"see": "I see that the field Seats holds 4, as the task needs", "next": "I will click Book", "call": {"tool": "click", "ref": "e9"}}` +
 		"\n\nTools (? marks an optional argument):"
-	// A sentence, which rules out a copy of the page's markup.
-	thoughtSchema = `{"type":"string","pattern":"^[A-Z][^\"<\\\\\\x00-\\x1f]{0,160}$"}`
+	// One sentence with a set opening, which rules out a copy of the task, the guidance or the page's markup.
+	thoughtSchema = `{"type":"string","pattern":"^%s [^\"<\\\\\\x00-\\x1f]{1,160}$"}`
 )
 
 type property struct {
@@ -55,6 +63,7 @@ func asJSON(value any) string {
 }
 
 // guidedMessages describes the tools in the system message, and rewrites past calls in the form that replies take.
+// Past thoughts are left out, because a small model repeats them in place of looking at the page.
 func guidedMessages(request Request) []Message {
 	manual := guidedManual
 	for _, tool := range request.Tools {
@@ -66,13 +75,12 @@ func guidedMessages(request Request) []Message {
 	}
 	return rewriteCalls(request.Messages, manual, "Result: ", func(m Message) string {
 		var objects []string
-		shows, needed, _ := strings.Cut(m.Text, "\n")
 		for _, call := range m.Calls {
 			arguments := strings.TrimSpace(call.Arguments[1:])
 			if arguments != "}" {
 				arguments = ", " + arguments
 			}
-			objects = append(objects, fmt.Sprintf(`{"page_shows": %s, "still_needed": %s, "call": {"tool": %s%s}`, asJSON(shows), asJSON(needed), asJSON(call.Name), arguments))
+			objects = append(objects, fmt.Sprintf(`{"call": {"tool": %s%s}`, asJSON(call.Name), arguments))
 		}
 		return strings.Join(objects, "\n")
 	})
@@ -81,7 +89,7 @@ func guidedMessages(request Request) []Message {
 func guidedSchema(tools []Tool) json.RawMessage {
 	var calls []string
 	for _, tool := range tools {
-		fields, needed, usable := []string{`"tool":{"const":` + asJSON(tool.Name) + "}"}, []string{"tool"}, true
+		fields, needed, usable := []string{`"tool":{"const":` + asJSON(tool.Name) + "}"}, []string{"tool"}, !tool.Pointless
 		for _, p := range propertiesOf(tool) {
 			schema := string(p.schema)
 			if choices, limited := tool.Choices[p.name]; limited && len(choices) == 0 {
@@ -98,17 +106,16 @@ func guidedSchema(tools []Tool) json.RawMessage {
 			calls = append(calls, fmt.Sprintf(`{"type":"object","properties":{%s},"required":%s,"additionalProperties":false}`, strings.Join(fields, ","), asJSON(needed)))
 		}
 	}
-	return fmt.Appendf(nil, `{"type":"object","properties":{"page_shows":%[1]s,"still_needed":%[1]s,"call":{"anyOf":[%s]}},`+
-		`"required":["page_shows","still_needed","call"],"additionalProperties":false}`,
-		thoughtSchema, strings.Join(calls, ","))
+	return fmt.Appendf(nil, `{"type":"object","properties":{"see":%s,"next":%s,"call":{"anyOf":[%s]}},`+
+		`"required":["see","next","call"],"additionalProperties":false}`,
+		fmt.Sprintf(thoughtSchema, "I see"), fmt.Sprintf(thoughtSchema, "I will"), strings.Join(calls, ","))
 }
 
 // guidedCall reads a guided reply. Anything else is left to callsInText.
 func guidedCall(text string) (thought string, calls []Call) {
 	var reply struct {
-		Shows  string `json:"page_shows"`
-		Needed string `json:"still_needed"`
-		Call   json.RawMessage
+		See, Next string
+		Call      json.RawMessage
 	}
 	if json.Unmarshal([]byte(text), &reply) != nil {
 		return text, nil
@@ -125,5 +132,5 @@ func guidedCall(text string) (thought string, calls []Call) {
 	if call.Arguments = "{" + strings.Join(fields, ", ") + "}"; call.Name == "" {
 		return text, nil
 	}
-	return strings.ReplaceAll(reply.Shows, "\n", " ") + "\n" + reply.Needed, []Call{call}
+	return reply.See + "\n" + reply.Next, []Call{call}
 }

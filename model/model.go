@@ -62,6 +62,8 @@ type Tool struct {
 	// Choices are the values that some arguments can take just now. They are not part of the prompt,
 	// so they may differ in each request. A Model that can hold its replies to them should.
 	Choices map[string][]string
+	// Pointless says that the tool is of no use just now. Like Choices, it is not part of the prompt.
+	Pointless bool
 }
 
 // Request is a conversation and the tools on offer.
