@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -48,6 +49,16 @@ func ReadJSON(path string, limit int64) (json.RawMessage, error) {
 		return nil, fmt.Errorf("%s:%d: this is not JSON (%w)", path, LineAt(text, fault.Offset), fault)
 	}
 	return value, nil
+}
+
+// CheckUTF8 refuses text in another encoding, which would be misread.
+func CheckUTF8(name string, text []byte) error {
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", name, i+1)
+		}
+	}
+	return nil
 }
 
 // Replace writes a file whole or not at all, with exactly the given permissions.

@@ -1,0 +1,74 @@
+// Package report writes test results as JUnit XML, and as one HTML file that needs nothing else.
+package report
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Outcome is what a status counts as.
+type Outcome string
+
+// The outcomes. Doubtful is a pass that somebody should look at.
+const (
+	Good     Outcome = "good"
+	Doubtful Outcome = "doubtful"
+	Bad      Outcome = "bad"
+	Broken   Outcome = "broken"
+	NotRun   Outcome = "not-run"
+)
+
+// Suite is all that was run.
+type Suite struct {
+	Title   string
+	Seconds float64
+	Cases   []Case
+}
+
+// Case is one test.
+type Case struct {
+	Name, File, Status string
+	Outcome            Outcome
+	Seconds            float64
+	// Failures have their gist on the first line.
+	Failures []string
+	Warnings []string
+	Steps    []Step
+	// Earlier are the tries that failed before it.
+	Earlier []Case
+}
+
+// Step is one thing that was done.
+type Step struct {
+	At, Title, Label string
+	Depth            int
+	Failed           bool
+	Seconds          float64
+	Details          []string
+	// Removed and Added are lines of a change.
+	Removed, Added []string
+	Problems       []string
+	// Screenshot is a JPEG.
+	Screenshot []byte
+}
+
+// Summary counts the cases by status, such as "3 passed, 1 failed".
+func (s Suite) Summary() string {
+	var parts []string
+	for _, outcome := range []Outcome{Good, Doubtful, Bad, Broken, NotRun} {
+		counts := map[string]int{}
+		for _, c := range s.Cases {
+			counts[c.Status]++
+		}
+		for _, c := range s.Cases {
+			if c.Outcome == outcome && counts[c.Status] > 0 {
+				parts = append(parts, fmt.Sprint(counts[c.Status], " ", c.Status))
+				delete(counts, c.Status)
+			}
+		}
+	}
+	if parts == nil {
+		return "nothing ran"
+	}
+	return strings.Join(parts, ", ")
+}
