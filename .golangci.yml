@@ -49,6 +49,11 @@ linters:
           list-mode: lax
           allow: [webagent/browser, webagent/fingerprint, webagent/internal, webagent/model, webagent/planner]
           deny: [{pkg: webagent, desc: loop does not know who submits or listens}]
+        flow:
+          files: ["**/flow/**", "!$test"]
+          list-mode: lax
+          allow: [webagent/browser, webagent/internal, webagent/loop, webagent/model]
+          deny: [{pkg: webagent, desc: flow knows nothing of routes or storage}]
         leaves:
           files: ["**/internal/**", "!**/browser/**", "!**/internal/trace/**", "!**/internal/testkit/**", "!$test"]
           list-mode: lax

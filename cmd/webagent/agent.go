@@ -34,6 +34,7 @@ func (c *closers) close() {
 type agentFlags struct {
 	model     modelFlags
 	browser   browserFlags
+	checks    checkFlags
 	settings  loop.Settings
 	url       string
 	schema    string
@@ -80,9 +81,10 @@ func (f *agentFlags) resolve() (err error) {
 	if s.MaxSteps == 0 || s.Detection.Patience == 0 || s.ApprovalTimeout == 0 {
 		return errors.New("--max-steps, --patience and --approve-timeout must be above 0")
 	}
-	if err := checkStatePath(f.saveState); err != nil {
+	if err := cmp.Or(checkWritable("--save-state", f.saveState), f.checks.resolve()); err != nil {
 		return err
 	}
+	page.Journal = len(f.checks.checks) > 0
 	if f.url, err = f.browser.resolve(f.url); err != nil {
 		return err
 	}
@@ -105,8 +107,8 @@ func (f *agentFlags) resolve() (err error) {
 	return s.Validate()
 }
 
-// open starts the browser and the model, and returns a session on them.
-func (f *agentFlags) open(ctx context.Context, closing *closers) (*loop.Session, error) {
+// open starts the browser and the model, and returns a session on them. task is its first, which gets the checks.
+func (f *agentFlags) open(ctx context.Context, closing *closers, task *loop.Task) (*loop.Session, error) {
 	config := loop.Config{Settings: f.settings, Hooks: commandHooks(f.hook)}
 	// A failed run may have been logged out, and must not replace a state that works.
 	config.Hooks.Save = func(ctx context.Context, result loop.Result) error {
@@ -119,14 +121,10 @@ func (f *agentFlags) open(ctx context.Context, closing *closers) (*loop.Session,
 	if config.Page, err = f.browser.open(ctx, closing); err != nil {
 		return nil, err
 	}
-	if config.Model, err = f.model.open(ctx, f.model.config.Model, closing); err != nil {
+	if config.Model, config.Fallback, err = f.model.openBoth(ctx, closing); err != nil {
 		return nil, err
 	}
-	if f.model.fallback != "" {
-		if config.Fallback, err = f.model.open(ctx, f.model.fallback, closing); err != nil {
-			return nil, err
-		}
-	}
+	f.checks.attach(task, &config, &f.browser)
 	session, err := loop.NewSession(config)
 	if err == nil {
 		closing.add(session.Close)

@@ -9,7 +9,6 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -49,10 +48,7 @@ func (f *browserFlags) register(set *pflag.FlagSet) {
 	set.IntVar(&f.page.ViewTokens, "view-tokens", 0, "cap on the `tokens` of a view of the page (default 3000)")
 }
 
-var (
-	viewportSize = regexp.MustCompile(`^\s*([1-9]\d{0,5})\s*[xX×,]\s*([1-9]\d{0,5})\s*$`)
-	hostPrefix   = regexp.MustCompile(`^((?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d+)?)=([^:=]+:.*)$`)
-)
+var hostPrefix = regexp.MustCompile(`^((?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d+)?)=([^:=]+:.*)$`)
 
 // resolve checks the flags and returns the start URL in full. start may be empty.
 func (f *browserFlags) resolve(start string) (string, error) {
@@ -66,11 +62,11 @@ func (f *browserFlags) resolve(start string) (string, error) {
 		u, _ := url.Parse(start)
 		startHost = u.Host
 	}
-	if size := viewportSize.FindStringSubmatch(f.viewport); size != nil {
-		f.page.Width, _ = strconv.Atoi(size[1])
-		f.page.Height, _ = strconv.Atoi(size[2])
-	} else if f.viewport != "" {
-		return "", fmt.Errorf("--viewport %s is not a size: give one such as 1280x800", f.viewport)
+	if f.viewport != "" {
+		var err error
+		if f.page.Width, f.page.Height, err = browser.ParseViewport(f.viewport); err != nil {
+			return "", err
+		}
 	}
 	for i, text := range append(f.headers, f.basicAuth...) {
 		host := startHost

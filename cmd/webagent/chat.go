@@ -54,7 +54,7 @@ func chat(ctx context.Context, flags *agentFlags) error {
 	defer signal.Stop(interrupts)
 
 	starting, started := untilInterrupt(ctx, interrupts)
-	session, err := flags.open(starting, &closing)
+	session, err := flags.open(starting, &closing, &loop.Task{})
 	if interrupted := started(); interrupted {
 		return &exit{code: exitCancelled}
 	} else if err != nil {

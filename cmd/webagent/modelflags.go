@@ -89,6 +89,14 @@ func (f *modelFlags) localOptions(name string) localmodel.Options {
 	return localmodel.Options{Name: name, Folder: filepath.Join(home(), "models"), Context: f.contextWindow, Progress: os.Stderr, Live: isTerminal(os.Stderr)}
 }
 
+// openBoth returns the model, and its fallback or nil.
+func (f *modelFlags) openBoth(ctx context.Context, closing *closers) (main, fallback model.Model, err error) {
+	if main, err = f.open(ctx, f.config.Model, closing); err == nil && f.fallback != "" {
+		fallback, err = f.open(ctx, f.fallback, closing)
+	}
+	return main, fallback, err
+}
+
 // open returns a client for the named model, after starting its server if it is a local one.
 func (f *modelFlags) open(ctx context.Context, name string, closing *closers) (model.Model, error) {
 	config := f.config

@@ -37,11 +37,17 @@ the browser failed, 130 cancelled.`,
 			if err != nil {
 				return broken(err)
 			}
+			if err := flags.checks.save(result); err != nil && result.Status == loop.Succeeded {
+				return &exit{exitOutcome, err}
+			} else if err != nil {
+				fmt.Fprintln(os.Stderr, "webagent:", err)
+			}
 			return exitFor(result.Status)
 		}),
 	}
 	cmd.Flags().StringVar(&flags.url, "url", "", "`address` of the page to start on")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result object instead of the answer")
+	flags.checks.register(cmd.Flags())
 	flags.register(cmd.Flags())
 	return cmd
 }
@@ -58,7 +64,8 @@ func runTask(ctx context.Context, flags *agentFlags, task string) (loop.Result, 
 	closing := closers{log.close}
 	defer closing.close()
 	screen := newProgress(os.Stderr, flags.quiet)
-	session, err := flags.open(ctx, &closing)
+	first := loop.Task{Text: task, URL: flags.url}
+	session, err := flags.open(ctx, &closing, &first)
 	if err != nil {
 		result := loop.Result{Version: loop.FormatVersion, Status: loop.Errored, Reason: err.Error(), Plan: []planner.Item{}, Guidance: []planner.Guidance{}}
 		if ctx.Err() != nil {
@@ -68,7 +75,7 @@ func runTask(ctx context.Context, flags *agentFlags, task string) (loop.Result, 
 		return result, nil
 	}
 	desk := &desk{session: session, screen: screen, log: log}
-	return desk.attend(ctx, loop.Task{Text: task, URL: flags.url})
+	return desk.attend(ctx, first)
 }
 
 // printAnswer prints the structured output if there is one, so that it can be piped on.

@@ -28,17 +28,17 @@ func readState(path string) (*browser.State, error) {
 	return state, nil
 }
 
-// checkStatePath finds out before the run that its login would be lost after it.
-func checkStatePath(path string) error {
+// checkWritable finds out before a run that what it saves would be lost after it.
+func checkWritable(flag, path string) error {
 	if path == "" {
 		return nil
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a plain file: give --save-state a file's path", path)
+		return fmt.Errorf("%s is not a plain file: give %s a file's path", path, flag)
 	}
 	probe, err := os.CreateTemp(filepath.Dir(path), ".webagent-")
 	if err != nil {
-		return fmt.Errorf("cannot write in %s: give --save-state a path in a folder of yours", filepath.Dir(path))
+		return fmt.Errorf("cannot write in %s: give %s a path in a folder of yours", filepath.Dir(path), flag)
 	}
 	_ = probe.Close()
 	return os.Remove(probe.Name())

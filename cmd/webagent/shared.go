@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"sync"
+
+	"webagent/browser"
+	"webagent/model"
+)
+
+// sharedResources are the browser and the models of many runs. Each is started when it is first needed.
+type sharedResources struct {
+	model  *modelFlags
+	launch browser.Options
+
+	browserMu sync.Mutex
+	chrome    *browser.Browser
+
+	modelMu        sync.Mutex
+	main, fallback model.Model
+	modelErr       error
+	closing        closers
+}
+
+// browser replaces one that has died.
+func (s *sharedResources) browser(ctx context.Context) (_ *browser.Browser, err error) {
+	s.browserMu.Lock()
+	defer s.browserMu.Unlock()
+	if s.chrome != nil {
+		select {
+		case <-s.chrome.Closed():
+			s.chrome.Close()
+		default:
+			return s.chrome, nil
+		}
+	}
+	s.chrome, err = browser.Launch(ctx, s.launch)
+	return s.chrome, err
+}
+
+func (s *sharedResources) models(ctx context.Context) (main, fallback model.Model, err error) {
+	s.modelMu.Lock()
+	defer s.modelMu.Unlock()
+	if s.main == nil && s.modelErr == nil {
+		s.main, s.fallback, s.modelErr = s.model.openBoth(ctx, &s.closing)
+	}
+	return s.main, s.fallback, s.modelErr
+}
+
+func (s *sharedResources) close() {
+	s.closing.close()
+	if s.chrome != nil {
+		s.chrome.Close()
+	}
+}

@@ -1,0 +1,189 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"webagent/flow"
+)
+
+type testFlags struct {
+	model     modelFlags
+	browser   browserFlags
+	options   flow.Options
+	selection flow.Selection
+	vars      []string
+	shard     string
+	junit     string
+
+	list, schema, asJSON, verbose bool
+}
+
+func testCommand() *cobra.Command {
+	var flags testFlags
+	cmd := &cobra.Command{
+		Use:   "test FILE_OR_DIR...",
+		Short: "Run QA flows",
+		Long: `Run QA flows: YAML files of steps and checks. A step in plain words is carried out by the
+model once, saved in a lock file beside the flow, and replayed with no model from then on.
+
+Exit codes: 0 all passed, 1 a flow failed, 2 bad usage or a bad file, 3 the model server or
+the browser failed, 130 cancelled.`,
+		Example: "  webagent test flows/ --var base=http://localhost:3000\n  webagent test flows/ --frozen --junit junit.xml --report report",
+		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, paths []string) error {
+			if flags.schema {
+				_, err := os.Stdout.Write(flow.Schema())
+				return err
+			}
+			suite, err := flags.load(paths)
+			if err != nil {
+				return err
+			}
+			if flags.list {
+				_, err := fmt.Println(strings.Join(suite.Files(), "\n"))
+				return err
+			}
+			return flags.run(ctx, suite)
+		}),
+	}
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+func (f *testFlags) register(set *pflag.FlagSet) {
+	o, s := &f.options, &f.selection
+	set.SortFlags = false
+	set.StringArrayVar(&f.vars, "var", nil, "`name=value` of a variable, which wins over the files (repeatable)")
+	set.BoolVar(&o.Frozen, "frozen", false, "call no model and write no lock, as in CI")
+	set.StringVar(&f.junit, "junit", "", "write JUnit XML to this `file`")
+	set.StringVar(&o.Report, "report", "", "write index.html, with a screenshot of each step, in this `folder`")
+	set.StringSliceVar(&s.Tags, "tag", nil, "run only the flows that have one of these `tags`")
+	set.StringSliceVar(&s.SkipTags, "skip-tag", nil, "leave out the flows that have one of these `tags`")
+	set.StringArrayVar(&s.Names, "name", nil, "run only the flows whose name or path has this `text` (repeatable)")
+	set.StringVar(&f.shard, "shard", "", "run one part of the flows, given as `i/n`")
+	set.IntVar(&o.Parallel, "parallel", 1, "`flows` to run at once")
+	set.IntVar(&o.Retries, "retries", 0, "further `tries` for a flow that fails; a later pass is reported as flaky")
+	set.BoolVarP(&f.verbose, "verbose", "v", false, "show every step")
+	set.BoolVar(&f.asJSON, "json", false, "print the results as JSON on stdout")
+	set.BoolVar(&f.list, "list", false, "check the files and list the flows, without running them")
+	set.BoolVar(&f.schema, "print-schema", false, "print the JSON Schema of flow files, for editors")
+	set.StringVar(&f.browser.page.Downloads, "downloads", "", "keep downloads in this `folder`")
+	set.IntVar(&o.Settings.MaxSteps, "max-steps", 25, "limit on the model's `replies` in one ai step")
+	set.BoolVar(&o.Settings.Vision, "vision", false, "offer the model screenshots")
+	f.model.register(set)
+	f.browser.register(set)
+}
+
+// load checks the flags and every file. It starts nothing.
+func (f *testFlags) load(paths []string) (*flow.Suite, error) {
+	if len(paths) == 0 {
+		return nil, errors.New("name the flow files or folders to run, as in webagent test flows/")
+	}
+	if err := f.resolve(); err != nil {
+		return nil, err
+	}
+	suite, err := flow.Load(paths...)
+	if err == nil {
+		suite, err = suite.Select(f.selection)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return suite, suite.Validate(f.options)
+}
+
+func (f *testFlags) resolve() error {
+	o, s := &f.options, &f.selection
+	o.Vars = map[string]string{}
+	for _, pair := range f.vars {
+		name, value, ok := strings.Cut(pair, "=")
+		if o.Vars[strings.TrimSpace(name)] = value; !ok {
+			return fmt.Errorf("--var %s has no value: write --var name=value", pair)
+		}
+	}
+	if _, err := fmt.Sscanf(f.shard+"\n", "%d/%d\n", &s.Shard, &s.Shards); f.shard != "" && (err != nil || s.Shards < 1) {
+		return fmt.Errorf("--shard takes a part and the number of parts, such as 1/4, not %q", f.shard)
+	}
+	// A flow reads the secrets that it names by itself, for its own site.
+	f.browser.limits.secrets = slices.DeleteFunc(f.browser.limits.secrets, func(secret string) bool { return os.Getenv(secret) != "" })
+	if _, err := f.browser.resolve(""); err != nil {
+		return err
+	}
+	o.Page, o.State = f.browser.page, f.browser.state
+	if !o.Frozen {
+		if err := f.model.resolve(); err != nil && !errors.Is(err, errNoModel) {
+			return err
+		}
+	}
+	if o.Settings.ContextWindow = f.model.contextWindow; o.Settings.ContextWindow > 0 && o.Page.ViewTokens == 0 {
+		o.Page.ViewTokens = min(3000, o.Settings.ContextWindow/4)
+	}
+	return nil
+}
+
+func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
+	page := map[bool]string{true: filepath.Join(f.options.Report, "index.html")}[f.options.Report != ""]
+	if err := errors.Join(prepareOutput("--junit", f.junit), prepareOutput("--report", page)); err != nil {
+		return err
+	}
+	shared := &sharedResources{model: &f.model, launch: f.browser.launch}
+	defer shared.close()
+	f.options.Browser = shared.browser
+	if f.model.config.Model != "" {
+		f.options.Models = shared.models
+	}
+	screen := newFlowProgress(map[bool]*os.File{true: os.Stderr, false: os.Stdout}[f.asJSON], len(suite.Files()), f.verbose)
+	f.options.OnStep, f.options.OnResult = screen.step, screen.result
+	began := time.Now()
+	results, err := suite.Run(ctx, f.options)
+	report := flow.Report{Results: results, Took: time.Since(began)}
+	if screen.finish(report); err != nil {
+		return err
+	}
+	if err := f.publish(report, page); err != nil {
+		return broken(err)
+	} else if page != "" {
+		screen.print(faint, "Report: %s", page)
+	}
+	switch {
+	case slices.ContainsFunc(results, func(r flow.Result) bool { return r.Status == flow.Errored }):
+		return &exit{code: exitError}
+	case slices.ContainsFunc(results, func(r flow.Result) bool { return !r.Status.OK() }):
+		return &exit{code: exitOutcome}
+	}
+	return nil
+}
+
+func (f *testFlags) publish(report flow.Report, page string) (err error) {
+	if f.asJSON {
+		err = writeJSON(os.Stdout, report.Results)
+	}
+	if f.junit != "" {
+		err = errors.Join(err, os.WriteFile(f.junit, report.JUnit(), 0o644))
+	}
+	if page != "" {
+		html, failure := report.HTML()
+		err = errors.Join(err, failure, os.WriteFile(page, html, 0o644))
+	}
+	return err
+}
+
+// prepareOutput makes a file's folder, and finds out before a run that its results would be lost after it.
+func prepareOutput(flag, path string) error {
+	if path == "" {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return fmt.Errorf("cannot make the folder for %s (%w): give a path of yours", flag, err)
+	}
+	return checkWritable(flag, path)
+}

@@ -1,0 +1,194 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"webagent/browser"
+	"webagent/internal/secrets"
+	"webagent/internal/yamlfile"
+)
+
+// act carries out one action, and tries again for as long as its target is missing or cannot be used.
+func (r *run) act(ctx context.Context, s step, f finder) (summary string, err error) {
+	r.checker.actions++
+	var outcome browser.Outcome
+	err = retry(ctx, r.page, r.limitFor(s), func() (err error) {
+		if outcome, err = r.actOnce(ctx, s, f); s.Select != nil {
+			return fromBrowser(err, browser.Invalid) // The options may still be on their way.
+		}
+		return fromBrowser(err)
+	})
+	if err != nil {
+		return "", err
+	}
+	if t := cmp.Or(s.Check, s.Uncheck); t != nil && outcome.Target.Ref != "" {
+		err = r.confirmTick(ctx, outcome.Target, s)
+	}
+	return forPeople(outcome.Summary), err
+}
+
+func (r *run) actOnce(ctx context.Context, s step, f finder) (none browser.Outcome, err error) {
+	var m browser.Match
+	if t, purpose := s.target(); t.given() {
+		if m, err = f.one(ctx, t, purpose); err != nil {
+			return none, err
+		}
+	}
+	switch p := r.page; {
+	case s.Goto != "":
+		return r.open(ctx, s.Goto)
+	case s.Back:
+		return p.Back(ctx)
+	case s.Click != nil:
+		return p.Click(ctx, m.Ref, browser.ClickOptions{Button: s.Click.Button, Count: s.Click.Count})
+	case s.Fill != nil:
+		return p.Type(ctx, m.Ref, s.Fill.Value, s.Fill.Submit)
+	case s.Select != nil && (f.strict || s.Select.Exact):
+		return p.SelectExactly(ctx, m.Ref, s.Select.Option)
+	case s.Select != nil:
+		return p.Select(ctx, m.Ref, s.Select.Option)
+	case s.Check != nil || s.Uncheck != nil:
+		if unlike := tickIs(m, s.tick()); unlike == nil {
+			return browser.Outcome{Summary: "It was " + s.tick() + " already."}, nil
+		} else if m.Tick == "" {
+			return none, unlike
+		}
+		return p.Click(ctx, m.Ref, browser.ClickOptions{})
+	case s.Press != nil:
+		return p.Press(ctx, s.Press.Key, m.Ref)
+	case s.Hover != nil:
+		return p.Hover(ctx, m.Ref)
+	case s.Scroll != nil:
+		return p.Scroll(ctx, s.Scroll.Direction, m.Ref)
+	case s.Drag != nil:
+		goal, err := f.one(ctx, s.Drag.To, "")
+		if err != nil {
+			return none, err
+		}
+		return p.Drag(ctx, m.Ref, goal.Ref)
+	case s.Upload != nil:
+		paths, err := pathsBeside(s.At, s.Upload.File)
+		if err != nil {
+			return none, err
+		}
+		return p.UploadFiles(ctx, m.Ref, paths...)
+	case s.Tab != nil && s.Tab.Close:
+		return p.CloseTab(ctx, strconv.Itoa(s.Tab.Number))
+	case s.Tab != nil:
+		return p.SwitchTab(ctx, strconv.Itoa(s.Tab.Number))
+	}
+	return r.answer(ctx, *s.Dialog)
+}
+
+// target returns the element that an action works on, if any.
+func (s step) target() (target, browser.Purpose) {
+	switch {
+	case s.Click != nil:
+		return s.Click.target, browser.ToClick
+	case s.Fill != nil:
+		return s.Fill.target, browser.ToFill
+	case s.Select != nil:
+		return s.Select.target, browser.ToFill
+	case s.Check != nil || s.Uncheck != nil:
+		return *cmp.Or(s.Check, s.Uncheck), browser.ToCheck
+	case s.Press != nil:
+		return s.Press.target, browser.ToClick
+	case s.Hover != nil:
+		return *s.Hover, browser.ToClick
+	case s.Scroll != nil:
+		return s.Scroll.target, ""
+	case s.Drag != nil:
+		return s.Drag.From, browser.ToClick
+	case s.Upload != nil:
+		return s.Upload.target, browser.ToUpload
+	}
+	return target{}, ""
+}
+
+func (s step) tick() string {
+	return map[bool]string{true: "checked", false: "unchecked"}[s.Check != nil]
+}
+
+// confirmTick lets an element off that has gone, as a done item does from a list of open ones.
+func (r *run) confirmTick(ctx context.Context, clicked browser.Element, s step) error {
+	return retry(ctx, r.page, r.limitFor(s), func() error {
+		matches, _, err := r.page.Locate(ctx, browser.Query{Ref: clicked.Ref})
+		if len(matches) == 0 || matches[0].Row != clicked.Row {
+			if failureIn(fromBrowser(err)) != nil {
+				return nil
+			}
+			return err
+		}
+		if f := tickIs(matches[0], s.tick()); f != nil {
+			return f
+		}
+		return nil
+	})
+}
+
+// open fails on an error page only by way of the checks that follow, since a flow may be there to test one.
+func (r *run) open(ctx context.Context, written string) (browser.Outcome, error) {
+	address, err := resolveAddress(r.base, written)
+	if err != nil {
+		return browser.Outcome{}, fail("%v", err)
+	}
+	r.base = cmp.Or(r.base, address)
+	return r.page.Navigate(ctx, address)
+}
+
+// resolveAddress takes what begins with a slash, a dot, ? or # for relative, and so a name with no dot or port.
+func resolveAddress(base, written string) (string, error) {
+	written = strings.TrimSpace(written)
+	if secrets.Reference.MatchString(written) {
+		return "", fail("a secret cannot go in an address, where logs would keep it: use ${env.NAME} if it has to")
+	}
+	first, _, _ := strings.Cut(strings.NewReplacer("?", "/", "#", "/").Replace(written), "/")
+	relative := first == "" || first[0] == '.' || (first != "localhost" && !strings.ContainsAny(first, ".:")) || strings.HasSuffix(first, ".html")
+	from, _ := url.Parse(base)
+	if to, err := url.Parse(written); relative && base != "" && err == nil {
+		return from.ResolveReference(to).String(), nil
+	} else if relative && (first == "" || first[0] == '.') {
+		return "", fail("%s is relative to nothing: give the flow a url, or write the whole address", written)
+	}
+	return browser.ParseURL(written)
+}
+
+func (r *run) answer(ctx context.Context, d dialog) (none browser.Outcome, err error) {
+	switch g, err := r.page.Glance(ctx); {
+	case err != nil:
+		return none, err
+	case g.Dialog == "":
+		return none, notYet("no alert, confirm or prompt is open; for a dialog that the page draws itself, click its buttons")
+	case d.Says != nil && !d.Says.in(g.Text):
+		return none, fail("expected the dialog to say %s, and it says %q", d.Says, g.Text)
+	}
+	return r.page.AnswerDialog(ctx, d.Answer == "accept", d.Value)
+}
+
+// beside resolves a path that is written in a file. Either kind of slash will do, so that a suite runs on any system.
+func beside(at yamlfile.Place, path string) string {
+	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(at.File), path)
+}
+
+func pathsBeside(at yamlfile.Place, written []string) (paths []string, err error) {
+	for _, each := range written {
+		path := beside(at, each)
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			return nil, fail("there is no file %s: paths are relative to %s", path, filepath.Base(at.File))
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+func (r *run) limitFor(s step) time.Duration { return *cmp.Or(s.Timeout, &r.timeout) }

@@ -1,0 +1,91 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"webagent/internal/yamlfile"
+)
+
+// check holds when all of its parts do.
+type check struct {
+	Text      []phrase       `key:"text,short" doc:"The page shows this, or each of these, as whole words."`
+	NoText    []phrase       `key:"no_text" doc:"The page shows none of these."`
+	In        *target        `key:"in" doc:"Look for text and no_text in this element only."`
+	Appeared  []phrase       `key:"appeared" doc:"This was shown at some time since the last action began."`
+	Visible   *target        `key:"visible" doc:"This element can be seen."`
+	Hidden    *target        `key:"hidden" doc:"No such element can be seen."`
+	Value     *valueCheck    `key:"value" doc:"What a field holds."`
+	Count     *countCheck    `key:"count" doc:"How many elements match."`
+	Checked   *target        `key:"checked" doc:"This is ticked."`
+	Unchecked *target        `key:"unchecked" doc:"This is not ticked."`
+	Enabled   *target        `key:"enabled" doc:"This can be used."`
+	Disabled  *target        `key:"disabled" doc:"This refuses input."`
+	URL       *phrase        `key:"url" doc:"A path or address that the page is at, or words in its address."`
+	Title     *phrase        `key:"title" doc:"Words in the page's title."`
+	Download  *phrase        `key:"download" doc:"Words in the name of a downloaded file."`
+	AI        string         `key:"ai" doc:"A statement that the model judges, each time."`
+	Timeout   *time.Duration `key:"timeout" doc:"How long to retry."`
+}
+
+func (c check) Validate() error {
+	parts := slices.DeleteFunc(yamlfile.Given(c), func(key string) bool { return key == "in" || key == "timeout" })
+	lists := count(c.Text != nil && len(c.Text) == 0, c.NoText != nil && len(c.NoText) == 0, c.Appeared != nil && len(c.Appeared) == 0)
+	switch {
+	case len(parts) == 0 || lists > 0:
+		return errors.New("this checks nothing: say what must hold, as in {text: Saved}")
+	case c.In != nil && c.Text == nil && c.NoText == nil:
+		return errors.New("in goes with text or no_text; for an element, use its near or row")
+	}
+	return nil
+}
+
+type valueCheck struct {
+	target
+	Is      *string `key:"is" doc:"The whole value."`
+	Pattern string  `key:"pattern" doc:"A regular expression, instead of is."`
+}
+
+func (v valueCheck) Validate() error {
+	if count(v.Is != nil, v.Pattern != "") != 1 {
+		return errors.New("value takes a field and either is or pattern, as in {label: Quantity, is: 2}")
+	}
+	return errors.Join(v.target.Validate(), checkPattern(v.Pattern))
+}
+
+type countCheck struct {
+	target
+	Is  string `key:"is" doc:"Exactly this many."`
+	Min string `key:"min" doc:"At least this many."`
+	Max string `key:"max" doc:"At most this many."`
+}
+
+func (c countCheck) Validate() error {
+	if (c.Is == "") == (c.Min+c.Max == "") {
+		return errors.New("count takes a target and either is, or min and max, as in {role: row, is: 3}")
+	}
+	if _, _, err := c.bounds(); err != nil && referenced(c.Is+c.Min+c.Max) == nil {
+		return err
+	}
+	return c.target.Validate()
+}
+
+func (c countCheck) bounds() (least, most int, err error) {
+	number := func(text string, unset int) int {
+		n, failure := strconv.ParseUint(text, 10, 31)
+		if text == "" {
+			return unset
+		} else if failure != nil {
+			err = fmt.Errorf("a count is a whole number, not %q", text)
+		}
+		return int(n)
+	}
+	if c.Is+c.Min+c.Max == "" {
+		return 0, 0, errors.New("the count to compare with is empty")
+	}
+	least, most = number(c.Is+c.Min, 0), number(c.Is+c.Max, 1<<30)
+	return least, most, err
+}

@@ -1,0 +1,118 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"webagent/internal/tokens"
+)
+
+// holds answers a condition. It fails only if there is no clear answer, as with a target that has several matches.
+func (r *run) holds(ctx context.Context, c check, s step, shown *StepResult) (because *Failure, err error) {
+	shown.Mode = modeOf(c.AI)
+	err = r.checker.await(ctx, c, *cmp.Or(s.Timeout, new(time.Duration(0))))
+	if because = failureIn(err); because != nil && !because.unclear {
+		shown.Details = []string{"It does not hold."}
+		return because, nil
+	} else if err == nil {
+		shown.Details = []string{"It holds."}
+	}
+	return nil, err
+}
+
+func (r *run) inside(do func() error) error {
+	r.depth++
+	defer func() { r.depth-- }()
+	return do()
+}
+
+func (r *run) branch(ctx context.Context, s, written step) error {
+	var unmet *Failure
+	err := r.show(ctx, s, func(shown *StepResult) (err error) {
+		unmet, err = r.holds(ctx, *s.If, s, shown)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return r.inside(func() error {
+		return r.steps(ctx, map[bool][]step{true: written.Then, false: written.Else}[unmet == nil])
+	})
+}
+
+func (r *run) repeat(ctx context.Context, written step) error {
+	for round := 0; ; round++ {
+		// A round may have changed the variables in the check.
+		s, err := expandIn(r.vars, written.head())
+		if err != nil {
+			return placed(s.At, err)
+		}
+		var unmet *Failure
+		err = r.show(ctx, s, func(shown *StepResult) (err error) {
+			if unmet, err = r.holds(ctx, s.Repeat.Until, s, shown); unmet != nil && round == s.Repeat.Max {
+				unmet.Message = fmt.Sprintf("reached the max of %d rounds, and still %s", round, unmet.Message)
+				return unmet
+			}
+			return err
+		})
+		if err == nil && unmet != nil {
+			err = r.inside(func() error { return r.steps(ctx, written.Repeat.Steps) })
+		}
+		if err != nil || unmet == nil {
+			return err
+		}
+	}
+}
+
+func (r *run) forEach(ctx context.Context, s step, steps []step) error {
+	items := s.ForEach.items()
+	// Each round shows its own item.
+	s.ForEach = &forEach{CSV: s.ForEach.CSV, As: cmp.Or(s.ForEach.As, map[bool]string{true: "item"}[s.ForEach.CSV == ""])}
+	for i, item := range items {
+		var pairs []string
+		for _, name := range slices.Sorted(maps.Keys(item)) {
+			pairs = append(pairs, fmt.Sprintf("%s=%q", name, item[name]))
+		}
+		round := r.page.Mask(fmt.Sprintf("%d of %d: %s", i+1, len(items), strings.Join(pairs, ", ")))
+		round = tokens.Shorten(round, 60)
+		err := r.show(ctx, s, func(shown *StepResult) error {
+			shown.Details = []string{"Item " + round}
+			return nil
+		})
+		if err == nil {
+			err = r.within(item, "In item "+round, func() error { return r.steps(ctx, steps) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) subflow(ctx context.Context, s step) error {
+	var added variables
+	err := r.show(ctx, s, func(*StepResult) (err error) {
+		added, err = r.vars.forSubflow(s)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return r.within(added, "In the subflow run at "+s.At.String(), func() error { return r.body(ctx, s.subflow, func() error { return nil }) })
+}
+
+// within runs nested steps with more variables, and tells a failure where it happened.
+func (r *run) within(added variables, where string, do func() error) error {
+	defer r.vars.shadow(added)()
+	err := r.inside(do)
+	if f, ok := errors.AsType[*Failure](err); ok {
+		f.Details = append(f.Details, where)
+	}
+	return err
+}

@@ -1,0 +1,56 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"webagent/internal/secrets"
+	"webagent/internal/tokens"
+)
+
+// extract waits for there to be something to read, since an empty value would make later checks pass or fail for nothing.
+func (r *run) extract(ctx context.Context, s step) (summary string, err error) {
+	e, limit := *s.Extract, r.limitFor(s)
+	if e.AI != "" {
+		limit = 0
+	}
+	var value string
+	err = retry(ctx, r.page, limit, func() error {
+		text, err := r.read(ctx, e)
+		if value = text; err != nil {
+			return err
+		}
+		if e.Pattern != "" {
+			var found bool
+			if value, found = firstMatch(e.Pattern, text); !found {
+				return notYet("/%s/ does not match %q", e.Pattern, tokens.Shorten(fold(text), 100))
+			}
+		}
+		if strings.TrimSpace(value) == "" {
+			return notYet("there is no text to extract")
+		}
+		return nil
+	})
+	if err != nil {
+		return "", err
+	}
+	if secrets.Reference.MatchString(value) {
+		return "", fail("the text holds a secret or its reference, which a variable cannot keep")
+	}
+	r.vars.set(e.Into, value)
+	return fmt.Sprintf("%s is %q.", e.Into, tokens.Shorten(value, 100)), nil
+}
+
+func (r *run) read(ctx context.Context, e extract) (string, error) {
+	switch {
+	case e.AI != "":
+		return r.agent.lookUp(ctx, e.AI)
+	case e.From != "":
+		g, err := r.page.Glance(ctx)
+		return map[string]string{"url": g.URL, "title": g.Title, "page": g.Text}[e.From], fromBrowser(err)
+	}
+	m, err := r.checker.one(ctx, e.target, "")
+	return *cmp.Or(m.Value, &m.Text), err
+}

@@ -1,0 +1,209 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"webagent/browser"
+	"webagent/internal/secrets"
+)
+
+// Recorder turns what an agent does into scripted steps. Give its BeforeAction to the session's hooks.
+type Recorder struct {
+	finder
+	// task is what the agent was told, and base is the address that others are written relative to.
+	task, base string
+	// files are those that may be uploaded, and folder is where the steps will be kept.
+	files  []string
+	folder string
+
+	// draft is the flow that Save adds the steps to.
+	draft file
+
+	steps []step
+	// told holds what each action came to, for people.
+	told []string
+	// idle is a click that changed nothing, but may yet turn out to matter.
+	idle *step
+	// waited is how long the agent has waited since its last action.
+	waited time.Duration
+	// gap says why the steps would not do what the agent did, or is "".
+	gap string
+}
+
+// BeforeAction is for loop.Hooks.
+func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[string]string) func(browser.Outcome, error) {
+	if tool == "wait" {
+		return r.beforeWait(args["text"])
+	}
+	if args["ref"] != "" {
+		// The action would dismiss an alert too, but the page cannot be read until then.
+		if _, _, err := r.page.Locate(ctx, browser.Query{Ref: args["ref"]}); err != nil {
+			_ = dismissAlert(ctx, r.page)
+		}
+	}
+	s, named := r.stepFor(ctx, tool, args)
+	return func(outcome browser.Outcome, err error) {
+		if err != nil {
+			return
+		}
+		r.told = append(r.told, forPeople(outcome.Summary))
+		if s.Select != nil {
+			s.Select.Option = cmp.Or(outcome.Option, s.Select.Option)
+		}
+		// A field that held the right value this time may not when a variable has another.
+		matters := outcome.Changed || (s.Fill != nil && (phrase{Words: s.Fill.Value}).in(r.task)) || (s.Select != nil && (phrase{Words: s.Select.Option}).in(r.task))
+		if matters && s.Press != nil && !s.Press.given() {
+			r.keepIdle() // It put the focus there.
+		}
+		switch r.idle = nil; {
+		case matters && !named:
+			r.gap = fmt.Sprintf("nothing but its position tells apart the target of: %s", r.told[len(r.told)-1])
+		case matters:
+			r.keep(s)
+		case named && s.Click != nil:
+			r.idle = &s
+		}
+	}
+}
+
+func (r *Recorder) keep(s step) {
+	if r.waited > time.Second {
+		s.Timeout = new((2*r.waited + defaultTimeout).Round(time.Second))
+	}
+	r.steps, r.waited = append(r.steps, s), 0
+}
+
+func (r *Recorder) keepIdle() {
+	if r.idle != nil {
+		r.steps, r.idle = append(r.steps, *r.idle), nil
+	}
+}
+
+// beforeWait keeps no pause. A wait for text becomes a check, and any other gives the next step more time.
+func (r *Recorder) beforeWait(text string) func(browser.Outcome, error) {
+	began := time.Now()
+	return func(outcome browser.Outcome, err error) {
+		if r.waited += time.Since(began); outcome.Changed {
+			r.keepIdle() // Its effect came late.
+		}
+		if wanted := exactly(text); err == nil && wanted != nil && wanted.in(outcome.View.Content) {
+			r.keep(step{Expect: &check{Text: []phrase{*wanted}}})
+		}
+	}
+}
+
+// stepFor writes a call as a step. named is false if no words will find its target again.
+func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]string) (s step, named bool) {
+	named = true
+	var m browser.Match
+	name := func(q browser.Query, purpose browser.Purpose) (t target) {
+		if q == (browser.Query{}) {
+			return t
+		}
+		matches, total, _ := r.page.Locate(ctx, q)
+		if named = named && total == 1 && len(matches) == 1; named {
+			if m = matches[0]; purpose == browser.ToClick && tool == "click" && togglesOnClick(m) {
+				purpose = browser.ToCheck
+			}
+			t, named = r.name(ctx, m, purpose, r.task)
+		}
+		return t
+	}
+	flag := func(name string) bool { on, _ := strconv.ParseBool(args[name]); return on }
+	ref := browser.Query{Ref: args["ref"]}
+	switch tool {
+	case "navigate":
+		s.Goto = r.relative(args["url"])
+	case "back":
+		s.Back = true
+	case "click":
+		s = clickOn(name(ref, browser.ToClick), args, &m)
+		named = named && ref.Ref != ""
+	case "type":
+		s.Fill = &fill{target: name(ref, browser.ToFill), Value: args["text"], Submit: flag("submit")}
+	case "select":
+		s.Select = &choice{target: name(ref, browser.ToFill), Option: args["option"]}
+	case "press":
+		s.Press = &press{Key: args["key"], target: name(ref, browser.ToClick)}
+	case "hover":
+		s.Hover = new(name(ref, browser.ToClick))
+	case "scroll":
+		s.Scroll = &scroll{Direction: canonical(args["direction"]), target: name(ref, "")}
+	case "drag":
+		goal := browser.Query{Any: &browser.Phrase{Text: args["to"]}}
+		if _, isRef := r.page.Element(args["to"]); isRef {
+			goal = browser.Query{Ref: args["to"]}
+		}
+		s.Drag = &drag{From: name(ref, browser.ToClick), To: name(goal, "")}
+	case "upload":
+		s.Upload = &upload{target: name(ref, browser.ToUpload), File: []string{r.pathOf(args["file"])}}
+	case "dialog":
+		s.Dialog = &dialog{Answer: map[bool]string{true: "accept", false: "dismiss"}[flag("accept")]}
+		if text, given := args["text"]; given {
+			s.Dialog.Value = &text
+		}
+	case "tab":
+		number, _ := strconv.Atoi(strings.TrimFunc(args["id"], func(r rune) bool { return r < '0' || r > '9' }))
+		s.Tab = &tab{Number: number, Close: flag("close")}
+	default:
+		named = false
+	}
+	return s, named
+}
+
+func togglesOnClick(m browser.Match) bool {
+	return m.Tick == "unchecked" || (m.Tick == "checked" && !strings.HasSuffix(m.Role, "radio"))
+}
+
+// clickOn writes a click on a checkbox as the state that it leads to, which holds whatever state a replay finds.
+func clickOn(t target, args map[string]string, m *browser.Match) step {
+	c := &click{target: t}
+	if n, _ := strconv.ParseFloat(args["count"], 64); n > 1 {
+		c.Count = int(min(n, 3))
+	}
+	if button := canonical(args["button"]); button != "left" {
+		c.Button = button
+	}
+	switch {
+	case c.Count > 0 || c.Button != "" || !togglesOnClick(*m) || !slices.Contains([]string{"checkbox", "radio", "switch"}, m.Role):
+		return step{Click: c}
+	case m.Tick == "checked":
+		return step{Uncheck: &t}
+	}
+	return step{Check: &t}
+}
+
+// relative drops the start of an address on the flow's own site, so that the steps work on another host.
+func (r *Recorder) relative(address string) string {
+	address, _ = resolveAddress(r.base, secrets.Reference.ReplaceAllString(address, ""))
+	to, _ := url.Parse(address)
+	if from, _ := url.Parse(r.base); to.Host != "" && from.Scheme == to.Scheme && from.Host == to.Host {
+		to.Scheme, to.Host, to.User, to.Path = "", "", nil, cmp.Or(to.Path, "/")
+	}
+	return to.String()
+}
+
+func (r *Recorder) pathOf(name string) string {
+	for _, path := range r.files {
+		if strings.EqualFold(filepath.Base(path), filepath.Base(name)) {
+			return relativePath(r.folder, path)
+		}
+	}
+	return name
+}
+
+// relativePath gives a path as seen from a folder, with forward slashes.
+func relativePath(folder, path string) string {
+	folder, _ = filepath.Abs(folder)
+	path, _ = filepath.Abs(path)
+	relative, _ := filepath.Rel(folder, path)
+	return filepath.ToSlash(cmp.Or(relative, path))
+}

@@ -1,0 +1,198 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"webagent/browser"
+	"webagent/internal/yamlfile"
+)
+
+const (
+	defaultTimeout = 5 * time.Second
+	// teardownTime is how long a teardown may go on once the run has been cancelled.
+	teardownTime = 30 * time.Second
+	// maxStepsRun bounds loops inside loops, and maxScreenshots the size of a report.
+	maxStepsRun    = 200_000
+	maxScreenshots = 300
+)
+
+// run is one try at a flow.
+type run struct {
+	flow    *flow
+	options *Options
+	page    *browser.Page
+	checker *checker
+	agent   *agent
+	vars    variables
+	// base is the address that others are relative to.
+	base    string
+	files   []string
+	timeout time.Duration
+	depth   int
+
+	recordings []recording
+	rounds     map[string]int
+	result     *Result
+}
+
+// body runs a flow's or a subflow's steps, then finish if they passed, then its teardown.
+func (r *run) body(ctx context.Context, f *file, finish func() error) (err error) {
+	defer func(before time.Duration) { r.timeout = before }(r.timeout)
+	r.timeout = *cmp.Or(f.Timeout, &r.timeout)
+	if f.URL != nil {
+		err = r.step(ctx, step{At: f.URL.At, Goto: f.URL.Text})
+	}
+	if err == nil {
+		err = r.steps(ctx, f.Steps)
+	}
+	if err == nil {
+		err = finish()
+	}
+	if len(f.Teardown) == 0 {
+		return err
+	}
+	lasting, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer cancel(nil)
+	defer context.AfterFunc(ctx, func() {
+		time.AfterFunc(teardownTime, func() { cancel(context.Canceled) })
+	})()
+	if err != nil {
+		_, _ = r.page.AnswerDialog(lasting, false, nil) // One that was left open would block every step.
+	}
+	for _, s := range f.Teardown {
+		err = errors.Join(err, r.step(lasting, s))
+	}
+	return err
+}
+
+func (r *run) steps(ctx context.Context, steps []step) error {
+	for _, s := range steps {
+		if err := r.step(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// step runs one step, and then those inside it.
+func (r *run) step(ctx context.Context, written step) error {
+	s, err := expandIn(r.vars, written.head())
+	if err != nil {
+		return r.show(ctx, written, func(*StepResult) error { return fail("%v", err) })
+	}
+	switch {
+	case s.If != nil:
+		return r.branch(ctx, s, written)
+	case s.Repeat != nil:
+		return r.repeat(ctx, written)
+	case s.ForEach != nil:
+		return r.forEach(ctx, s, written.ForEach.Steps)
+	case s.Run != "":
+		return r.subflow(ctx, s)
+	}
+	return r.show(ctx, s, func(shown *StepResult) (err error) {
+		var summary string
+		switch {
+		case s.AI != "":
+			return r.ai(ctx, written, s.AI, shown)
+		case s.Expect != nil:
+			shown.Mode = modeOf(s.Expect.AI)
+			return r.checker.await(ctx, *s.Expect, r.limitFor(s))
+		case s.Extract != nil:
+			shown.Mode = modeOf(s.Extract.AI)
+			summary, err = r.extract(ctx, s)
+		case s.Screenshot != "":
+			summary, err = r.saveScreenshot(ctx, s.Screenshot)
+		default:
+			summary, err = r.act(ctx, s, r.checker.finder)
+		}
+		if summary != "" {
+			shown.Details = []string{summary}
+		}
+		return err
+	})
+}
+
+func modeOf(question string) Mode { return map[bool]Mode{true: ModeJudged}[question != ""] }
+
+func (s step) isAction() bool {
+	return s.AI+s.Run+s.Screenshot == "" && s.Expect == nil && s.If == nil && s.Extract == nil && s.Repeat == nil && s.ForEach == nil
+}
+
+// show runs do as a step of the result, and gives its failure the step's place.
+func (r *run) show(ctx context.Context, s step, do func(*StepResult) error) error {
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	shown, began := StepResult{At: s.At.String(), Step: r.page.Mask(s.String()), Depth: r.depth, Status: Passed}, time.Now()
+	if r.options.OnStep != nil {
+		r.options.OnStep(r.result.Name, shown.Step)
+	}
+	err := error(fail("the flow has run %d steps, which is the limit: split it", maxStepsRun))
+	if len(r.result.Steps) < maxStepsRun {
+		err = do(&shown)
+	}
+	shown.Seconds, shown.Problems = secondsSince(began), r.page.Problems()
+	if f := failureIn(err); f != nil {
+		f.At, f.Step = cmp.Or(f.At, shown.At), shown.Step
+		shown.Status, err = Failed, r.masked(f)
+	} else if err != nil {
+		shown.Status, err = Errored, fmt.Errorf("%s: %w", s.At, err)
+	}
+	pictured := s.Run == "" && s.ForEach == nil && (len(r.result.Steps) < maxScreenshots || err != nil)
+	if r.options.Report != "" && pictured && shown.Status != Errored {
+		shown.Screenshot, _ = r.page.Screenshot(ctx, false) // There is none while a dialog is open.
+	}
+	r.result.Steps = append(r.result.Steps, shown)
+	return err
+}
+
+func (r *run) masked(f *Failure) *Failure {
+	f.Message = r.page.Mask(f.Message)
+	for i, line := range f.Details {
+		f.Details[i] = r.page.Mask(line)
+	}
+	return f
+}
+
+func secondsSince(began time.Time) float64 {
+	return time.Since(began).Round(time.Millisecond).Seconds()
+}
+
+var notInFileName = regexp.MustCompile(`[^\pL\pN_-]+`)
+
+func (r *run) saveScreenshot(ctx context.Context, name string) (string, error) {
+	if r.options.Report == "" {
+		return "Not taken, because there is no --report folder.", nil
+	}
+	image, err := r.page.Screenshot(ctx, false)
+	if err != nil {
+		return "", fromBrowser(err)
+	}
+	plain := func(text string) string {
+		text = notInFileName.ReplaceAllString(imageSuffix.ReplaceAllString(text, ""), "-")
+		return string([]rune(text)[:min(60, len([]rune(text)))])
+	}
+	path := filepath.Join(r.options.Report, "screenshots", plain(r.result.File), plain(r.page.Mask(name))+".jpg")
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return "", err
+	}
+	return "Saved " + path + ".", os.WriteFile(path, image, 0o640)
+}
+
+var imageSuffix = regexp.MustCompile(`(?i)^[./\\]+|\.(png|jpe?g|ya?ml)$`)
+
+// placed gives an error that has no place the given one.
+func placed(at yamlfile.Place, err error) error {
+	if _, has := errors.AsType[*yamlfile.Error](err); err == nil || has {
+		return err
+	}
+	return at.Errorf("%v", err)
+}

@@ -1,0 +1,52 @@
+package flow
+
+import (
+	"errors"
+	"net/url"
+	"path/filepath"
+
+	"webagent/browser"
+	"webagent/internal/textfile"
+	"webagent/internal/tokens"
+	"webagent/internal/yamlfile"
+	"webagent/loop"
+)
+
+// NewRecorder records a task on a page that was opened with options, to be saved as a flow at path.
+func NewRecorder(page *browser.Page, options browser.PageOptions, task loop.Task, path string) *Recorder {
+	r := &Recorder{finder: finder{page: page}, task: page.Mask(task.Text), base: task.URL, files: options.Files, folder: filepath.Dir(path)}
+	r.draft = file{At: yamlfile.Place{File: path}, Version: fileVersion, Name: tokens.Shorten(fold(r.task), 30)}
+	if task.URL != "" {
+		r.draft.URL = &address{Text: page.Mask(task.URL)}
+	}
+	for _, secret := range options.Secrets {
+		if r.draft.Secrets == nil {
+			r.draft.Secrets = map[string][]string{}
+		}
+		r.draft.Secrets[secret.Name] = secret.Hosts
+	}
+	if settings := settingsOf(options); yamlfile.Given(settings) != nil {
+		r.draft.Browser = &settings
+	}
+	return r
+}
+
+// Save writes the flow. It ends in the checks, or if there are none, in one for the path where the run ended.
+func (r *Recorder) Save(finalURL string, checks ...Check) error {
+	if r.gap != "" {
+		return errors.New(r.gap)
+	}
+	f := r.draft
+	f.Steps = r.steps
+	for _, c := range checks {
+		f.Steps = append(f.Steps, step{Expect: &c.check})
+	}
+	if end, err := url.Parse(finalURL); err == nil && len(checks) == 0 && end.Host != "" {
+		f.Steps = append(f.Steps, step{Expect: &check{URL: &phrase{Words: (&url.URL{Path: "/"}).JoinPath(end.EscapedPath()).String()}}})
+	}
+	if len(f.Steps) == 0 {
+		return errors.New("the run took no action")
+	}
+	f.Steps = generalise(f.Steps, nil)
+	return textfile.Replace(f.At.File, yamlfile.Marshal(f), 0o644)
+}

@@ -1,0 +1,58 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Selection narrows a suite. A flow is kept if it meets all that is given.
+type Selection struct {
+	// Tags keeps the flows that have any of them, and SkipTags drops those that do.
+	Tags, SkipTags []string
+	// Names keeps the flows whose name or path has any of these texts, in any letter case.
+	Names []string
+	// Shard is which of Shards equal parts to keep, from 1.
+	Shard, Shards int
+}
+
+// Select returns the chosen flows, with those that they need. A shard may be empty; a choice that matches nothing is an error.
+func (s *Suite) Select(selection Selection) (*Suite, error) {
+	if selection.Shards != 0 && (selection.Shard < 1 || selection.Shard > selection.Shards) {
+		return nil, fmt.Errorf("there is no shard %d of %d: they count from 1", selection.Shard, selection.Shards)
+	}
+	chosen := slices.DeleteFunc(slices.Clone(s.flows), func(f *flow) bool { return !selection.keeps(f) })
+	if len(chosen) == 0 {
+		return nil, errors.New("no flow has those tags and names, so nothing would be tested: check their spelling")
+	}
+	kept := map[*flow]bool{}
+	for i, f := range chosen {
+		kept[f] = selection.Shards == 0 || i%selection.Shards == selection.Shard-1
+	}
+	for _, f := range slices.Backward(s.flows) {
+		for _, needed := range f.needed() {
+			kept[needed] = kept[needed] || kept[f]
+		}
+	}
+	return &Suite{slices.DeleteFunc(slices.Clone(s.flows), func(f *flow) bool { return !kept[f] })}, nil
+}
+
+func (s Selection) keeps(f *flow) bool {
+	tagged := func(tag string) bool {
+		return slices.ContainsFunc(f.Tags, func(own string) bool {
+			return slices.Contains(strings.FieldsFunc(canonical(own), func(r rune) bool { return r == ',' || r == ' ' }), canonical(tag)) || canonical(own) == canonical(tag)
+		})
+	}
+	named := func(name string) bool { return strings.Contains(canonical(f.name()+" "+f.At.File), canonical(name)) }
+	return (len(s.Tags) == 0 || slices.ContainsFunc(s.Tags, tagged)) && !slices.ContainsFunc(s.SkipTags, tagged) &&
+		(len(s.Names) == 0 || slices.ContainsFunc(s.Names, named))
+}
+
+// Files returns the paths of the flows, in the order in which they start.
+func (s *Suite) Files() (paths []string) {
+	for _, f := range s.flows {
+		paths = append(paths, f.At.File)
+	}
+	return paths
+}

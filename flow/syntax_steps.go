@@ -1,0 +1,145 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"webagent/internal/table"
+)
+
+// maxRounds limits a repeat.
+const maxRounds = 10_000
+
+type click struct {
+	target
+	Button string `key:"button" enum:"left right middle" doc:"The mouse button."`
+	Count  int    `key:"count" doc:"2 for a double click."`
+}
+
+func (c click) Validate() error {
+	if c.Count > 3 {
+		return errors.New("count is for a double or triple click: use repeat for more")
+	}
+	return c.target.Validate()
+}
+
+type fill struct {
+	target
+	Value  string `key:"value,required" doc:"The text to type, as in {label: Email, value: a@shop.test}."`
+	Submit bool   `key:"submit" doc:"Press Enter afterwards."`
+}
+
+type choice struct {
+	target
+	Option string `key:"option,required" doc:"The option's text, as in {label: Size, option: Large}."`
+}
+
+type press struct {
+	Key string `key:"key,required,short" doc:"A key such as Enter or Control+a."`
+	target
+}
+
+func (p press) Validate() error { return p.validateIfGiven() }
+
+type scroll struct {
+	Direction string `key:"direction,required,short" enum:"down up left right" doc:"Down, up, left or right."`
+	target
+}
+
+func (s scroll) Validate() error { return s.validateIfGiven() }
+
+type drag struct {
+	From target `key:"from,required" doc:"The element to pick up."`
+	To   target `key:"to,required" doc:"The element to drop it on."`
+}
+
+type upload struct {
+	target
+	File []string `key:"file,required" doc:"A path or a list of them, relative to this file."`
+}
+
+type dialog struct {
+	Answer string  `key:"answer,required,short" enum:"accept dismiss" doc:"Accept or dismiss."`
+	Value  *string `key:"value" doc:"What to type into a prompt."`
+	Says   *phrase `key:"says" doc:"Fail unless its message has this."`
+}
+
+type tab struct {
+	Number int  `key:"number,required,short" doc:"Tabs count from 1, in the order that they opened."`
+	Close  bool `key:"close" doc:"Close it instead of switching to it."`
+}
+
+type extract struct {
+	target
+	From    string `key:"from" enum:"url title page" doc:"Read this instead of an element."`
+	AI      string `key:"ai" doc:"Ask the model for this instead. It is never recorded."`
+	Pattern string `key:"pattern" doc:"A regular expression. Its first group is kept, or else its whole match."`
+	Into    string `key:"into,required" doc:"The variable's name."`
+}
+
+func (e extract) Validate() error {
+	if count(e.given(), e.From != "", e.AI != "") != 1 {
+		return errors.New("extract reads one thing: give it a target, from or ai")
+	}
+	return errors.Join(e.validateIfGiven(), checkName(e.Into), checkPattern(e.Pattern))
+}
+
+type repeat struct {
+	Until check  `key:"until,required" doc:"The check that ends it, looked at before each round."`
+	Max   int    `key:"max,required" doc:"The most rounds that it may take."`
+	Steps []step `key:"steps,required" doc:"The steps of one round."`
+}
+
+func (r repeat) Validate() error {
+	if r.Max < 1 || r.Max > maxRounds {
+		return fmt.Errorf("max is between 1 and %d", maxRounds)
+	}
+	return nil
+}
+
+type forEach struct {
+	In        []string `key:"in" doc:"A list of values."`
+	CSV       string   `key:"csv" doc:"A CSV file with a header, relative to this file. Each column is a variable."`
+	Delimiter string   `key:"delimiter" enum:"comma semicolon tab" doc:"What parts the columns, if the header leaves a doubt."`
+	As        string   `key:"as" doc:"The item's name (default: item), or a prefix for the columns, as in ${row.email}."`
+	Steps     []step   `key:"steps,required" doc:"The steps for one item."`
+
+	table table.Table
+}
+
+func (f forEach) Validate() error {
+	switch {
+	case count(len(f.In) > 0, f.CSV != "") != 1:
+		return errors.New("for_each takes either in, with a list that is not empty, or csv, with a file")
+	case len(f.In) == 1 && strings.HasSuffix(strings.ToLower(f.In[0]), ".csv"):
+		return errors.New("in takes the values themselves: write csv to read them from a file")
+	case f.As != "":
+		return checkName(f.As)
+	}
+	return nil
+}
+
+// items gives each round's variables.
+func (f forEach) items() (items []variables) {
+	for _, value := range f.In {
+		items = append(items, variables{}.set(f.As+map[bool]string{true: "item"}[f.As == ""], value))
+	}
+	for _, row := range f.table.Rows {
+		item := variables{}
+		for i, column := range f.table.Columns {
+			item.set(strings.TrimPrefix(f.As+"."+column, "."), row[i])
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func count(conditions ...bool) (n int) {
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
+}

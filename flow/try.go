@@ -1,0 +1,154 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"webagent/browser"
+)
+
+// legacy is what a flow passes on to those that need it.
+type legacy struct {
+	vars  variables
+	url   string
+	state browser.State
+}
+
+// beginning is what a flow starts with.
+type beginning struct {
+	vars variables
+	url  string
+	page browser.PageOptions
+}
+
+// prepare ranks variables: those given to the run, then the flow's own, then those that it inherits.
+func (f *flow) prepare(options Options, inherited []legacy) (b beginning, err error) {
+	b.vars = variables{}
+	for _, each := range inherited {
+		maps.Copy(b.vars, each.vars)
+		b.url = cmp.Or(each.url, b.url)
+	}
+	for name := range f.Vars {
+		delete(b.vars, canonical(name))
+	}
+	for name, value := range options.Vars {
+		b.vars.set(name, value)
+	}
+	if err := b.vars.define(f.Vars); err != nil {
+		return b, err
+	}
+	if f.URL != nil {
+		if _, err := b.vars.expand("goto", f.URL.Text); err != nil {
+			return b, placed(f.URL.At, err)
+		}
+	}
+	b.url = cmp.Or(startOf(f.file, b.vars), b.url)
+	b.page, err = f.pageOptions(options.Page, b.vars, b.url)
+	return b, err
+}
+
+// try runs a flow once, in a fresh page.
+func (f *flow) try(ctx context.Context, options *Options, inherited []legacy, needed bool, result *Result) (left legacy) {
+	began := time.Now()
+	r := &run{flow: f, options: options, result: result, timeout: defaultTimeout, rounds: map[string]int{}, recordings: slices.Clone(f.recordings)}
+	closePage, err := r.begin(ctx, inherited)
+	defer closePage()
+	if err == nil {
+		err = r.body(ctx, f.file, func() (err error) {
+			if needed {
+				left, err = r.bequeath(ctx)
+			}
+			return err
+		})
+		result.Usage = r.agent.usage
+	}
+	if err == nil && !options.Frozen {
+		err = r.saveLock()
+	}
+	result.Status, result.Seconds = Passed, secondsSince(began)
+	if slices.ContainsFunc(result.Steps, func(s StepResult) bool { return s.Old != nil }) {
+		result.Status = Healed
+	}
+	result.note(ctx, err)
+	return left
+}
+
+// note adds each of the errors that err joins to the result.
+func (r *Result) note(ctx context.Context, err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			r.note(ctx, each)
+		}
+		return
+	}
+	f, status := failureIn(err), Failed
+	switch {
+	case err == nil:
+		return
+	case f == nil && ctx.Err() != nil:
+		f, status = &Failure{Message: "the run was cancelled"}, Skipped
+	case f == nil:
+		f, status = &Failure{Message: err.Error()}, Errored
+	}
+	if r.Failures = append(r.Failures, f); len(r.Failures) == 1 {
+		r.Status = status
+	}
+}
+
+// begin opens the page, with the login state and at the address that the flow inherits.
+func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), err error) {
+	var scratch string
+	closePage = func() {
+		if r.page != nil {
+			r.page.Close()
+		}
+		_ = os.RemoveAll(scratch)
+	}
+	start, err := r.flow.prepare(*r.options, inherited)
+	if err == nil && start.page.Downloads == "" {
+		scratch, err = os.MkdirTemp("", "webagent-flow-")
+		start.page.Downloads = scratch
+	}
+	var chrome *browser.Browser
+	if err == nil {
+		chrome, err = r.options.Browser(ctx)
+	}
+	if err == nil {
+		r.page, err = chrome.NewPage(ctx, start.page)
+	}
+	if err != nil {
+		return closePage, err
+	}
+	r.vars, r.base, r.files = start.vars, start.url, start.page.Files
+	r.agent = &agent{page: r.page, options: r.options}
+	r.checker = &checker{finder: finder{page: r.page}, judge: r.agent.judge}
+	if r.options.State != nil {
+		err = r.page.LoadState(ctx, *r.options.State)
+	}
+	last := ""
+	for _, each := range inherited {
+		err, last = cmp.Or(err, r.page.LoadState(ctx, each.state)), cmp.Or(each.url, last)
+	}
+	if err == nil && r.flow.URL == nil && last != "" && r.flow.Steps[0].Goto == "" {
+		err = r.step(ctx, step{At: r.flow.Needs.At, Goto: strings.ReplaceAll(last, "${", "$${")})
+	}
+	return closePage, err
+}
+
+func (r *run) bequeath(ctx context.Context) (legacy, error) {
+	if err := dismissAlert(ctx, r.page); err != nil && !errors.Is(err, errNoDialog) {
+		return legacy{}, err
+	}
+	g, err := r.page.Glance(ctx)
+	if err != nil {
+		return legacy{}, err
+	}
+	state, err := r.page.State(ctx)
+	return legacy{vars: maps.Clone(r.vars), url: map[bool]string{true: g.URL}[strings.HasPrefix(g.URL, "http")], state: state}, err
+}

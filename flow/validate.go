@@ -1,0 +1,96 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"webagent/browser"
+)
+
+// unknown stands for a value that only a run can give.
+const unknown = "unknown.invalid"
+
+// Validate finds what would fail whatever the pages do: undefined variables, unset secrets, missing files and bad settings.
+func (s *Suite) Validate(options Options) error {
+	if err := options.validate(); err != nil {
+		return err
+	}
+	var faults []error
+	ends := map[*flow]legacy{}
+	for _, f := range s.flows {
+		var inherited []legacy
+		for _, needed := range f.needed() {
+			inherited = append(inherited, ends[needed])
+		}
+		start, err := f.prepare(options, inherited)
+		if err == nil {
+			rehearsal := rehearsal{vars: start.vars, base: start.url}
+			err = rehearsal.body(f.file)
+		}
+		ends[f], faults = legacy{vars: start.vars, url: start.url}, append(faults, err)
+	}
+	return joinDistinct(faults)
+}
+
+// rehearsal goes through every branch once, with no browser.
+type rehearsal struct {
+	vars  variables
+	base  string
+	steps int
+}
+
+func (r *rehearsal) body(f *file) error {
+	if f.URL != nil {
+		if err := r.all([]step{{At: f.URL.At, Goto: f.URL.Text}}); err != nil {
+			return err
+		}
+	}
+	return r.all(slices.Concat(f.Steps, f.Teardown))
+}
+
+func (r *rehearsal) all(steps []step) error {
+	for _, s := range steps {
+		if err := placed(s.At, r.step(s)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rehearsal) step(written step) error {
+	if r.steps++; r.steps > maxStepsRun {
+		return fmt.Errorf("with its subflows the flow has over %d steps: split it", maxStepsRun)
+	}
+	s, err := expandIn(r.vars, written.head())
+	added := variables{}
+	switch {
+	case err != nil:
+	case s.Goto != "" && !strings.Contains(s.Goto, unknown):
+		_, err = resolveAddress(r.base, s.Goto)
+	case s.Press != nil && !strings.Contains(s.Press.Key, unknown):
+		err = browser.CheckKey(s.Press.Key)
+	case s.Upload != nil:
+		_, err = pathsBeside(s.At, slices.DeleteFunc(s.Upload.File, func(path string) bool { return strings.Contains(path, unknown) }))
+	case s.Extract != nil:
+		r.vars.set(s.Extract.Into, unknown)
+	case s.ForEach != nil:
+		for name := range s.ForEach.items()[0] {
+			added[name] = unknown
+		}
+	case s.Run != "":
+		added, err = r.vars.forSubflow(s)
+	}
+	if err != nil {
+		return err
+	}
+	if s.Goto != "" {
+		r.base = cmp.Or(r.base, "http://"+unknown)
+	}
+	defer r.vars.shadow(added)()
+	if s.subflow != nil {
+		return r.body(s.subflow)
+	}
+	return r.all(slices.Concat(written.nested()...))
+}
