@@ -7,7 +7,6 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -122,15 +121,7 @@ func (f *fixture) reported(want ...string) {
 	}
 }
 
-// holds checks that text has each of parts, and none of those that start with "!".
-func holds(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if absent, negated := strings.CutPrefix(part, "!"); strings.Contains(text, absent) == negated {
-			t.Fatalf("want %q in\n%s", part, text)
-		}
-	}
-}
+var holds = testsite.Holds
 
 // shorten lowers a limit for one test, so that reaching it is quick.
 func shorten[T any](t *testing.T, limit *T, to T) {

@@ -5,15 +5,14 @@ package browser
 // These tests work front ends that others wrote. scripts/frontends installs them and runs this file.
 
 import (
-	"bufio"
 	"io"
 	"net/http"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"webagent/internal/testsite"
 )
 
 const tools = "../.tools"
@@ -74,27 +73,8 @@ func openBundle(t *testing.T, name string) *flow {
 	return f.step(f.last, nil)
 }
 
-func serveDjango(t *testing.T) string {
-	server := exec.CommandContext(t.Context(), tools+"/django/bin/python", "../testdata/frontends/admin_site.py", filepath.Join(t.TempDir(), "db"))
-	var log strings.Builder
-	server.Stderr = &log
-	out, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	address, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		t.Fatalf("Django did not start: %v\n%s", server.Wait(), &log)
-	}
-	t.Cleanup(func() { _ = server.Wait() })
-	return strings.TrimSpace(address)
-}
-
 func TestFrontendDjangoAdmin(t *testing.T) {
-	site := serveDjango(t)
+	site := testsite.Django(t)
 	hasGroups := func(want string) {
 		t.Helper()
 		answer, err := http.Get(site + "/groups")

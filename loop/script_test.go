@@ -197,12 +197,4 @@ func ownTool(name string, readOnly bool, run func(context.Context) (string, erro
 	return Tool{Name: name, ReadOnly: readOnly, Run: func(ctx context.Context, _ json.RawMessage) (string, error) { return run(ctx) }}
 }
 
-// holds checks that text has each of parts, and none of those that start with "!".
-func holds(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if absent, negated := strings.CutPrefix(part, "!"); strings.Contains(text, absent) == negated {
-			t.Errorf("want %q in\n%s", part, text)
-		}
-	}
-}
+var holds = testsite.Holds

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"webagent/internal/testsite"
 )
 
 // server answers each request with the next of its replies, and keeps the requests' bodies.
@@ -96,12 +98,4 @@ func written(calls []Call) string {
 	return strings.Join(texts, " ")
 }
 
-// holds checks that text has each of parts, and none of those that start with "!".
-func holds(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if absent, negated := strings.CutPrefix(part, "!"); strings.Contains(text, absent) == negated {
-			t.Errorf("want %s in\n%s", part, text)
-		}
-	}
-}
+var holds = testsite.Holds

@@ -89,3 +89,13 @@ func Repeat(n int, format string) string {
 	}
 	return text.String()
 }
+
+// Holds checks that text has each of parts, and none of those that start with "!".
+func Holds(t testing.TB, text any, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if absent, negated := strings.CutPrefix(part, "!"); strings.Contains(fmt.Sprint(text), absent) == negated {
+			t.Errorf("want %q in\n%v", part, text)
+		}
+	}
+}

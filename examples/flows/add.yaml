@@ -1,0 +1,9 @@
+# yaml-language-server: $schema=../../docs/flow.schema.json
+# A subflow: checkout.yaml runs it, so a run of this folder leaves it out.
+vars:
+  quantity: 1
+steps:
+  - fill: {label: Search products, value: "${product}", submit: true}
+  - click: {role: link, name: "${product}"}
+  - fill: {label: Quantity, value: "${quantity}"}
+  - click: Add to basket

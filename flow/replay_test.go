@@ -1,0 +1,116 @@
+package flow
+
+import (
+	"net/http"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+// changing is a page that a test can replace between runs.
+type changing struct{ atomic.Value }
+
+func newChanging(t *testing.T, html string, replies ...string) (*rig, *changing) {
+	page := &changing{}
+	page.Store(html)
+	return newRig(t, func(*http.Request) string { return page.Load().(string) }, replies...), page
+}
+
+func rows(names ...string) (html string) {
+	for _, name := range names {
+		html += `<tr><td>` + name + `<td><button onclick="report('` + name + `'); closest('tr').remove()">Remove</button>`
+	}
+	return "<table>" + html + "</table><button>Idle</button>"
+}
+
+const patientless = "timeout: 200ms\n" + start
+
+func TestARecordingFollowsRowsAndVariables(t *testing.T) {
+	r, page := newChanging(t, rows("Mug", "Pen", "Cup"), `click {"ref":"e999"}`, `click {"ref":"<Idle>"}`, `click {"ref":"<Pen/Remove>"}`, done)
+	r.options.Vars["thing"] = "Pen"
+	holds(t, r.passes(patientless+"- ai: remove the ${thing}"), "recorded")
+	recorded := r.read("a.lock")
+	holds(t, recorded, "version: 1", `- click: {role: button, name: Remove, row: "${thing}"}`, "!Idle", "!e999", "!Pen")
+
+	page.Store(rows("Cup", "Pen lid", "Mug", "Pen"))
+	holds(t, r.ends(Passed), "replayed")
+	r.options.Vars["thing"], r.options.Frozen = "Cup", true
+	r.ends(Passed)
+	for _, misfit := range []string{rows("Mug"), rows("Cup holder"), rows("Cup", "Cup")} {
+		page.Store(misfit)
+		holds(t, r.ends(Failed), "a.yaml:4: the recording no longer fits at a.lock:", "--frozen allows no model")
+	}
+	r.reported("Pen", "Pen", "Cup")
+	if r.read("a.lock") != recorded {
+		t.Errorf("a replay changed the lock:\n%s", r.read("a.lock"))
+	}
+}
+
+const form = `<input aria-label=Name onchange="report(value)"><p></p><button onclick="$('p').textContent = 'Sent'">Send</button>`
+
+func TestHealingGoesOnWhereTheReplayStopped(t *testing.T) {
+	r, page := newChanging(t, form, `type {"ref":"<Name>","text":"Tester"}`, `click {"ref":"<Send>"}`, done)
+	r.passes(patientless + "- ai: send the form\n- expect: Sent")
+	recorded := r.read("a.lock")
+
+	page.Store(strings.ReplaceAll(strings.ReplaceAll(form, ">Send<", ">Submit<"), "'Sent'", "'Error'"))
+	r.model.Add(`click {"ref":"<Submit>"}`, done)
+	if r.ends(Failed); r.read("a.lock") != recorded {
+		t.Error("a flow that failed saved its repair")
+	}
+
+	page.Store(strings.ReplaceAll(form, ">Send<", ">Submit<"))
+	r.model.Add(`click {"ref":"<Submit>"}`, done)
+	holds(t, r.ends(Healed), "old: [click: {role: button, name: Send}] new: [click: {role: button, name: Submit}]")
+	holds(t, r.read("a.lock"), "value: Tester", "Submit", "!name: Send")
+	r.ends(Passed)
+	r.reported("Tester", "Tester", "Tester", "Tester")
+}
+
+func TestEditingAStepDiscardsItsRecording(t *testing.T) {
+	r := newRig(t, form, `click {"ref":"<Send>"}`, done, `type {"ref":"<Name>","text":"${secret.FLOW_TEST_PASSWORD}"}`, done)
+	r.passes(start + "- ai: send it")
+	r.options.Frozen = true
+	r.fails(start+"- ai: type ${secret.FLOW_TEST_PASSWORD}", "has no recording")
+	r.options.Frozen = false
+	r.ends(Passed)
+	holds(t, r.read("a.lock"), `value: "${secret.FLOW_TEST_PASSWORD}"`, "!Send", "!"+password)
+}
+
+func TestARecordingThatIgnoresAVariableServesOnlyItsValue(t *testing.T) {
+	r := newRig(t, form, `type {"ref":"<Name>","text":"NO"}`, done)
+	r.options.Vars["country"] = "Norway"
+	r.passes(start + "- ai: type the code of ${country}")
+	r.options.Frozen = true
+	r.ends(Passed)
+	r.options.Vars["country"] = "Peru"
+	holds(t, r.ends(Failed), "has no recording for its text and variables")
+}
+
+func TestTheModelsWordIsMarkedAndCanFailAFlow(t *testing.T) {
+	no := `done {"success":false,"answer":"It is red"}`
+	r := newRig(t, form, done, no, no, `click {"ref":"<Send>"}`, done, `done {"success":true,"answer":"42"}`, "401")
+	holds(t, r.passes(start+"- expect: {ai: it is blue}"), "judged by the model")
+	holds(t, r.ends(Failed), "It is red")
+	r.fails(start+"- ai: paint it", "the model could not do it")
+	holds(t, r.passes(start+"- ai: send it\n  record: false\n- extract: {ai: the total, into: total}"), `total is "42"`)
+	holds(t, r.ends(Errored), "OPENAI_API_KEY")
+	if r.read("a.lock") != "" {
+		t.Errorf("there is a lock:\n%s", r.read("a.lock"))
+	}
+}
+
+func TestALockOfVersionOneStillReplays(t *testing.T) {
+	stored, err := os.ReadFile("testdata/version1.lock")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := newRig(t, form+rows("Mug", "Pen"))
+	r.options.Vars["thing"] = "Pen"
+	saved := "\ufeff" + strings.ReplaceAll(string(stored), "\n", "\r\n")
+	r.write("a.lock", saved).passes(start + "- ai: send the form\n- ai: remove the ${thing}")
+	if r.reported("Tester", "Pen"); r.read("a.lock") != saved {
+		t.Error("the lock was rewritten")
+	}
+}

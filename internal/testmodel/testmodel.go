@@ -1,0 +1,79 @@
+// Package testmodel is a Chat Completions server that follows a script, for tests.
+package testmodel
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// Done is the reply that claims success.
+const Done = `done {"success":true,"answer":"All done"}`
+
+// Server is a running model.
+type Server struct {
+	URL string
+	// Asked gets each request's body.
+	Asked chan string
+
+	mu      sync.Mutex
+	replies []string
+}
+
+// Serve runs a model until the test ends, and fails the test if its replies run out.
+// A reply is "401", or a call such as `click {"ref":"<Save>"}`, where <Save> stands for the ref of the last element
+// with that name, and <Blue mug/Remove> for that of the Remove that follows Blue mug.
+func Serve(t testing.TB, replies ...string) *Server {
+	s := &Server{Asked: make(chan string, 1000), replies: replies}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		s.Asked <- string(body)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if len(s.replies) == 0 {
+			t.Errorf("the script ran out at\n%s", body[max(0, len(body)-200):])
+			s.replies = []string{"401"}
+		}
+		Answer(w, s.replies[0], string(body))
+		s.replies = s.replies[1:]
+	}))
+	t.Cleanup(server.Close)
+	s.URL = server.URL
+	return s
+}
+
+// Add extends the script.
+func (s *Server) Add(replies ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.replies = append(s.replies, replies...)
+}
+
+var nameInBrackets = regexp.MustCompile(`<([^<>"]+)>`)
+
+// Answer writes one reply to a request.
+func Answer(w http.ResponseWriter, reply, request string) {
+	if reply == "401" {
+		http.Error(w, `{"error":{"message":"Wrong key"}}`, http.StatusUnauthorized)
+		return
+	}
+	name, arguments, _ := strings.Cut(reply, " ")
+	encoded, _ := json.Marshal(nameInBrackets.ReplaceAllStringFunc(arguments, func(match string) string { return refOf(match[1:len(match)-1], request) }))
+	w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprintf(w, `data: {"choices":[{"delta":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]},"finish_reason":"stop"}],"usage":{"prompt_tokens":1000,"completion_tokens":10}}`+"\n\n", name, encoded)
+}
+
+func refOf(name, request string) string {
+	before := ""
+	if row, own, inRow := strings.Cut(name, "/"); inRow {
+		before, name = regexp.QuoteMeta(row)+`[^\[]*`, own
+	}
+	found := regexp.MustCompile(before+`\[(e\d+)\] \w+ \\"`+regexp.QuoteMeta(name)+`\\"`).FindAllStringSubmatch(request, -1)
+	return append([][]string{{"", "missing"}}, found...)[len(found)][1]
+}
