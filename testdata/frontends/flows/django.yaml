@@ -16,7 +16,7 @@ steps:
   - fill: {label: Name, value: Editors in chief}
   - click: Save
   - expect: {visible: {role: row, text: Editors in chief}}
-  - click: {role: link, name: Editors in chief, row: Editors in chief}
+  - click: {role: link, name: Editors in chief, near: Select group to change}
   - click: Delete
   - click: Yes, I’m sure
   - expect: {text: 0 groups, hidden: {role: row, text: Editors}}
