@@ -20,7 +20,8 @@ type action struct {
 	// effective is set by an act whose effect the page need not show.
 	effective bool
 	// plain is set when did already says all about a change of value or position.
-	plain bool
+	plain   bool
+	differs bool
 	// secret is set when what is typed holds a secret.
 	secret bool
 	// hint says what to try if nothing changed.
@@ -142,6 +143,9 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 	}
 	return err
 }
+
+// differ notes that the target holds something else than it was given.
+func (a *action) differ(note string) { a.notes, a.differs = append(a.notes, note), true }
 
 // aimAt makes ref the action's target.
 func (p *Page) aimAt(a *action, ref string) (err error) {

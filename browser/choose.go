@@ -59,7 +59,7 @@ func (p *Page) chooseNative(ctx context.Context, a *action, option string, exact
 	}
 	held, err := call[*string](ctx, p, r.world, "finishChoice")
 	if a.plain = held == nil; held != nil {
-		a.notes = append(a.notes, "But the list now shows "+untrusted.Quote(*held)+".")
+		a.differ("But the list now shows " + untrusted.Quote(*held) + ".")
 	}
 	return err
 }

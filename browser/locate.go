@@ -26,7 +26,7 @@ const (
 	ToUpload Purpose = "upload" // A file field beats all else, even a hidden one.
 )
 
-// TopFrame, as a Query's Frame, leaves out all child frames.
+// TopFrame is the Frame of a Query that leaves out all child frames.
 const TopFrame = "top"
 
 // Query describes visible elements the way a person would. All that it gives must hold, and
@@ -42,9 +42,9 @@ type Query struct {
 	Name  *Phrase `json:"name"`
 	Label *Phrase `json:"label"`
 	Text  *Phrase `json:"text"`
-	// Row is text in the same table row, list item or card. Near may also be on the same line, in a heading above, or close by.
-	Row  *Phrase `json:"row"`
-	Near *Phrase `json:"near"`
+	// Row are texts in the same table row, list item or card. Near may also be on the same line, in a heading above, or close by.
+	Row  []Phrase `json:"row,omitempty"`
+	Near []Phrase `json:"near,omitempty"`
 	// Frame is the title, name, id or path of a frame around the element.
 	Frame string `json:"-"`
 	// Exact leaves out partial matches.
@@ -67,6 +67,8 @@ type Match struct {
 	// RowTexts, Headings and Frame are what a Query's Row, Near and Frame could say of it.
 	RowTexts, Headings []string
 	Frame              string `json:"-"`
+	// Neighbours are the texts in a small box around a button or link that has no row, such as the only card.
+	Neighbours []string
 }
 
 // inFront is the part of a rank that says that no modal is in the way.
@@ -164,11 +166,21 @@ func (p *Page) locateIn(ctx context.Context, w *world, q Query, names []string, 
 
 // withSecrets fills in the references in a query, for a frame that may be told them.
 func (p *Page) withSecrets(q Query, w *world) Query {
-	for _, phrase := range []**Phrase{&q.Any, &q.Name, &q.Label, &q.Text, &q.Row, &q.Near} {
-		if *phrase != nil && !(*phrase).Pattern {
-			if filled, err := p.vault.Fill((*phrase).Text, originOf(p.urlOf(w))); err == nil {
-				*phrase = &Phrase{Text: filled}
-			}
+	fill := func(phrase Phrase) Phrase {
+		if filled, err := p.vault.Fill(phrase.Text, originOf(p.urlOf(w))); err == nil && !phrase.Pattern {
+			phrase.Text = filled
+		}
+		return phrase
+	}
+	for _, phrase := range []**Phrase{&q.Any, &q.Name, &q.Label, &q.Text} {
+		if *phrase != nil {
+			*phrase = new(fill(**phrase))
+		}
+	}
+	for _, list := range []*[]Phrase{&q.Row, &q.Near} {
+		*list = slices.Clone(*list)
+		for i, phrase := range *list {
+			(*list)[i] = fill(phrase)
 		}
 	}
 	return q

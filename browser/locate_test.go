@@ -48,9 +48,9 @@ func TestLocate(t *testing.T) {
 		"a label without its colon":   {Query{Label: words("Email"), Exact: true}, "email"},
 		"all that tie":                {Query{Any: words("Refund")}, "r3 r350 r30"},
 		"the last":                    {Query{Any: words("Refund"), Skip: -1}, "r30"},
-		"a row by a whole number":     {Query{Any: words("Refund"), Row: words("Order 3")}, "r3"},
-		"no other row will do":        {Query{Any: words("Refund"), Row: words("Order 4")}, ""},
-		"under a heading":             {Query{Label: words("City"), Near: words("Shipping")}, "shipping"},
+		"a row by a whole number":     {Query{Any: words("Refund"), Row: []Phrase{{Text: "Order 3"}}}, "r3"},
+		"no other row will do":        {Query{Any: words("Refund"), Row: []Phrase{{Text: "Order 4"}}}, ""},
+		"under a heading":             {Query{Label: words("City"), Near: []Phrase{{Text: "Shipping"}}}, "shipping"},
 		"in any frame":                {Query{Any: words("Pay")}, "pay"},
 		"in a named frame":            {Query{Role: "button", Frame: "payment"}, "pay"},
 		"in the top frame only":       {Query{Any: words("Pay"), Frame: TopFrame}, ""},
@@ -67,7 +67,7 @@ func TestLocate(t *testing.T) {
 func TestMatchesCanBeActedOnAndReadBack(t *testing.T) {
 	f := open(t, `<div style=height:3000px></div><ul><li>Milk <label>Note <input></label><li>Tea <label>Note <input type=password value=hush></label></ul>`)
 	note := func(row string) Match {
-		matches, total, err := f.Locate(f.ctx, Query{Label: words("Note"), Row: words(row)})
+		matches, total, err := f.Locate(f.ctx, Query{Label: words("Note"), Row: []Phrase{{Text: row}}})
 		if err != nil || total != 1 {
 			t.Fatalf("got %d matches, %v", total, err)
 		}

@@ -110,3 +110,9 @@ func TestAConfirmationCountsEvenIfItWasThereBefore(t *testing.T) {
 		t.Error("the wrong action is confirmed")
 	}
 }
+
+func TestWhatVanishesFromTheEndIsAChange(t *testing.T) {
+	for _, vanish := range []string{"parentNode.remove()", "parentNode.hidden = true", "setTimeout(() => parentNode.remove(), 50)"} {
+		open(t, `<ul><li>Milk<li>Tea <button onclick="`+vanish+`">Drop</button></ul>`).click("Drop").says(`Gone: "Tea`)
+	}
+}

@@ -32,6 +32,10 @@ type Outcome struct {
 	Confirmed bool
 	// NewDocument reports that another document or tab is current, so earlier refs are void.
 	NewDocument bool
+	// Differs reports that the field or list does not hold what was put in it.
+	Differs bool
+	// Loading reports that something which the action started had not ended when the wait for it did.
+	Loading bool
 	// Messages appeared and vanished again before View was taken.
 	Messages []string
 	// Problems are the failed requests and script errors that the action caused.
@@ -45,7 +49,7 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	seen := locked(p, func() activity { return p.activity })
 	o := Outcome{
 		Target: a.target.Element, Option: a.option, View: after.View, Messages: after.vanished, Problems: seen.problems,
-		NewDocument: after.world != before.world,
+		NewDocument: after.world != before.world, Differs: a.differs, Loading: seen.stalled,
 	}
 	effects, slight := p.describeChange(before, after, how)
 	if state := newState(a.target.Ref, before, after); state != "" {

@@ -255,11 +255,11 @@ func (p *Page) readBack(ctx context.Context, a *action, wanted string) error {
 	switch {
 	case fold(held.Value) == fold(p.Mask(wanted)):
 	case held.Hidden:
-		a.notes = append(a.notes, "But the field now holds something else.")
+		a.differ("But the field now holds something else.")
 	case held.Value == "":
-		a.notes = append(a.notes, "But the field is empty now.")
+		a.differ("But the field is empty now.")
 	default:
-		a.notes = append(a.notes, "But the field now holds "+untrusted.Quote(tokens.Shorten(held.Value, listedSize*2))+".")
+		a.differ("But the field now holds " + untrusted.Quote(tokens.Shorten(held.Value, listedSize*2)) + ".")
 	}
 	return nil
 }

@@ -28,6 +28,9 @@ func (r *run) act(ctx context.Context, s step, f finder) (summary string, err er
 	if err != nil {
 		return "", err
 	}
+	if r.loading = outcome.Loading; outcome.Differs {
+		r.warn(s, forPeople(outcome.Summary))
+	}
 	if t := cmp.Or(s.Check, s.Uncheck); t != nil && outcome.Target.Ref != "" {
 		err = r.confirmTick(ctx, outcome.Target, s)
 	}

@@ -40,7 +40,7 @@ func TestAddressesTabsAndBack(t *testing.T) {
 		"/find": func(q *http.Request) string { return "Found " + q.FormValue("q") + "." }})
 	r.passes(`vars: {words: "salt & pepper #2"}` + "\n" + start + `
 - goto: /find?q=${words}
-- expect: {text: "Found ${words}.", url: /find}
+- expect: {text: "Found ${words}.", url: "/find?q=${words}"}
 - back
 - click: Help
 - expect: {visible: {role: heading, name: Manual}}
@@ -60,6 +60,8 @@ func TestDialogsAreAnsweredOnlyOnPurpose(t *testing.T) {
 - dialog: {answer: accept, value: Notes}`)
 	r.reported("false", "Notes")
 	r.fails(quick+"click: Delete, click: Save]}", `a confirm dialog is open, saying "Delete it?"`)
+	r.fails(quick+"click: Delete, expect: Delete it]}", "a.yaml:2: a confirm dialog is open")
+	r.fails(quick+"click: Save, expect: {no_text: Saved}]}", `a dialog says "Saved"`)
 }
 
 func TestFilesGoUpAndComeDown(t *testing.T) {
@@ -139,4 +141,8 @@ func TestAFlowSetsItsBrowser(t *testing.T) {
 		return user + " " + q.Header.Get("X-Team") + ` <script>document.write([innerWidth, navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone].join(' '))</script>`
 	})
 	r.passes("browser: {viewport: 700x500, locale: de-DE, time_zone: Asia/Tokyo, headers: {X-Team: qa}, basic_auth: 'tester:pw'}\n" + start + "- expect: tester qa 700 de-DE Asia/Tokyo")
+}
+
+func TestAFieldThatHoldsSomethingElseIsWarnedOf(t *testing.T) {
+	holds(t, newRig(t, `<input aria-label=Code maxlength=3>`).passes(start+"- fill: {label: Code, value: ABCDEF}"), `[a.yaml:3: Typed "ABCDEF"`)
 }

@@ -43,6 +43,11 @@ func (c check) Validate() error {
 	return nil
 }
 
+// isNegative reports whether a page that showed nothing would pass.
+func (c check) isNegative() bool {
+	return !slices.ContainsFunc(yamlfile.Given(c), func(key string) bool { return key != "no_text" && key != "hidden" && key != "timeout" })
+}
+
 type valueCheck struct {
 	target
 	Is      *string `key:"is" doc:"The whole value."`

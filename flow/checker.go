@@ -59,6 +59,9 @@ func (k *checker) onPage(ctx context.Context, c check) error {
 		text, where = m.Text, "in "+c.In.String()
 	}
 	f := k.compare(c, g, text, where)
+	if at := slices.IndexFunc(c.NoText, func(p phrase) bool { return p.in(g.Text) }); g.Dialog != "" && at >= 0 {
+		return &Failure{Message: fmt.Sprintf("expected no text %s, and a dialog says %q: if it should, answer it first with dialog", c.NoText[at], g.Text)}
+	}
 	// A dialog's message can answer for what is shown, but it says nothing of the page behind it.
 	if g.Dialog != "" && (f != nil || c.NoText != nil) {
 		f = notYet("the page keeps opening dialogs")
@@ -99,7 +102,7 @@ func (k *checker) compare(c check, g browser.Glance, text, where string) *Failur
 }
 
 func missingText(f *Failure, p phrase, text string) *Failure {
-	f.explain = func(context.Context) { f.with("Nearest on the page", quoted(nearestLines(p.Words+p.Pattern, text))) }
+	f.nearest = func(context.Context) []string { return quoted(nearestLines(p.Words+p.Pattern, text)) }
 	return f
 }
 
@@ -194,6 +197,8 @@ func (v valueCheck) compare(m browser.Match) *Failure {
 	switch {
 	case m.Value == nil:
 		return notYet("%s is not a field, so it has no value: check its text, or whether it is checked", describe(m)).ambiguous()
+	case *m.Value != "" && strings.Trim(*m.Value, "•") == "" && (v.Is == nil || fold(*v.Is) != ""):
+		return fail("%s holds a password or a secret, which is never read back: check only that it is empty, or what it leads to", describe(m))
 	case v.Is != nil && fold(*v.Is) != fold(*m.Value):
 		return notYet("expected %s to hold %q, and it holds %q", describe(m), *v.Is, tokens.Shorten(*m.Value, 100))
 	case v.Is == nil && !(phrase{Pattern: v.Pattern}).in(*m.Value):
@@ -219,7 +224,7 @@ func (k *checker) countOf(ctx context.Context, c countCheck) error {
 	}
 	f := notYet("expected %s of %s to be visible, and found %d", strings.Replace(" "+wanted, " 0", " none", 1)[1:], c.target, total).listing("The matches", matches)
 	if total == 0 {
-		f.explain = func(ctx context.Context) { f.listing("Nearest on the page", k.nearest(ctx, c.target)) }
+		f.nearest = k.nearestTo(c.target)
 	}
 	return f
 }

@@ -114,3 +114,8 @@ func TestSelectionKeepsWhatIsNeeded(t *testing.T) {
 		}
 	}
 }
+
+func TestASubflowsAddressesAreRelativeToItsOwn(t *testing.T) {
+	r := newRig(t, testsite.Pages{"/": "Home", "/admin/": "Admin", "/admin/users": "Staff", "/users": "Customers"})
+	r.write("sub.yaml", "url: /admin/\nsteps: [goto: users, expect: Staff]").passes(start + "- run: sub.yaml\n- goto: users\n- expect: Customers")
+}

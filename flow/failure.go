@@ -29,8 +29,8 @@ type Failure struct {
 	unclear bool
 	// covered says that a dialog may be in the way.
 	covered bool
-	// explain adds details that are too costly to gather at every try.
-	explain func(context.Context)
+	// nearest lists what the page has instead, which is too costly to gather at every try.
+	nearest func(context.Context) []string
 }
 
 func (f *Failure) Error() string {
@@ -55,11 +55,7 @@ func (f *Failure) ambiguous() *Failure {
 }
 
 func (f *Failure) listing(title string, matches []browser.Match) *Failure {
-	var lines []string
-	for _, m := range matches {
-		lines = append(lines, describe(m))
-	}
-	return f.with(title, lines)
+	return f.with(title, describeAll(matches))
 }
 
 func (f *Failure) with(title string, lines []string) *Failure {
@@ -117,10 +113,9 @@ func retry(ctx context.Context, page *browser.Page, limit time.Duration, try fun
 				return err
 			}
 		}
-		if late {
-			if f.explain != nil {
-				f.explain(ctx)
-			}
+		if late && f.nearest != nil {
+			return f.with("Nearest on the page", f.nearest(ctx))
+		} else if late {
 			return f
 		}
 		select {

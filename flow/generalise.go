@@ -29,7 +29,7 @@ func generalise(steps []step, values map[string]string) (general []step) {
 }
 
 // pinsFor pins the variables that steps do not follow.
-func pinsFor(steps []step, values map[string]string) (pins map[string]string) {
+func pinsFor(steps []step, values map[string]string, instruction string) (pins map[string]string) {
 	followed := map[string]bool{}
 	yamlfile.Rewrite(steps, func(_, text string) string {
 		for _, name := range referenced(text) {
@@ -42,8 +42,8 @@ func pinsFor(steps []step, values map[string]string) (pins map[string]string) {
 		holders[strings.ToLower(value)]++
 	}
 	for name, value := range values {
-		// Of two variables with one value, nobody can say which the steps follow.
-		if !followed[name] || holders[strings.ToLower(value)] > 1 {
+		// Of a value that another variable or the instruction itself has too, nobody can say which the steps follow.
+		if !followed[name] || holders[strings.ToLower(value)] > 1 || (phrase{Words: value}).in(reference.ReplaceAllString(instruction, " ")) {
 			if pins == nil {
 				pins = map[string]string{}
 			}
@@ -54,7 +54,7 @@ func pinsFor(steps []step, values map[string]string) (pins map[string]string) {
 }
 
 // textKeys are those of a step that hold the user's or the page's words. Typed text keeps its letter case.
-var textKeys = map[string]bool{"name": false, "text": false, "row": false, "near": false, "option": false, "value": true, "goto": true, "file": true}
+var textKeys = map[string]bool{"name": false, "text": false, "row": false, "near": false, "option": false, "says": false, "value": true, "goto": true, "file": true}
 
 func withNames(key, text string, names []string, values map[string]string) string {
 	caseMatters, worded := textKeys[key]

@@ -27,6 +27,8 @@ const (
 type Suite struct {
 	// flows has each one after all that it needs.
 	flows []*flow
+	// aside are the files in folders that only run as subflows.
+	aside []string
 }
 
 // flow is a file that runs in a browser of its own.
@@ -80,6 +82,11 @@ func Load(paths ...string) (*Suite, error) {
 	}
 	if err := joinDistinct(faults); err != nil {
 		return nil, err
+	}
+	for _, f := range found {
+		if l.flows[f] == nil {
+			l.suite.aside = append(l.suite.aside, f.At.File)
+		}
 	}
 	return &l.suite, nil
 }

@@ -15,20 +15,23 @@ import (
 
 func TestFaultsAreFoundBeforeABrowserStarts(t *testing.T) {
 	for text, says := range map[string]string{
-		"steps:\n- clik: Save":                                 `a.yaml:2: "clik" is not known in steps: did you mean click?`,
-		"steps:\n- click: {role: buton}":                       "did you mean button?",
-		"steps:\n- click: Save\n  fill: {css: a, value: b}":    "a step does one thing",
-		"steps:\n- click: Order #5":                            "a.yaml:2: YAML ends this value at the #",
-		"steps:\n- back\n- expect: {text: ${name}}":            "a.yaml:3: this is not valid YAML",
-		"steps:\n- fill: {label: Name}":                        "fill needs value",
-		"steps:\n- repeat: {until: Done, steps: [back]}":       "repeat needs max",
-		"steps:\n- expect: {}":                                 "checks nothing",
-		"steps:\n- expect: {text: Done, timeout: 5}":           "with its unit",
-		"steps:\n- expect: {text: {pattern: '('}}":             "not a regular expression",
-		"steps:\n- press: Entr":                                "a.yaml:2: ",
-		"steps:\n- goto: /basket":                              "relative to nothing",
-		"steps: []":                                            "no steps",
-		"version: 2\nsteps: [back]":                            "upgrade webagent",
+		"steps:\n- clik: Save":                              `a.yaml:2: "clik" is not known in steps: did you mean click?`,
+		"steps:\n- click: {role: buton}":                    "did you mean button?",
+		"steps:\n- click: Save\n  fill: {css: a, value: b}": "a step does one thing",
+		"steps:\n- click: Order #5":                         "a.yaml:2: YAML ends this value at the #",
+		"steps:\n- back\n- expect: {text: ${name}}":         "a.yaml:3: this is not valid YAML",
+		"steps:\n- fill: {label: Name}":                     "fill needs value",
+		"steps:\n- repeat: {until: Done, steps: [back]}":    "repeat needs max",
+		"steps:\n- expect: {}":                              "checks nothing",
+		"steps:\n- expect: {text: Done, timeout: 5}":        "with its unit",
+		"steps:\n- expect: {text: {pattern: '('}}":          "not a regular expression",
+		"steps:\n- press: Entr":                             "a.yaml:2: ",
+		"steps:\n- goto: /basket":                           "relative to nothing",
+		"steps:\n- wait: 2s":                                "steps wait by themselves",
+		"steps:\n- expect: {no_text: '/Error \\d/'}":        "write {pattern:",
+		"steps:\n- {run: c.yaml, with: {usr: admin}}":       "did you mean user?",
+		"steps: []":                 "no steps",
+		"version: 2\nsteps: [back]": "upgrade webagent",
 		"vars: {customer: A}\nsteps:\n- click: ${custmer}":     "a.yaml:3: ${custmer} is not defined: did you mean customer?",
 		"vars: {a: '${b}', b: '${a}'}\nsteps: [back]":          "is not defined",
 		"steps:\n- click: ${env.FLOW_TEST_UNSET}":              "FLOW_TEST_UNSET is not set",
@@ -40,7 +43,7 @@ func TestFaultsAreFoundBeforeABrowserStarts(t *testing.T) {
 		"browser: {viewport: wide}\nsteps: [back]":             "a.yaml:1: ",
 		"steps:\n- if: Done\n  then:\n  - click: ${undefined}": "a.yaml:4: ",
 	} {
-		r := (&rig{t: t, dir: t.TempDir()}).write("a.yaml", text, "b.yaml", "needs: a.yaml\nsteps: [back]")
+		r := (&rig{t: t, dir: t.TempDir()}).write("a.yaml", text, "b.yaml", "needs: a.yaml\nsteps: [back]", "c.yaml", "vars: {user: guest}\nsteps: [click: '${user}']")
 		suite, err := Load(filepath.Join(r.dir, "a.yaml"))
 		if err == nil {
 			err = suite.Validate(Options{Vars: map[string]string{"base": "localhost"}})

@@ -92,8 +92,12 @@ func choose(all []recording, wanted recording, values map[string]string) (record
 				return true
 			}
 		}
-		return !r.sameStep(wanted) || (r.Round != wanted.Round && len(values) == 0)
+		return !r.sameStep(wanted)
 	})
+	// With no variable to tell rounds apart, another's recording serves only if they have all been alike.
+	if len(values) == 0 && (len(fitting) < 2 || slices.ContainsFunc(fitting, func(r recording) bool { return !slices.Equal(titles(r.Steps), titles(fitting[0].Steps)) })) {
+		fitting = slices.DeleteFunc(fitting, func(r recording) bool { return r.Round != wanted.Round })
+	}
 	// Of the other rounds, the latest before this one: where that was healed, so was the page.
 	distance := func(r recording) int { return max(wanted.Round-r.Round, (r.Round-wanted.Round)*maxRounds) }
 	if len(fitting) == 0 {

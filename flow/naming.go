@@ -12,11 +12,21 @@ import (
 	"webagent/browser"
 )
 
-// maxRivals is how many like elements are searched for the one that is to be named by its position among them.
+// maxRivals is how many like elements are searched for the one that is being named.
 const maxRivals = 200
 
-// name finds words for an element that will find it again, and tries them on the page as it is.
-// hint is the instruction: what that mentions identifies the element, and the rest may change.
+// naming narrows a target down to one element, and tries each addition on the page as it is.
+type naming struct {
+	finder
+	element browser.Match
+	purpose browser.Purpose
+	target  target
+	// at is the element's place among the target's matches, or -1, and total is their number.
+	at, total int
+}
+
+// name finds words for an element that will find it again.
+// hint is the instruction: all that it mentions identifies the element, and the rest may change.
 func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpose, hint string) (target, bool) {
 	base := target{Role: m.Role, Name: exactly(m.Name), Frame: m.Frame}
 	if !slices.Contains(roles, m.Role) {
@@ -25,64 +35,112 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 	if base.words() == nil {
 		base.TestID = m.TestID
 	}
-	candidates := placings(base, m, hint)
-	for _, t := range candidates {
-		if t.Validate() != nil {
-			return target{}, false
-		}
-		t.Exact = !f.strict && (t.Row != nil || t.Near != nil)
-		if matches, total, _ := f.all(ctx, t, purpose); total == 1 && len(matches) == 1 && matches[0].Ref == m.Ref {
-			return t, true
+	n := &naming{finder: f, element: m, purpose: purpose}
+	if base.Validate() != nil || !n.try(ctx, base, false) {
+		return target{}, false
+	}
+	n.addMentioned(ctx, hint)
+	// A row's button is named with its row even when it is the only one: next time, the only one may be another's.
+	selfNamed := base.Name != nil && (m.Role == "link" || (base.Name.in(hint) && m.Role != "button"))
+	for _, text := range wordedFirst(m.RowTexts) {
+		if unplaced := n.target.Row == nil && !selfNamed; unplaced || n.total > 1 {
+			n.try(ctx, n.target.inRow(text), !unplaced)
 		}
 	}
-	for _, t := range []target{candidates[0], base} {
-		q := f.query(t, purpose)
-		q.Limit = maxRivals
-		matches, total, _ := f.page.Locate(ctx, q)
-		at := slices.IndexFunc(matches, func(each browser.Match) bool { return each.Ref == m.Ref })
-		// A position alone would find whatever had moved there.
-		if t.Nth, t.Of = strconv.Itoa(at+1), total; at >= 0 && (t.words() != nil || t.Row != nil || t.TestID != "") {
-			return t, true
+	for _, text := range wordedFirst(m.Headings) {
+		if n.total > 1 {
+			n.try(ctx, n.target.under(text), true)
 		}
 	}
-	return target{}, false
+	if withID := n.target; n.total > 1 && m.TestID != "" {
+		withID.TestID = m.TestID
+		n.try(ctx, withID, true)
+	}
+	t := n.target
+	if n.total > 1 {
+		t.Nth, t.Of = strconv.Itoa(n.at+1), n.total
+	}
+	// A position alone would find whatever had moved there.
+	return t, n.at >= 0 && (n.total == 1 || t.words() != nil || t.Row != nil || t.TestID != "")
 }
 
-// placings lists the ways to say where an element is, best first.
-func placings(base target, m browser.Match, hint string) (all []target) {
-	var mentioned, worded, rest []target
-	for _, text := range m.RowTexts {
-		t := base
-		switch t.Row = exactly(text); {
-		case !strings.ContainsFunc(text, inWord) && !strings.ContainsFunc(text, unicode.IsLetter):
-		case t.Row.in(hint):
-			mentioned = append(mentioned, t)
-		case strings.ContainsFunc(text, unicode.IsLetter):
-			worded = append(worded, t)
-		default:
-			rest = append(rest, t)
+// try takes t if it still matches the element and, with narrower, has fewer matches.
+func (n *naming) try(ctx context.Context, t target, narrower bool) bool {
+	t.Exact = !n.strict && len(t.Row)+len(t.Near) > 0
+	q := n.query(t, n.purpose)
+	q.Limit = maxRivals
+	matches, total, _ := n.page.Locate(ctx, q)
+	at := slices.IndexFunc(matches, func(each browser.Match) bool { return each.Ref == n.element.Ref })
+	if (at < 0 && total <= maxRivals) || (narrower && total >= n.total) {
+		return false
+	}
+	n.target, n.at, n.total = t, at, total
+	return true
+}
+
+// addMentioned adds each text around the element that has a word of the hint which nothing has accounted for.
+func (n *naming) addMentioned(ctx context.Context, hint string) {
+	m, open := n.element, map[string]bool{}
+	for _, word := range wordsOf(hint) {
+		open[word] = !slices.Contains(wordsOf(m.Name), word)
+	}
+	add := func(text string, t target, least int) {
+		shared := slices.DeleteFunc(wordsOf(text), func(word string) bool { return !open[word] })
+		telling := slices.DeleteFunc(slices.Clone(shared), func(word string) bool { return len(word) < 3 || slices.Contains(fillers, word) })
+		// A short number in a cell is mostly a quantity that happens to be in the hint.
+		whole := len(shared) > 0 && quotes(hint, text) && (strings.ContainsFunc(text, unicode.IsLetter) || len(telling) > 0 || n.target.Row == nil)
+		if (whole || len(telling) >= least) && n.try(ctx, t, false) {
+			for _, word := range shared {
+				open[word] = false
+			}
 		}
 	}
-	slices.SortStableFunc(mentioned, func(a, b target) int { return len(b.Row.Words) - len(a.Row.Words) })
-	var headed []target
-	for _, text := range m.Headings {
-		t := base
-		if t.Near = exactly(text); t.Near != nil && t.Near.in(hint) {
-			mentioned = append(mentioned, t)
-		} else if t.Near != nil {
-			headed = append(headed, t)
+	for _, least := range []int{never, 1} { // Texts that the hint has whole come first.
+		for _, text := range wordedFirst(m.RowTexts) {
+			add(text, n.target.inRow(text), least)
 		}
 	}
-	// A row's button is named with its row even when it is the only one: next time, the only one may be another's.
-	if selfNamed := base.Name != nil && (m.Role == "link" || (base.Name.in(hint) && m.Role != "button")); selfNamed || len(worded)+len(rest) == 0 {
-		all = slices.Concat(mentioned, []target{base}, worded, rest, headed)
-	} else {
-		all = slices.Concat(mentioned, worded, rest, []target{base}, headed)
+	// What is further off counts only if there is little doubt.
+	for _, text := range wordedFirst(m.Headings) {
+		add(text, n.target.under(text), never)
 	}
-	if base.TestID = m.TestID; m.TestID != "" {
-		all = append(all, base)
+	for _, text := range wordedFirst(m.Neighbours) {
+		add(text, n.target.inRow(text), 2)
 	}
-	return all
+}
+
+// never is more words than any text shares with a hint.
+const never = 1 << 20
+
+var fillers = strings.Fields("the and for from with into that this its")
+
+// wordsOf takes each character for a word in the scripts that put no space between them.
+func wordsOf(text string) []string { return wordShape.FindAllString(strings.ToLower(text), -1) }
+
+var wordShape = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|\pN+`)
+
+// quotes reports whether hint has all of text, whatever the punctuation.
+func quotes(hint, text string) bool {
+	return strings.Contains(" "+strings.Join(wordsOf(hint), " ")+" ", " "+strings.Join(wordsOf(text), " ")+" ")
+}
+
+// wordedFirst drops the texts that are only signs, and puts numbers last, since they change most.
+func wordedFirst(texts []string) []string {
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return wordsOf(text) == nil })
+	slices.SortStableFunc(texts, func(a, b string) int {
+		return count(strings.ContainsFunc(b, unicode.IsLetter)) - count(strings.ContainsFunc(a, unicode.IsLetter))
+	})
+	return texts
+}
+
+func (t target) inRow(text string) target {
+	t.Row = append(slices.Clip(t.Row), *exactly(text))
+	return t
+}
+
+func (t target) under(heading string) target {
+	t.Near = append(slices.Clip(t.Near), *exactly(heading))
+	return t
 }
 
 // exactly is the phrase for a text from the page, which the browser may have cut short.
@@ -92,6 +150,9 @@ func exactly(text string) *phrase {
 	}
 	if fold(text) == "" {
 		return nil
+	}
+	if looksLikePattern.MatchString(text) {
+		return &phrase{Pattern: "^" + regexp.QuoteMeta(text) + "$"}
 	}
 	return &phrase{Words: text}
 }

@@ -27,8 +27,13 @@ func (p phrase) Validate() error {
 	if fold(p.Words) == "" && p.Pattern == "" {
 		return errors.New("an empty text would match anything: give some words, or {pattern: …}")
 	}
+	if looksLikePattern.MatchString(p.Words) {
+		return fmt.Errorf("%s would be looked for letter by letter: write {pattern: '%s'}", p.Words, p.Words[1:len(p.Words)-1])
+	}
 	return checkPattern(p.Pattern)
 }
+
+var looksLikePattern = regexp.MustCompile(`^/.*(\\[dswb]|\.[*+]|\||\^).*/$`)
 
 func checkPattern(pattern string) error {
 	if _, err := regexp.Compile(reference.ReplaceAllString(pattern, "x")); err != nil {
@@ -56,11 +61,20 @@ func fold(text string) string {
 	return norm.NFC.String(strings.Join(strings.Fields(untrusted.Printable(strings.ReplaceAll(text, "\r", " "))), " "))
 }
 
+// An amount is not found in its negative.
+var (
+	amount    = regexp.MustCompile(`^\p{Sc}?\d`)
+	minusSign = regexp.MustCompile(`(^|[\s(:])[-−]\p{Sc}?$`)
+)
+
 // in reports whether text has the phrase. A pattern may match the whole, or one line.
 func (p phrase) in(text string) bool {
 	if p.Pattern == "" {
-		for range wholeWords(strings.ToLower(fold(text)), strings.ToLower(fold(p.Words))) {
-			return true
+		text = strings.ToLower(fold(text))
+		for at := range wholeWords(text, strings.ToLower(fold(p.Words))) {
+			if !amount.MatchString(p.Words) || !minusSign.MatchString(text[max(0, at-8):at]) {
+				return true
+			}
 		}
 		return false
 	}
@@ -115,6 +129,9 @@ func inWord(r rune) bool {
 func (p phrase) isAt(current string) bool {
 	wanted, err := url.Parse(p.Words)
 	got, gotErr := url.Parse(current)
+	if err == nil {
+		_, err = url.ParseQuery(wanted.RawQuery) // Query would drop what it cannot read, and so ask for less.
+	}
 	if err != nil || gotErr != nil || (wanted.Host == "" && !strings.HasPrefix(p.Words, "/")) {
 		readable, _ := url.QueryUnescape(current)
 		return p.in(current) || p.in(readable)

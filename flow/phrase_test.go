@@ -12,7 +12,7 @@ import (
 func TestTextMatchesAsWholeWords(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"Quantity: 3", "Quantity: 30"}: false, {"Quantity: 3", "quantity:\u00a0\n3 left"}: true, {"3", "3.50"}: false, {"€3", "€3."}: true,
-		{"Saved", "Unsaved"}: false, {"café", "cafe\u0301"}: true, {"caf", "café"}: false, {"保存", "已保存。"}: true, {"a.c", "abc"}: false,
+		{"5.00", "Sum: -€5.00"}: false, {"5", "1-5"}: true, {"Saved", "Unsaved"}: false, {"café", "cafe\u0301"}: true, {"caf", "café"}: false, {"保存", "已保存。"}: true, {"a.c", "abc"}: false,
 	} {
 		if (phrase{Words: pair[0]}).in(pair[1]) != want {
 			t.Errorf("%q in %q is not %v", pair[0], pair[1], want)
@@ -22,7 +22,7 @@ func TestTextMatchesAsWholeWords(t *testing.T) {
 
 func TestAddressesMatchByTheirParts(t *testing.T) {
 	for wanted, want := range map[string]bool{
-		"/login": true, "/login/": true, "/basket": false, "/login?next=/basket": true, "/login?next=/": false, "https://shop.test/login": false, "basket": true,
+		"/login": true, "/login/": true, "/basket": false, "/login?next=/basket": true, "/login?next=/": false, "https://shop.test/login": false, "basket": true, "/login?a=50%": false,
 	} {
 		if (phrase{Words: wanted}).isAt("http://shop.test/login?a=1&next=%2Fbasket") != want {
 			t.Errorf("%q is not %v", wanted, want)

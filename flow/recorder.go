@@ -105,7 +105,7 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 	named = true
 	var m browser.Match
 	name := func(q browser.Query, purpose browser.Purpose) (t target) {
-		if q == (browser.Query{}) {
+		if q.Ref == "" && q.Any == nil {
 			return t
 		}
 		matches, total, _ := r.page.Locate(ctx, q)
@@ -149,6 +149,10 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 		s.Dialog = &dialog{Answer: map[bool]string{true: "accept", false: "dismiss"}[flag("accept")]}
 		if text, given := args["text"]; given {
 			s.Dialog.Value = &text
+		}
+		// A yes to one question is no yes to another.
+		if g, _ := r.page.Glance(ctx); g.Dialog == "confirm" || g.Dialog == "prompt" {
+			s.Dialog.Says = exactly(fold(g.Text))
 		}
 	case "tab":
 		number, _ := strconv.Atoi(strings.TrimFunc(args["id"], func(r rune) bool { return r < '0' || r > '9' }))

@@ -37,7 +37,8 @@ func (r *run) ai(ctx context.Context, written step, task string, shown *StepResu
 	old, recorded := choose(r.recordings, key, values)
 	if !recorded {
 		if why := r.agent.unavailable(); why != "" {
-			return fail("this step has no recording for its text and variables in %s, and %s", lockPath(r.flow.At.File), why)
+			return fail("this step has no recording for its text and variables%s in %s, and %s",
+				map[bool]string{true: fmt.Sprintf(" (round %d)", key.Round+1)}[key.Round > 0], lockPath(r.flow.At.File), why)
 		}
 		shown.Mode = ModeRecorded
 		return r.record(ctx, written, task, task, key, values, shown)
@@ -99,13 +100,13 @@ func (r *run) record(ctx context.Context, written step, task, prompt string, key
 	shown.New, key.Steps = titles(added), append(key.Steps, added...)
 	if recorder.gap != "" {
 		shown.Mode, shown.New = ModeModel, nil
-		r.result.Warnings = append(r.result.Warnings, fmt.Sprintf("%s: not recorded, because %s", written.At, recorder.gap))
+		r.warn(written, "not recorded, because "+recorder.gap)
 		return nil
 	}
 	if len(key.Steps) == 0 {
-		r.result.Warnings = append(r.result.Warnings, fmt.Sprintf("%s: the model did nothing, so a replay will neither do nor check anything here", written.At))
+		r.warn(written, "the model did nothing, so a replay will neither do nor check anything here")
 	}
-	key.Pins = pinsFor(key.Steps, values)
+	key.Pins = pinsFor(key.Steps, values, written.AI)
 	r.recordings = append(slices.DeleteFunc(r.recordings, func(old recording) bool { return old.sameStep(key) && old.Round == key.Round }), key)
 	return nil
 }

@@ -114,3 +114,53 @@ func TestALockOfVersionOneStillReplays(t *testing.T) {
 		t.Error("the lock was rewritten")
 	}
 }
+
+func TestARecordingKeepsAllThatItsInstructionMentions(t *testing.T) {
+	const button = `<button onclick="report('hit'); this.remove()">Remove</button>`
+	table := func(rows ...string) string {
+		return "<table><tr><td>" + strings.ReplaceAll(strings.Join(rows, "|"+button+"<tr><td>"), "|", "<td>") + "<td>" + button + "</table>"
+	}
+	for instruction, c := range map[string]struct{ after, recorded, changed string }{
+		"remove the Green cup":   {"cup", "<div><div>Green cup</div>" + button + "</div>", "<div><div>Red plate</div>" + button + "</div>"},
+		"remove the mug":         {"ml", `<li>Blue mug, 300 ml <a href=# onclick="report('hit'); this.remove()">Remove</a>`, `<li>Red plate <a href=# onclick="report('hit')">Remove</a>`},
+		"drop Kim's pending one": {"Pending", table("Kim Ray|Pending", "Lee|Shipped"), table("Kim Ray|Shipped", "Lee|Pending")},
+		"drop Kim from Staging":  {"Kim", "<h2>Staging</h2>" + table("Kim") + "<h2>Live</h2>" + table("Lee"), "<h2>Staging</h2>" + table("Lee") + "<h2>Live</h2>" + table("Kim")},
+		"drop invoice 1001":      {"Acme", table("#1001|Acme"), table("#1007|Acme")},
+		"drop Ann Ray":           {"Ray", table("Ann|Lee", "Bo|Ray", "Ann|Ray"), table("Ann|Lee", "Bo|Ray", "Ann|Cole")},
+	} {
+		t.Run(instruction, func(t *testing.T) {
+			r, page := newChanging(t, c.recorded, `click {"ref":"<`+c.after+`/Remove>"}`, done)
+			r.passes(patientless + "- ai: " + instruction)
+			r.options.Frozen = true
+			r.ends(Passed)
+			page.Store(c.changed)
+			r.ends(Failed)
+			r.reported("hit", "hit")
+		})
+	}
+}
+
+func TestAYesIsReplayedOnlyToTheSameQuestion(t *testing.T) {
+	const asks = `<button onclick="report(confirm('Delete 1 draft?'))">Delete</button>`
+	r, page := newChanging(t, asks, `click {"ref":"<Delete>"}`, `dialog {"accept":true}`, done)
+	r.passes(patientless + "- ai: delete the draft")
+	r.options.Frozen = true
+	r.ends(Passed)
+	page.Store(strings.ReplaceAll(asks, "1 draft", "all posts"))
+	holds(t, r.ends(Failed), `it says "Delete all posts?"`)
+}
+
+func TestRoundsThatWereAlikeServeAnother(t *testing.T) {
+	r := newRig(t, notepad, `click {"ref":"<More>"}`, done, `click {"ref":"<More>"}`, done)
+	r.options.Vars["n"] = "3"
+	r.passes(start + `- repeat: {until: "Guests: ${n}", max: 5, steps: [ai: add a guest]}`)
+	r.options.Vars["n"], r.options.Frozen = "5", true
+	r.ends(Passed)
+}
+
+func TestAValueThatTheInstructionHasTooIsPinned(t *testing.T) {
+	steps := []step{{Fill: &fill{target: target{Row: []phrase{{Words: "Room ${n}"}}}, Value: "${n}"}}}
+	if values := map[string]string{"n": "2"}; pinsFor(steps, values, "in Room 2 set guests to ${n}") == nil || pinsFor(steps, values, "fill Room ${n}") != nil {
+		t.Error("the wrong one is pinned")
+	}
+}

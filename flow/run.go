@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"time"
 
 	"webagent/browser"
@@ -36,6 +37,8 @@ type run struct {
 	files   []string
 	timeout time.Duration
 	depth   int
+	// loading says that the last action's work had not ended, and that no check has seen it end.
+	loading bool
 
 	recordings []recording
 	rounds     map[string]int
@@ -48,6 +51,10 @@ func (r *run) body(ctx context.Context, f *file, finish func() error) (err error
 	r.timeout = *cmp.Or(f.Timeout, &r.timeout)
 	if f.URL != nil {
 		err = r.step(ctx, step{At: f.URL.At, Goto: f.URL.Text})
+		defer func(before string) { r.base = before }(r.base)
+		if written, _ := r.vars.expand("goto", f.URL.Text); err == nil && r.depth > 0 {
+			r.base, _ = resolveAddress(r.base, written)
+		}
 	}
 	if err == nil {
 		err = r.steps(ctx, f.Steps)
@@ -104,6 +111,10 @@ func (r *run) step(ctx context.Context, written step) error {
 			return r.ai(ctx, written, s.AI, shown)
 		case s.Expect != nil:
 			shown.Mode = modeOf(s.Expect.AI)
+			if r.loading && s.Expect.isNegative() {
+				r.warn(s, "the page was still loading, so this says little: check first for something that it shows in the end")
+			}
+			r.loading = false
 			return r.checker.await(ctx, *s.Expect, r.limitFor(s))
 		case s.Extract != nil:
 			shown.Mode = modeOf(s.Extract.AI)
@@ -118,6 +129,12 @@ func (r *run) step(ctx context.Context, written step) error {
 		}
 		return err
 	})
+}
+
+func (r *run) warn(s step, text string) {
+	if text = s.At.String() + ": " + text; !slices.Contains(r.result.Warnings, text) {
+		r.result.Warnings = append(r.result.Warnings, text)
+	}
 }
 
 func modeOf(question string) Mode { return map[bool]Mode{true: ModeJudged}[question != ""] }

@@ -35,7 +35,7 @@ func (s *Suite) Select(selection Selection) (*Suite, error) {
 			kept[needed] = kept[needed] || kept[f]
 		}
 	}
-	return &Suite{slices.DeleteFunc(slices.Clone(s.flows), func(f *flow) bool { return !kept[f] })}, nil
+	return &Suite{slices.DeleteFunc(slices.Clone(s.flows), func(f *flow) bool { return !kept[f] }), s.aside}, nil
 }
 
 func (s Selection) keeps(f *flow) bool {
@@ -56,3 +56,6 @@ func (s *Suite) Files() (paths []string) {
 	}
 	return paths
 }
+
+// Subflows returns the files in the folders that do not run by themselves, because another flow runs them.
+func (s *Suite) Subflows() []string { return slices.Clone(s.aside) }

@@ -100,6 +100,21 @@ type step struct {
 	subflow *file
 }
 
+// Advice is for the steps of other tools.
+func (step) Advice(key string) string {
+	switch key {
+	case "wait", "sleep", "pause", "wait_for":
+		return "steps wait by themselves; for something slow, use expect with a timeout"
+	case "reload", "refresh", "open", "visit", "navigate":
+		return "use goto with the address"
+	case "type", "input":
+		return "use fill"
+	case "assert", "verify":
+		return "use expect"
+	}
+	return ""
+}
+
 // companions are the keys that belong to another one.
 var companions = map[string]string{"record": "ai", "max_steps": "ai", "then": "if", "else": "if", "with": "run", "timeout": ""}
 

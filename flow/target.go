@@ -16,19 +16,19 @@ import (
 )
 
 type target struct {
-	Any    *phrase `key:",short"`
-	Role   string  `key:"role" doc:"Such as button, link, textbox, checkbox, heading or row."`
-	Name   *phrase `key:"name" doc:"The accessible name."`
-	Label  *phrase `key:"label" doc:"A field's label or placeholder."`
-	Text   *phrase `key:"text" doc:"The visible text."`
-	TestID string  `key:"testid" doc:"The data-testid, data-test, data-cy or data-qa attribute."`
-	CSS    string  `key:"css" doc:"A CSS selector."`
-	Row    *phrase `key:"row" doc:"Text in the same table row, list item or card."`
-	Near   *phrase `key:"near" doc:"Text in the same row, on the same line, in a heading above, or close by."`
-	Frame  string  `key:"frame" doc:"The title, name or path of the frame that it is in, or top. Default: any."`
-	Nth    string  `key:"nth" doc:"Which of several matches: from 1, or last."`
-	Of     int     `key:"of" doc:"With nth: fail unless there are this many matches."`
-	Exact  bool    `key:"exact" doc:"Part of a name or text is not enough."`
+	Any    *phrase  `key:",short"`
+	Role   string   `key:"role" doc:"Such as button, link, textbox, checkbox, heading or row."`
+	Name   *phrase  `key:"name" doc:"The accessible name."`
+	Label  *phrase  `key:"label" doc:"A field's label or placeholder."`
+	Text   *phrase  `key:"text" doc:"The visible text."`
+	TestID string   `key:"testid" doc:"The data-testid, data-test, data-cy or data-qa attribute."`
+	CSS    string   `key:"css" doc:"A CSS selector."`
+	Row    []phrase `key:"row" doc:"Text in the same table row, list item or card, or several."`
+	Near   []phrase `key:"near" doc:"Text in the same row, on the same line, in a heading above, or close by."`
+	Frame  string   `key:"frame" doc:"The title, name or path of the frame that it is in, or top. Default: any."`
+	Nth    string   `key:"nth" doc:"Which of several matches: from 1, or last."`
+	Of     int      `key:"of" doc:"With nth: fail unless there are this many matches."`
+	Exact  bool     `key:"exact" doc:"Part of a name or text is not enough."`
 }
 
 var roles = strings.Fields(`alert alertdialog article banner button cell checkbox clickable columnheader combobox complementary contentinfo
@@ -36,7 +36,12 @@ var roles = strings.Fields(`alert alertdialog article banner button cell checkbo
 	menuitemradio meter navigation note option paragraph progressbar radio radiogroup region row rowheader scrollable search searchbox
 	separator slider spinbutton status switch tab table tablist tabpanel textbox timer toolbar tooltip tree treegrid treeitem`)
 
-func (t target) given() bool { return t != target{} }
+func (t target) given() bool { return yamlfile.Given(t) != nil }
+
+func (target) Advice(key string) string {
+	scope := "narrow a target with row, near or frame; what is in a modal dialog is preferred anyway"
+	return map[string]string{"timeout": "put it on a line of its own, in line with the step's first key", "in": scope, "within": scope}[key]
+}
 
 func (t target) validateIfGiven() error {
 	if !t.given() {
@@ -92,7 +97,12 @@ func (f finder) query(t target, purpose browser.Purpose) browser.Query {
 	q := browser.Query{
 		Role: strings.ToLower(t.Role), TestID: t.TestID, CSS: t.CSS, Frame: t.Frame, Exact: t.Exact || f.strict, Purpose: purpose,
 		Any: t.Any.forBrowser(), Name: t.Name.forBrowser(), Label: t.Label.forBrowser(), Text: t.Text.forBrowser(),
-		Row: t.Row.forBrowser(), Near: t.Near.forBrowser(),
+	}
+	for _, p := range t.Row {
+		q.Row = append(q.Row, *p.forBrowser())
+	}
+	for _, p := range t.Near {
+		q.Near = append(q.Near, *p.forBrowser())
 	}
 	if f.strict {
 		q.Frame = cmp.Or(q.Frame, browser.TopFrame)
@@ -127,7 +137,7 @@ func (f finder) one(ctx context.Context, t target, purpose browser.Purpose) (bro
 		return browser.Match{}, err
 	case len(matches) == 0:
 		missing := notYet("nothing on the page matches %s", t)
-		missing.explain = func(ctx context.Context) { missing.listing("Nearest on the page", f.nearest(ctx, t)) }
+		missing.nearest = f.nearestTo(t)
 		return browser.Match{}, missing
 	case total > 1:
 		return browser.Match{}, notYet("%s has %d matches: add role, near or nth to choose one", t, total).listing("The matches", matches).ambiguous()
@@ -137,21 +147,32 @@ func (f finder) one(ctx context.Context, t target, purpose browser.Purpose) (bro
 
 const listedNearest = 5
 
+func (f finder) nearestTo(t target) func(context.Context) []string {
+	return func(ctx context.Context) []string { return describeAll(f.nearest(ctx, t)) }
+}
+
 // nearest returns what matches once the target's place and role are let go, or else the controls with the likest names.
 func (f finder) nearest(ctx context.Context, t target) []browser.Match {
 	anywhere := finder{page: f.page}.query(t, "")
 	anywhere.Row, anywhere.Near, anywhere.Frame, anywhere.Exact, anywhere.Limit = nil, nil, "", false, listedNearest
-	for _, q := range []browser.Query{anywhere, {Any: t.words().forBrowser(), Limit: listedNearest}} {
-		if matches, _, _ := f.page.Locate(ctx, q); len(matches) > 0 && q != (browser.Query{Limit: listedNearest}) {
+	for i, q := range []browser.Query{anywhere, {Any: t.words().forBrowser(), Limit: listedNearest}} {
+		if matches, _, _ := f.page.Locate(ctx, q); len(matches) > 0 && (i == 0 || q.Any != nil) {
 			return matches
 		}
 	}
 	controls, _, _ := f.page.Locate(ctx, browser.Query{Limit: 300})
-	wanted, place := cmp.Or(t.words(), &phrase{Words: t.TestID}), cmp.Or(t.Row, t.Near, &phrase{})
+	wanted, place := cmp.Or(t.words(), &phrase{Words: t.TestID}), slices.Concat(t.Row, t.Near, []phrase{{}})[0]
 	return spelling.Nearest(controls, listedNearest, 2, func(m browser.Match) float64 {
 		distance := min(spelling.Distance(wanted.Words+wanted.Pattern, m.Name), spelling.Distance(t.TestID+" ", m.TestID)+0.1)
 		return distance + 0.4*float64(count(t.Role != "" && m.Role != t.Role, !place.in(strings.Join(m.RowTexts, "\n"))))
 	})
+}
+
+func describeAll(matches []browser.Match) (lines []string) {
+	for _, m := range matches {
+		lines = append(lines, describe(m))
+	}
+	return lines
 }
 
 func describe(m browser.Match) string {

@@ -61,6 +61,13 @@ func (f *flow) try(ctx context.Context, options *Options, inherited []legacy, ne
 	defer closePage()
 	if err == nil {
 		err = r.body(ctx, f.file, func() (err error) {
+			// A question that is still open has held back the action that asked it.
+			if err := dismissAlert(ctx, r.page); !errors.Is(err, errNoDialog) && err != nil {
+				if failure := failureIn(err); failure != nil {
+					failure.At = f.Steps[len(f.Steps)-1].At.String()
+				}
+				return err
+			}
 			if needed {
 				left, err = r.bequeath(ctx)
 			}
@@ -142,9 +149,6 @@ func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), 
 }
 
 func (r *run) bequeath(ctx context.Context) (legacy, error) {
-	if err := dismissAlert(ctx, r.page); err != nil && !errors.Is(err, errNoDialog) {
-		return legacy{}, err
-	}
 	g, err := r.page.Glance(ctx)
 	if err != nil {
 		return legacy{}, err

@@ -2,11 +2,15 @@ package flow
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"webagent/browser"
+	"webagent/internal/spelling"
+	"webagent/internal/yamlfile"
 )
 
 // unknown stands for a value that only a run can give.
@@ -70,7 +74,9 @@ func (r *rehearsal) step(written step) error {
 	case s.Goto != "" && !strings.Contains(s.Goto, unknown):
 		_, err = resolveAddress(r.base, s.Goto)
 	case s.Press != nil && !strings.Contains(s.Press.Key, unknown):
-		err = browser.CheckKey(s.Press.Key)
+		if err = browser.CheckKey(s.Press.Key); err != nil {
+			err = errors.New(strings.Replace(err.Error(), "use type", "use fill", 1))
+		}
 	case s.Upload != nil:
 		_, err = pathsBeside(s.At, slices.DeleteFunc(s.Upload.File, func(path string) bool { return strings.Contains(path, unknown) }))
 	case s.Extract != nil:
@@ -81,6 +87,7 @@ func (r *rehearsal) step(written step) error {
 		}
 	case s.Run != "":
 		added, err = r.vars.forSubflow(s)
+		err = cmp.Or(checkWith(s), err)
 	}
 	if err != nil {
 		return err
@@ -93,4 +100,23 @@ func (r *rehearsal) step(written step) error {
 		return r.body(s.subflow)
 	}
 	return r.all(slices.Concat(written.nested()...))
+}
+
+// checkWith refuses a variable that the subflow has no use for, since its default would be taken in silence.
+func checkWith(s step) error {
+	used := map[string]bool{}
+	for _, f := range s.subflow.withSubflows() {
+		yamlfile.Rewrite(*f, func(_, text string) string {
+			for _, name := range referenced(text) {
+				used[canonical(name)] = true
+			}
+			return text
+		})
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.With)) {
+		if !used[canonical(name)] {
+			return fmt.Errorf("%s has no use for ${%s}: remove it, or %s", s.Run, name, spelling.Advice(name, slices.Sorted(maps.Keys(used))))
+		}
+	}
+	return nil
 }

@@ -99,7 +99,7 @@ func escapeFor(key, before, value string) string {
 		return "(?:" + regexp.QuoteMeta(value) + ")"
 	case key == "css" && before != "":
 		return cssName.ReplaceAllStringFunc(value, func(s string) string { return fmt.Sprintf(`\%06x`, s[0]) })
-	case key == "goto" && strings.Contains(before, "?") && !secrets.Reference.MatchString(value):
+	case (key == "goto" || key == "url") && strings.Contains(before, "?") && !secrets.Reference.MatchString(value):
 		return url.QueryEscape(value)
 	}
 	return value

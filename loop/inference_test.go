@@ -191,3 +191,13 @@ func TestChoicesFollowThePageAndTheLatestFind(t *testing.T) {
 		}
 	}
 }
+
+func TestSearchingIsPointlessOnlyWhenTheViewIsWhole(t *testing.T) {
+	for html, want := range map[string]bool{stepper: true, stepper + `<p style="margin-top:5000px">Far`: false} {
+		r := newRig(t, html, Config{}, done)
+		r.ends(Succeeded, 1)
+		if got := slices.ContainsFunc(r.requests[0].Tools, func(each model.Tool) bool { return each.Name == "find" && each.Pointless }); got != want {
+			t.Errorf("pointless is %v on %s", got, html)
+		}
+	}
+}

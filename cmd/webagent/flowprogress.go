@@ -42,6 +42,12 @@ func newFlowProgress(out *os.File, total int, verbose bool) *flowProgress {
 	return p
 }
 
+func (p *flowProgress) say(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.print(faint, "%s", text)
+}
+
 func (p *flowProgress) step(name, step string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -142,6 +142,9 @@ func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
 		f.options.Models = shared.models
 	}
 	screen := newFlowProgress(map[bool]*os.File{true: os.Stderr, false: os.Stdout}[f.asJSON], len(suite.Files()), f.verbose)
+	if aside := suite.Subflows(); aside != nil {
+		screen.say("Run only as subflows: " + strings.Join(aside, ", "))
+	}
 	f.options.OnStep, f.options.OnResult = screen.step, screen.result
 	began := time.Now()
 	results, err := suite.Run(ctx, f.options)

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -54,7 +56,7 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, f field) error {
 		return d.record(node, into, f)
 	}
 	if node.Kind != yaml.ScalarNode {
-		return d.at(node).Errorf("%s takes a single value: put it in quotes if it has brackets or a colon", f.key)
+		return d.at(node).Errorf("%s takes a single value, not a list or a map: put it in quotes if it has brackets or a colon", f.key)
 	}
 	return d.scalar(node, into, f)
 }
@@ -90,6 +92,13 @@ func (d *decoder) scalar(node *yaml.Node, into reflect.Value, f field) error {
 	return nil
 }
 
+var cutNumber = regexp.MustCompile(`[^\d.]\d+,\d`)
+
+// splitsNumber reports two items that were likely meant as one, as in [Total 1,500].
+func splitsNumber(a, b *yaml.Node) bool {
+	return a.Style+b.Style == 0 && a.Line == b.Line && b.Column == a.Column+utf8.RuneCountInString(a.Value)+1 && cutNumber.MatchString(a.Value+","+b.Value)
+}
+
 // list takes a single item for a list of one.
 func (d *decoder) list(node *yaml.Node, into reflect.Value, f field) error {
 	items := []*yaml.Node{node}
@@ -98,6 +107,9 @@ func (d *decoder) list(node *yaml.Node, into reflect.Value, f field) error {
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	for i, item := range items {
+		if i > 0 && splitsNumber(items[i-1], item) {
+			return d.at(item).Errorf("YAML ends %q at the comma: put the whole value in quotes, or a space after the comma", items[i-1].Value)
+		}
 		if err := d.decode(item, into.Index(i), f); err != nil {
 			return err
 		}
@@ -157,7 +169,9 @@ func (d *decoder) record(node *yaml.Node, into reflect.Value, outer field) (err 
 	if short, ok := all.shorthand(); node.Kind == yaml.MappingNode {
 		err = d.eachPair(node, func(key string) string { return keySpelling.Replace(strings.ToLower(key)) }, func(key, value *yaml.Node) error {
 			f, known := all.named(key.Value)
-			if !known {
+			if adviser, ok := into.Interface().(interface{ Advice(string) string }); !known && ok && adviser.Advice(strings.ToLower(key.Value)) != "" {
+				return d.at(key).Errorf("%q is not known in %s: %s", key.Value, outer.key, adviser.Advice(strings.ToLower(key.Value)))
+			} else if !known {
 				return d.unknown(key, all, outer)
 			}
 			given[f.key] = true

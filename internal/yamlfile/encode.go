@@ -44,6 +44,9 @@ func nodeOf(v reflect.Value, inList bool) *yaml.Node {
 		for _, item := range v.Seq2() {
 			node.Content = append(node.Content, nodeOf(item, true))
 		}
+		if len(node.Content) == 1 && node.Content[0].Kind == yaml.ScalarNode {
+			return node.Content[0]
+		}
 	case reflect.Map:
 		for _, key := range slices.SortedFunc(v.Seq(), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) }) {
 			node.Content = append(node.Content, textNode(key.String()), nodeOf(v.MapIndex(key), false))

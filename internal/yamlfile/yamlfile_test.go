@@ -50,7 +50,8 @@ func TestFaultsHaveTheirLineAndAFix(t *testing.T) {
 		bomb += fmt.Sprintf("- &a%d {parts: [*a%[2]d, *a%[2]d]}\n", i+1, i)
 	}
 	for text, says := range map[string]string{
-		"name: a\nnmae: b":                 `a.yaml:2: "nmae" is not known in the file: did you mean name?`,
+		"name: a\nprts: b":                 `a.yaml:2: "prts" is not known in the file: did you mean parts?`,
+		"parts: [Total 1,500]":             "at the comma",
 		"name: a\nNAME: b":                 "a.yaml:2: NAME is given twice",
 		"open: true\nparts:\n\t- a":        "a.yaml:3: this is not valid YAML",
 		"open: true\nname: Total: 3":       "put a value with a colon in quotes",

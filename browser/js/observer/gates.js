@@ -59,7 +59,7 @@ const reachedBy = {
   aim: () => gatedAround(aimedAt && elementAt(aimedAt.x, aimedAt.y)),
   option(ref, text) {
     const { options } = /** @type {HTMLSelectElement} */ (fieldIn(resolve(ref)));
-    return gatedAround(matchOptions([...options], option => [option.label, option.value], text)[0]);
+    return gatedAround(matchOptions([...options], option => [option.label, option.value], text, false)[0]);
   },
   key(key) {
     const focused = focusedElement();

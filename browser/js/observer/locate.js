@@ -11,8 +11,8 @@
  * @property {Phrase} name
  * @property {Phrase} label
  * @property {Phrase} text
- * @property {Phrase} near
- * @property {Phrase} row
+ * @property {NonNullable<Phrase>[]} [near]
+ * @property {NonNullable<Phrase>[]} [row]
  * @property {boolean} exact
  * @property {'' | 'click' | 'fill' | 'check' | 'upload'} purpose
  */
@@ -114,8 +114,8 @@ function locate(query) {
   let found = [...grades.keys()].filter(el => !query.exact || (grades.get(el) ?? 0) >= EXACT);
   const suits = SUITS[query.purpose];
   if (suits && found.some(suits)) found = found.filter(suits);
-  if (query.row) found = keepNear(sheet, found, new Wording(query.row), { exact: query.exact, rowOnly: true });
-  if (query.near) found = keepNear(sheet, found, new Wording(query.near), { exact: query.exact, rowOnly: false });
+  for (const row of query.row ?? []) found = keepNear(sheet, found, new Wording(row), { exact: query.exact, rowOnly: true });
+  for (const near of query.near ?? []) found = keepNear(sheet, found, new Wording(near), { exact: query.exact, rowOnly: false });
   const blocker = query.purpose ? findBlocker() : undefined;
   /** @type {(el: Element) => boolean} */
   const behind = el => !!blocker && isBehind(surfaceOf(el), blocker);
@@ -154,6 +154,7 @@ function inspect(from, to) {
       disabled: isDisabled(el),
       testID: testIdOf(el),
       rowTexts: row ? sheet.textsIn(row, el) : [],
+      neighbours: row || holdsValue(field) ? [] : neighboursOf(sheet, el),
       headings: headingsOver(sheet, el).map(heading => clip(fold(sheet.textOf(heading)), NAME_LENGTH)),
     };
   });

@@ -30,6 +30,12 @@ function enclosingRow(sheet, el) {
   return row && sheet.textOf(row).length <= SMALL_BOX_TEXT ? row : rowOf(el);
 }
 
+/** @type {(sheet: Sheet, el: Element) => string[]} */
+function neighboursOf(sheet, el) {
+  const box = lineage(el).slice(1, 4).findLast(each => each !== document.body && sheet.spans.has(each) && sheet.textOf(each).length <= SMALL_BOX_TEXT);
+  return box && !box.querySelector('label') ? sheet.textsIn(box, el) : [];
+}
+
 /** @type {(sheet: Sheet, el: Element) => Element[]} The headings that `el` stands under, innermost first. */
 function headingsOver(sheet, el) {
   const headings = [];
@@ -87,7 +93,9 @@ function keepNear(sheet, candidates, wanted, { exact, rowOnly }) {
     const [around, box] = [lineage(anchor.el), boxOf(anchor.node)];
     const ties = candidates.flatMap(el => {
       const tie = tieTo(sheet, el, anchor, around, box);
-      return tie && (!rowOnly || tie[0] === SAME_ROW) ? { el, tie: tie[0], distance: tie[0] * 1000 + tie[1] } : [];
+      // What is merely close to a heading may well end the section before it.
+      const loose = exact && tie?.[0] === CLOSE_BY && anchor.el.closest(HEADINGS);
+      return tie && !loose && (!rowOnly || tie[0] === SAME_ROW) ? { el, tie: tie[0], distance: tie[0] * 1000 + tie[1] } : [];
     });
     const least = ties.reduce((min, { distance }) => Math.min(min, distance), FAR);
     for (const { el, tie, distance } of ties) {

@@ -100,6 +100,9 @@ class CellLog {
   close() {
     // A blinking element spends half of its changes on vanishing.
     if (this.kept < previousCells.size) for (const key of unrest.keys()) if (previousCells.has(key) && !this.cells.has(key)) recordChange(key, 'unknown');
+    // What vanishes from the end of its parent moves no other cell.
+    const acted = this.kept < previousCells.size && [...movers.values()].some(mover => mover === 'action' || (mover === 'unknown' && actedSinceSurvey));
+    if (acted && !effects && [...previousCells.keys()].some(key => !this.cells.has(key) && !unrest.has(key))) effects++;
     previousCells = this.cells;
     movers.clear();
     actedSinceSurvey = armed;
