@@ -107,6 +107,8 @@ func (t *Table) add(cells []string, delimiter rune) error {
 	case used == 0:
 	case t.Columns == nil:
 		return t.name(cells[:used])
+	case used > len(t.Columns) && len(t.Columns) <= 2 && t.Rows == nil:
+		return fmt.Errorf("this row has %d cells and the header %d: remove any title above the columns' names, and put a cell that holds a %q in quotes", used, len(t.Columns), delimiter)
 	case used > len(t.Columns):
 		return fmt.Errorf("this row has %d cells and the header %d: put a cell that holds a %q in quotes", used, len(t.Columns), delimiter)
 	case len(cells) < len(t.Columns):

@@ -92,7 +92,8 @@ var usualSlips = []struct {
 }{
 	{regexp.MustCompile(`^(<{7}|={7}|>{7})`), "finish the merge, and remove its marks"},
 	{regexp.MustCompile(`^[ -]*\t`), "indent with spaces, not tabs"},
-	{regexp.MustCompile(`^ *\x{a0}`), "indent with plain spaces, not no-break spaces"},
+	{regexp.MustCompile(`\x{a0}`), "use plain spaces, not no-break spaces"},
+	{regexp.MustCompile("^```"), "remove the Markdown fence"},
 	{regexp.MustCompile(`(^|\s)[{\[]([^"']|"[^"]*"|'[^']*')*\$\{`), `inside { } or [ ], put a value with a variable in quotes, as in "${name}"`},
 	{regexp.MustCompile(`: +"[^"]*\\[^"\\nt]`), "put a value with a backslash in single quotes"},
 	{regexp.MustCompile(`^[^#{\["']*: +[^\s"'{\[#][^#]*:( |$)`), "put a value with a colon in quotes"},
@@ -118,6 +119,9 @@ func explainSyntax(name string, text []byte, err error) error {
 		}
 	}
 	advice := "check the indentation, quotes and brackets"
+	if high > 0 && strings.Contains(lines[high-1], ":\u00a0") {
+		high-- // That is no key, which shows only on the next line.
+	}
 	for _, slip := range usualSlips {
 		if slip.shape.MatchString(strings.TrimRight(lines[high], "\r\n")) {
 			advice = slip.advice
