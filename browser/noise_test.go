@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"testing"
 	"time"
+
+	"webagent/internal/testsite"
 )
 
 // ticks lets the page's own timer run a few times between two actions, as it would while a model thinks.
@@ -114,5 +116,20 @@ func TestAConfirmationCountsEvenIfItWasThereBefore(t *testing.T) {
 func TestWhatVanishesFromTheEndIsAChange(t *testing.T) {
 	for _, vanish := range []string{"parentNode.remove()", "parentNode.hidden = true", "setTimeout(() => parentNode.remove(), 50)"} {
 		open(t, `<ul><li>Milk<li>Tea <button onclick="`+vanish+`">Drop</button></ul>`).click("Drop").says(`Gone: "Tea`)
+	}
+}
+
+func TestALargePageShowsChangesThatLeaveItsTreeAlone(t *testing.T) {
+	f := open(t, `<style>p { display: none } #menu:hover + p, p:target { display: block }</style>
+		<button id=menu>Menu</button><p>Opened</p><a href=#tab>Tab</a><p id=tab>Second</p><input aria-label=Code><button onclick="$('input').value = 7">Set</button>
+		<button popovertarget=tip>Help</button><div id=tip popover>A tip</div><button>Dead</button>`+testsite.Repeat(10_000, "<div><b>Row</b> %d</div>"))
+	f.click("Dead").says("Nothing changed")
+	f.ok(f.Hover(f.ctx, f.ref("Menu"))).says("Opened")
+	f.ok(f.Hover(f.ctx, f.ref("Dead"))).says(`Gone: "Opened"`)
+	f.click("Set").says("!Nothing changed").click("Help").says("A tip").click("Help").says("Gone").click("Dead").says("Nothing changed")
+	f.click("Tab").says("Second")
+	before := f.last.View.Look
+	if f.ok(f.Scroll(f.ctx, "down", "")); f.last.View.Look == before {
+		t.Error("scrolling left the look as it was")
 	}
 }

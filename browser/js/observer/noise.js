@@ -109,6 +109,13 @@ class CellLog {
   }
 }
 
+/** @type {(scroll: number) => void} Stands in for a survey of a frame in which nothing else has changed. */
+function noteOnlyScroll(scroll) {
+  if (previousCells.get(0) !== scroll) recordChange(0, 'unknown', document.documentElement);
+  previousCells.set(0, scroll);
+  actedSinceSurvey = armed;
+}
+
 /** @returns {[key: number, pace: number][]} What later pages should know. Pace 0 marks a cell that changed once, before any action. */
 function exportUnrest() {
   return [...unrest].filter(([key, record]) => (record.changes > 0 && isRestless(key)) || (record.acts === 0 && record.changes === 1))

@@ -95,6 +95,7 @@ function startObserver(channel) {
     },
     /** @type {(el: Element, id: string) => void} */
     adoptFrame(el, id) {
+      outdateSurvey();
       frameIds.set(el, id);
       frameElements.set(id, new WeakRef(el));
     },

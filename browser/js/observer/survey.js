@@ -18,6 +18,7 @@
 
 const INLINE_TAGS = new Set('a abbr b bdi cite code del em font i img input ins kbd mark q s samp select small span strong sub sup td th time u var'.split(' '));
 const CONTROL_TAGS = new Set(['a', 'button', 'input', 'select', 'textarea', 'summary']);
+const FIELD_TAGS = new Set(['input', 'select', 'textarea']);
 const STATE_ATTRIBUTES = new Set(['aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-current', 'aria-sort', 'aria-valuenow', 'aria-label', 'aria-disabled', 'disabled', 'open', 'data-state']);
 const PICTURE_ATTRIBUTES = new Set(['style', 'src', 'srcdoc', 'd', 'points', 'transform', 'fill', 'x', 'y', 'cx', 'cy', 'width', 'height']);
 /** A control's state stands in the text between these. */
@@ -30,6 +31,7 @@ const GENERATED_NAME = /\d{5}|\d[a-z]+\d|[a-z]\d+[a-z]/i;
 
 /** @type {Survey} */
 let latest = { text: '', notices: [], controls: 0, look: 0, fixed: [], frames: [], drawn: false, cut: false, cost: 0 };
+let unscrolledLook = 0;
 /** @type {Map<string, number>} */
 const tagHashes = new Map();
 /** @type {Map<string, {look: number, notice: boolean, advert: boolean}>} */
@@ -55,6 +57,8 @@ class Surveyor {
     /** @type {string[]} */
     this.noticeLines = [];
     this.cells = new CellLog();
+    /** @type {Element[]} What can change with no mutation. */
+    this.unsteady = [];
   }
 
   endLine() {
@@ -74,6 +78,8 @@ class Surveyor {
   visit(el, tag, key, mover, muted, depth) {
     if (NEVER_DRAWN.has(tag) || depth > MAX_DEPTH || this.budget-- <= 0) return 0;
     const shown = isShown(el);
+    if (!shown) onceHidden.add(el);
+    if (FIELD_TAGS.has(tag) || onceHidden.has(el)) this.unsteady.push(el);
     if (!shown && !el.checkVisibility() && getComputedStyle(el).display !== 'contents') {
       // A hidden checkbox still holds the state of its styled label.
       if (el instanceof HTMLInputElement && el.checked) this.look = mix(this.look, key);
@@ -147,7 +153,7 @@ class Surveyor {
         else if (PICTURE_ATTRIBUTES.has(name)) look ^= hashText(name + withoutCacheBuster(name, el.getAttribute(name) ?? ''));
       }
     }
-    if (tag === 'input' || tag === 'select' || tag === 'textarea') state += fieldState(el);
+    if (FIELD_TAGS.has(tag)) state += fieldState(el);
     else if (tag === 'progress' || tag === 'meter') state += /** @type {HTMLProgressElement} */ (el).value;
     else if (tag === 'canvas' && this.canvases++ < 6) look ^= hashCanvas(/** @type {HTMLCanvasElement} */ (el));
     return { look, state, notice, advert: advert && tag !== 'body' && tag !== 'html' && el.childElementCount < 6 && (el.textContent?.length ?? 0) < 300 };
@@ -210,16 +216,25 @@ function hashCanvas(canvas) {
 function survey() {
   const began = performance.now();
   collectMutations();
+  const scroll = mix(Math.round(scrollY), Math.round(scrollX) + 1);
+  if (standsStill()) {
+    noteOnlyScroll(scroll);
+    latest.look = isRestless(0) ? unscrolledLook : mix(unscrolledLook, scroll);
+    return;
+  }
   const surveyor = new Surveyor();
   if (document.documentElement) surveyor.visit(document.documentElement, 'html', 1, 'unknown', false, 0);
   surveyor.endLine();
-  surveyor.cells.note(0, mix(Math.round(scrollY), Math.round(scrollX) + 1), 'unknown', true, document.documentElement);
+  surveyor.cells.note(0, scroll, 'unknown', true, document.documentElement);
   surveyor.cells.close();
+  unscrolledLook = surveyor.look;
+  const lasts = document.readyState === 'complete' && performance.now() - began >= WORTH_SPARING && surveyor.unsteady.length < MAX_READINGS;
+  readings = lasts ? surveyor.unsteady.map(el => [el, readingOf(el)]) : null;
   latest = {
     text: withoutStamps(surveyor.lines.map(fold).join('\n')),
     notices: surveyor.noticeLines,
     controls: surveyor.controls,
-    look: isRestless(0) ? surveyor.look : mix(mix(surveyor.look, Math.round(scrollY)), Math.round(scrollX)),
+    look: isRestless(0) ? unscrolledLook : mix(unscrolledLook, scroll),
     fixed: surveyor.fixed.slice(0, 200),
     frames: surveyor.frames,
     drawn: surveyor.canvases > 0,

@@ -22,6 +22,7 @@ const mutations = new MutationObserver(noteMutations);
 
 /** @param {Document | ShadowRoot} root */
 function watchRoot(root) {
+  outdateSurvey();
   mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   root.addEventListener('scroll', noteScroll, { capture: true, passive: true });
 }
@@ -45,7 +46,10 @@ function adoptShadow(root) {
 /** @param {Event} event */
 function noteScroll({ target }) {
   const pane = target instanceof Element ? target : document.documentElement;
-  if (pane === target) scrolledPanes.add(pane);
+  if (pane === target) {
+    scrolledPanes.add(pane);
+    outdateSurvey();
+  }
   if (!armed) movedAt.set(pane, performance.now());
 }
 
@@ -56,6 +60,7 @@ function collectMutations() {
 
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
+  outdateSurvey();
   journalMutations(records);
   if (document.readyState === 'loading' && !previousCells.size) return;
   reportedMover = armed ? 'action' : 'page';
