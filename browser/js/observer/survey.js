@@ -18,6 +18,7 @@
 
 const INLINE_TAGS = new Set('a abbr b bdi cite code del em font i img input ins kbd mark q s samp select small span strong sub sup td th time u var'.split(' '));
 const CONTROL_TAGS = new Set(['a', 'button', 'input', 'select', 'textarea', 'summary']);
+const NEVER_FIXED = new Set(['tr', 'tbody', 'dt', 'dd', 'br']);
 const FIELD_TAGS = new Set(['input', 'select', 'textarea']);
 const STATE_ATTRIBUTES = new Set(['aria-checked', 'aria-selected', 'aria-expanded', 'aria-pressed', 'aria-current', 'aria-sort', 'aria-valuenow', 'aria-label', 'aria-disabled', 'disabled', 'open', 'data-state']);
 const PICTURE_ATTRIBUTES = new Set(['style', 'src', 'srcdoc', 'd', 'points', 'transform', 'fill', 'x', 'y', 'cx', 'cy', 'width', 'height']);
@@ -88,10 +89,10 @@ class Surveyor {
     mover = movers.get(el) ?? mover;
     const inline = INLINE_TAGS.has(tag);
     if (!inline) this.endLine();
-    if ((!inline || tag === 'a') && /** @type {HTMLElement} */ (el).offsetParent === null && getComputedStyle(el).position === 'fixed') this.fixed.push(el);
+    if ((!inline || tag === 'a') && !NEVER_FIXED.has(tag) && isFixed(el)) this.fixed.push(el);
 
-    const before = { lines: this.lines.length, line: this.line, controls: this.controls, look: this.look };
     const { look, state, notice, advert } = this.read(el, tag);
+    const before = notice && { lines: this.lines.length, line: this.line, controls: this.controls, look: this.look };
     muted ||= advert;
     if (look && this.cells.note(key + 1, look, mover, muted, el)) this.look = mix(this.look, look);
     if (state && this.cells.note(key + 2, hashText(state), mover, muted, el)) this.line += ` ${STATE_OPEN}${state}${STATE_CLOSE} `;
@@ -99,10 +100,15 @@ class Surveyor {
     if ((tag === 'iframe' || tag === 'frame') && shown && !muted && !isRestless(key + 1) && el.clientHeight > 3) {
       this.frames.push(frameIds.get(el) ?? '');
     }
-    if (tag !== 'select' && tag !== 'textarea') this.children(el, key, mover, muted, depth, shown || !el.checkVisibility());
+    if (tag !== 'select' && tag !== 'textarea') {
+      const legible = shown || !el.checkVisibility();
+      // Most elements hold only text, and touching its nodes is costly.
+      if (el.firstElementChild || tag === 'slot' || tag === 'details' || shadowOf(el)) this.children(el, key, mover, muted, depth, legible);
+      else if (legible) this.text(el.textContent ?? '', mix(key, 1), mover, muted, el);
+    }
     if (!inline) this.endLine();
     else if (tag === 'td' || tag === 'th') this.line += ' ';
-    if (notice) this.dropRepeatedNotice(before);
+    if (before) this.dropRepeatedNotice(before);
     return look | 1;
   }
 
@@ -114,10 +120,7 @@ class Surveyor {
     eachChild(el, child => {
       const type = child.nodeType;
       if (type === Node.TEXT_NODE) {
-        const { data } = /** @type {Text} */ (child);
-        if (!legible) return;
-        if (!data.trim()) this.line &&= this.line + ' ';
-        else if (this.cells.note(mix(key, ++texts), hashText(data), mover, muted, el)) this.line += data;
+        if (legible) texts += this.text(/** @type {Text} */ (child).data, mix(key, texts + 1), mover, muted, el);
       } else if (type === Node.ELEMENT_NODE) {
         const tag = /** @type {Element} */ (child).localName;
         let group = (groups ??= new Map()).get(tag);
@@ -132,6 +135,16 @@ class Surveyor {
     });
     // Feeds and carousels change a different child each time, so only their group shows the rhythm.
     if (groups) for (const group of groups.values()) this.cells.note(group.key, group.shape, mover, true, el);
+  }
+
+  /** @type {(data: string, key: number, mover: Mover, muted: boolean, el: Element) => number} How many cells it makes. */
+  text(data, key, mover, muted, el) {
+    if (!data.trim()) {
+      if (data) this.line &&= this.line + ' ';
+      return 0;
+    }
+    if (this.cells.note(key, hashText(data), mover, muted, el)) this.line += data;
+    return 1;
   }
 
   /** @type {(el: Element, tag: string) => {look: number, state: string, notice: boolean, advert: boolean}} */
@@ -174,6 +187,9 @@ class Surveyor {
     Object.assign(this, { line: before.line, controls: before.controls, look: before.look });
   }
 }
+
+/** @type {(el: Element) => boolean} */
+const isFixed = el => /** @type {HTMLElement} */ (el).offsetParent === null && getComputedStyle(el).position === 'fixed';
 
 /** @type {(el: Element) => string} Not even a hash of a secret is kept. */
 const fieldState = el => (secretFields.has(el) ? valueOf(el) && 'secret' : isPassword(el) ? String(hashText(valueOf(el))) : valueOf(el) + tickOf(el));
