@@ -12,7 +12,7 @@ import (
 	"webagent/loop"
 )
 
-const demoTask = "Put 2 of the blue mug in the basket. Then put 1 fountain pen in the basket."
+const demoTask = "Search the shop for the blue mug, and put 2 of them in the basket."
 
 func demoCommand() *cobra.Command {
 	var flags agentFlags
@@ -73,7 +73,7 @@ func runDemo(ctx context.Context, flags *agentFlags, task string) error {
 	switch {
 	case task != demoTask:
 		return exitFor(result.Status)
-	case maps.Equal(state.Basket, map[string]int{"Blue mug": 2, "Fountain pen": 1}):
+	case maps.Equal(state.Basket, map[string]int{"Blue mug": 2}):
 		fmt.Println("Checked: the task was done.")
 		return nil
 	}
