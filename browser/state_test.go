@@ -13,7 +13,7 @@ func TestLoginStateMovesToAnotherPage(t *testing.T) {
 		"/": `<input aria-label=Key onchange="localStorage.token = value; document.cookie = 'key=' + encodeURIComponent(value)">`,
 		"/login": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Set-Cookie", "session=s1; HttpOnly; Max-Age=600")
-			w.Header().Set("Content-Type", "text/html")
+			w.Header().Set("Content-Type", "text/html; charset=utf-8")
 			_, _ = w.Write([]byte("<script>localStorage.length2 = 'é</' + 'script>'</script>"))
 		},
 		"/show": func(r *http.Request) string {

@@ -89,11 +89,11 @@ func TestAnyChordIsRefusedOrReleasesWhatItPresses(t *testing.T) {
 }
 
 func TestSelectNative(t *testing.T) {
-	f := open(t, `<select aria-label=Size onchange="report(this.value + event.isTrusted)"><option value=s>Small<option disabled>Medium<option value=l>Large<option value=xl>Extra large</select>
+	f := open(t, `<select aria-label=Size onchange="report(this.value + event.isTrusted)"><option value=s>Small<option disabled>Medium<option value=l>Large<option value=xl>Extra large<option>Extra tall</select>
 		<select multiple aria-label=Tags onchange="report(this.value)"><option>a<option>b</select><select aria-label=Locked onchange="this.value = 'x'"><option>x<option>y</select>`)
 	f.ok(f.Select(f.ctx, f.ref("Size"), "large")).says(`Selected "Large"`).ok(f.Select(f.ctx, f.ref("Size"), "s")).ok(f.Select(f.ctx, f.ref("Tags"), "b"))
 	f.refused(Invalid, "Small | Large | Extra large")(f.Select(f.ctx, f.ref("Size"), "Medium"))
-	f.refused(Invalid, "Several options")(f.Select(f.ctx, f.ref("Size"), "arge"))
+	f.refused(Invalid, "Several options")(f.Select(f.ctx, f.ref("Size"), "extra"))
 	f.ok(f.Select(f.ctx, f.ref("Locked"), "y")).says(`now shows "x"`).reported("ltrue", "strue", "b")
 }
 

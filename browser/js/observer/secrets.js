@@ -59,9 +59,18 @@ function boxesOfDrawn(start, end) {
       range.setStart(node, Math.min(node.length, Math.max(0, start - from)));
       range.setEnd(node, Math.min(node.length, end - from));
       boxes.push(...range.getClientRects());
-    } else if (node instanceof Element && (drawnPieces[i + 1]?.from ?? FAR) > from) boxes.push(node.getBoundingClientRect());
+    } else if (node instanceof Element && (drawnPieces[i + 1]?.from ?? FAR) > from) boxes.push(boxOfOwnText(node));
   }
   return boxes;
+}
+
+/** @type {(el: Element) => DOMRect} Generated text has no box to ask for: it spills over its element's, or is placed anywhere. */
+function boxOfOwnText(el) {
+  const box = el.getBoundingClientRect();
+  const generated = ['::before', '::after'].map(part => getComputedStyle(el, part)).filter(style => style.content.includes('"'));
+  if (generated.some(style => style.position !== 'static')) return new DOMRect(0, 0, innerWidth, innerHeight);
+  const spill = Math.max(0, ...generated.map(style => parseFloat(style.fontSize)));
+  return new DOMRect(box.left - spill, box.top - spill, box.width + 2 * spill, box.height + 2 * spill);
 }
 
 /**
