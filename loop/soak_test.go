@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -52,7 +53,34 @@ func killTabs() {
 	}
 }
 
-type footprint struct{ goroutines, processes, folders, heapKiB int }
+type footprint struct {
+	goroutines, folders, heapKiB int
+	processes                    map[string]int
+}
+
+var processKind = regexp.MustCompile(`--(utility-sub-type|type)=[\w.-]+`)
+
+// processes counts them by kind.
+func processes() map[string]int {
+	counts := map[string]int{}
+	for _, line := range descendants() {
+		counts[strings.Join(processKind.FindAllString(line, -1), " ")]++
+	}
+	return counts
+}
+
+// browsers counts the one that all tests share, and the soak's own.
+const browsers = 2
+
+// outgrew lets each Chrome keep one of each service that it starts on first need.
+func (f footprint) outgrew(start footprint) bool {
+	for kind, count := range f.processes {
+		if count > start.processes[kind] && (count > browsers || !strings.Contains(kind, "utility")) {
+			return true
+		}
+	}
+	return f.goroutines > start.goroutines || f.folders != start.folders || f.heapKiB >= start.heapKiB+2048
+}
 
 func measure(temp string) footprint {
 	var memory runtime.MemStats
@@ -60,7 +88,7 @@ func measure(temp string) footprint {
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
 	folders, _ := filepath.Glob(temp + "/webagent-*/downloads-*")
-	return footprint{runtime.NumGoroutine(), len(descendants()), len(folders), int(memory.HeapAlloc >> 10)}
+	return footprint{runtime.NumGoroutine(), len(folders), int(memory.HeapAlloc >> 10), processes()}
 }
 
 // soakRun is one run with faults at random points. It returns the statuses that its events reported.
@@ -135,7 +163,7 @@ func TestSoak(t *testing.T) {
 	var end footprint
 	back := func() bool {
 		end = measure(temp)
-		return end.goroutines <= start.goroutines && end.processes <= start.processes && end.folders == start.folders && end.heapKiB < start.heapKiB+2048
+		return !end.outgrew(start)
 	}
 	for deadline := time.Now().Add(20 * time.Second); !back() && time.Now().Before(deadline); {
 		<-time.After(200 * time.Millisecond) // Chrome ends its processes in its own time.
