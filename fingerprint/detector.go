@@ -224,7 +224,7 @@ func (d *Detector) idle() []record {
 }
 
 func filter(records []record, keep func(record) bool) []record {
-	var kept []record
+	kept := make([]record, 0, len(records))
 	for _, r := range records {
 		if keep(r) {
 			kept = append(kept, r)

@@ -70,7 +70,7 @@ func fingerprints(page Page, echoes []string) (state, outcome Fingerprint, denia
 			denials = append(denials, l.text)
 		}
 	}
-	return Fingerprint(whole.Sum64()), Fingerprint(bare.Sum64()), denials
+	return whole.sum(), bare.sum(), denials
 }
 
 type line struct {
@@ -97,13 +97,17 @@ func readLine(text string, notices []string) line {
 	return l
 }
 
+const batchBytes = 2048
+
 type digest struct {
 	*xxhash.Digest
+	// pending gathers lines, since many short writes cost more than a long one.
+	pending  []byte
 	messages []string
 }
 
 func newDigest(page Page, address string) *digest {
-	d := &digest{Digest: xxhash.New()}
+	d := &digest{Digest: xxhash.New(), pending: make([]byte, 0, 2*batchBytes)}
 	_, _ = d.WriteString(address)
 	_, _ = d.Write(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, uint64(page.Controls)), page.Look))
 	return d
@@ -117,6 +121,13 @@ func (d *digest) add(l line) {
 	if l.message != "" && len(d.messages) < maxComplaints {
 		d.messages, l.text = append(d.messages, l.message), l.message
 	}
-	_, _ = d.WriteString(l.text)
-	_, _ = d.WriteString("\n")
+	if d.pending = append(append(d.pending, l.text...), '\n'); len(d.pending) > batchBytes {
+		_, _ = d.Write(d.pending)
+		d.pending = d.pending[:0]
+	}
+}
+
+func (d *digest) sum() Fingerprint {
+	_, _ = d.Write(d.pending)
+	return Fingerprint(d.Sum64())
 }

@@ -19,15 +19,14 @@ var (
 	keywords = map[uint64]signs{}
 	// mayBeKeyword spares nearly every word the lookup.
 	mayBeKeyword [1 << 12]bool
-	// letterCodes counts a and A from 1, and hexBytes is 1 for a hexadecimal digit.
-	letterCodes, hexBytes [256]uint8
+	// letterCodes counts a and A from 1.
+	letterCodes [256]uint8
 )
 
 func slot(word uint64) uint64 { return word * 0x9e3779b97f4a7c15 >> 52 }
 
 func init() {
 	for c := range 256 {
-		hexBytes[c] = uint8(count(isHex(byte(c))))
 		letterCodes[c] = uint8(count(isLetter(byte(c))) * (c & 31))
 	}
 	for sign, words := range map[signs]string{
@@ -49,12 +48,8 @@ func init() {
 // scan runs on every line of every page.
 func scan(line string) (found signs) {
 	var word uint64
-	run, longestRun := 0, 0
 	for i := range len(line) {
-		c := line[i]
-		run = (run + 1) * int(hexBytes[c])
-		longestRun = max(longestRun, run)
-		if code := letterCodes[c]; code != 0 {
+		if code := letterCodes[line[i]]; code != 0 {
 			word = word<<letterBits | uint64(code)
 			continue
 		}
@@ -66,7 +61,22 @@ func scan(line string) (found signs) {
 	if found |= signsOf(word, line); len(line) > complaintLength {
 		found &= denial
 	}
-	return found | hexRun*signs(count(longestRun >= hexLength))
+	return found | hexRun*signs(count(hasHexRun(line)))
+}
+
+// hasHexRun looks at each window from its end, so that most bytes are jumped over.
+func hasHexRun(line string) bool {
+	for from := 0; from+hexLength <= len(line); {
+		at := from + hexLength - 1
+		for at >= from && isHex(line[at]) {
+			at--
+		}
+		if at < from {
+			return true
+		}
+		from = at + 1
+	}
+	return false
 }
 
 // signsOf looks up the word that text ends in.

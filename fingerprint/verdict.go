@@ -87,7 +87,10 @@ func (d *Detector) tally() tally {
 		t.rephrases += count(r.rephrase)
 		t.retries += count(retry)
 		t.recalls += count(retry || (r.kind != Think && slices.ContainsFunc(earlier, r.samePair)))
-		visits := count(t.steps[0].before == r.after) + len(filter(t.steps[:i], func(other record) bool { return other.after == r.after }))
+		visits := count(t.steps[0].before == r.after)
+		for j := range i {
+			visits += count(t.steps[j].after == r.after)
+		}
 		t.revisits += count(r.rephrase || r.after == r.before || visits > 0)
 		t.circles += count(r.rephrase || r.after == r.before || visits > 1)
 	}
