@@ -93,7 +93,7 @@ func asEchoes(written ...string) (echoes []string) {
 		}
 	}
 	slices.SortFunc(echoes, func(a, b string) int { return len(b) - len(a) })
-	return echoes
+	return slices.Compact(echoes)
 }
 
 func without(text string, echoes []string) string {
@@ -125,5 +125,10 @@ func resembles(a, b string) bool {
 
 // headsALine reports whether a line is about the query, as a result is, and does not just quote it.
 func headsALine(text, query string) bool {
-	return strings.Contains(text, "\n"+query+" ") || strings.Contains(text, "\n"+query+":") || strings.HasPrefix(text, query+" ")
+	for line := range strings.Lines(text) {
+		if rest, found := strings.CutPrefix(line, query); found && rest != "" && (rest[0] == ' ' || rest[0] == ':') {
+			return true
+		}
+	}
+	return false
 }
