@@ -43,7 +43,7 @@ func (p *Page) chooseNative(ctx context.Context, a *action, option string, exact
 	if _, err := p.reach(ctx, r, false); err != nil {
 		return err
 	}
-	if _, err := p.permit(ctx, r.world, "select", "option", r.Ref, option, exact); err != nil {
+	if _, err := p.permit(ctx, r.world, "select", "option", r.Ref, option); err != nil {
 		return err
 	}
 	// On macOS an arrow key opens the list instead of moving in it.

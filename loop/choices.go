@@ -64,11 +64,10 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 
 // isPointless names the tools that a small model would idle with.
 func (t *turn) isPointless(name string) bool {
-	partial := partialView.MatchString(t.view.Text)
 	justThought := slices.Contains([]string{"Noted.", "Plan updated."}, strings.TrimSpace(t.session.conversation.latestResults()))
 	switch name {
 	case "find", "read", "scroll":
-		return !partial
+		return !partialView.MatchString(t.view.Text)
 	case "note":
 		return justThought
 	case "plan_update":

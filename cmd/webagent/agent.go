@@ -100,9 +100,8 @@ func (f *agentFlags) resolve() (err error) {
 		return fmt.Errorf("cannot keep downloads there (%w): give --downloads a folder of yours", err)
 	}
 	page.Downloads = cmp.Or(page.Downloads, filepath.Join(home(), "downloads"))
-	if s.ContextWindow = f.model.contextWindow; s.ContextWindow > 0 && page.ViewTokens == 0 {
-		page.ViewTokens = min(3000, s.ContextWindow/4)
-	}
+	s.ContextWindow = f.model.contextWindow
+	fitView(page, s.ContextWindow)
 	s.AskToRetry = isTerminal(os.Stdin) && isTerminal(os.Stderr)
 	return s.Validate()
 }

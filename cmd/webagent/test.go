@@ -124,9 +124,8 @@ func (f *testFlags) resolve() error {
 			return err
 		}
 	}
-	if o.Settings.ContextWindow = f.model.contextWindow; o.Settings.ContextWindow > 0 && o.Page.ViewTokens == 0 {
-		o.Page.ViewTokens = min(3000, o.Settings.ContextWindow/4)
-	}
+	o.Settings.ContextWindow = f.model.contextWindow
+	fitView(&o.Page, o.Settings.ContextWindow)
 	return nil
 }
 
