@@ -32,7 +32,7 @@ type guard struct {
 	told     map[string]bool
 }
 
-func (o PageOptions) isGuarded() bool { return len(o.Allow) > 0 || o.RefusePrivate }
+func (o PageOptions) isGuarded() bool { return len(o.Allow) > 0 || o.RefusePrivate || o.RefuseAPI }
 
 // startGuard starts the proxy, if there are rules to enforce, and sends the context's traffic to it.
 func (p *Page) startGuard(context *target.CreateBrowserContextParams) (err error) {
@@ -43,7 +43,8 @@ func (p *Page) startGuard(context *target.CreateBrowserContextParams) (err error
 		return errors.New("the rules on addresses cannot be enforced in a browser that runs elsewhere: let webagent start its own")
 	}
 	allow, _ := hosts.Parse(p.options.Allow...)
-	p.guard = guard{rules: netguard.Rules{Allow: allow, RefusePrivate: p.options.RefusePrivate}, failures: map[string]error{}, told: map[string]bool{}}
+	rules := netguard.Rules{Allow: allow, RefusePrivate: p.options.RefusePrivate, RefuseAPI: p.options.RefuseAPI}
+	p.guard = guard{rules: rules, failures: map[string]error{}, told: map[string]bool{}}
 	if p.guard.proxy, err = netguard.Start(p.guard.rules, p.noteProxyFailure); err == nil {
 		// By default Chrome would reach loopback addresses directly.
 		context.ProxyServer, context.ProxyBypassList = "http://"+p.guard.proxy.Address, "<-loopback>"

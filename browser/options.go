@@ -48,6 +48,8 @@ type PageOptions struct {
 	Allow []string
 	// RefusePrivate refuses private, loopback and link-local addresses.
 	RefusePrivate bool
+	// RefuseAPI keeps the Page from every `webagent serve`, by a header on its plain HTTP requests that they turn away.
+	RefuseAPI bool
 	// Secrets may be typed by their references.
 	Secrets []Secret
 	// Approve holds an action on an element whose name has any of these words, for the answer of WithApprover.
@@ -56,6 +58,8 @@ type PageOptions struct {
 	Journal bool
 	// ViewTokens caps the size of a View's text. Default: 3000.
 	ViewTokens int
+	// UsedRefs is that of a Page whose work this one carries on, so that no ref is used twice.
+	UsedRefs int
 }
 
 // Header is an extra request header.
@@ -108,6 +112,13 @@ func (o PageOptions) Validate() error {
 		return errors.New("a name to approve is empty: give the words on the button, such as Pay")
 	}
 	return checkFiles(o.Files)
+}
+
+// FitView keeps a view to a quarter of a small context window, unless its size is given.
+func (o *PageOptions) FitView(contextWindow int) {
+	if contextWindow > 0 && o.ViewTokens == 0 {
+		o.ViewTokens = min(defaultViewTokens, contextWindow/4)
+	}
 }
 
 func (o PageOptions) withDefaults() PageOptions {

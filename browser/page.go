@@ -65,7 +65,7 @@ func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, erro
 	vault, _ := newVault(options.Secrets)
 	p := &Page{
 		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(),
-		nextRef: 1, refs: map[string]referent{}, unrest: unrestMemory{}, origins: map[string]bool{},
+		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, unrest: unrestMemory{}, origins: map[string]bool{},
 		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{},
 	}
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
@@ -88,6 +88,17 @@ func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, erro
 		return nil, err
 	}
 	return p, nil
+}
+
+// Reassign replaces PageOptions.Files and PageOptions.Approve, for the next task on the same Page.
+func (p *Page) Reassign(files, approve []string) error {
+	if err := (PageOptions{Files: files, Approve: approve}).Validate(); err != nil {
+		return err
+	}
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	p.update(func() { p.options.Files, p.options.Approve = files, approve })
+	return nil
 }
 
 // Close discards the context with its tabs, cookies and storage.

@@ -54,6 +54,13 @@ func (p *Page) Element(ref string) (Element, bool) {
 	return r.Element, ok
 }
 
+// UsedRefs counts the refs that have been given out.
+func (p *Page) UsedRefs() int {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	return p.nextRef - 1
+}
+
 func (p *Page) remember(w *world, e Element) referent {
 	p.refs[e.Ref] = referent{Element: e, world: w}
 	return p.refs[e.Ref]

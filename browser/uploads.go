@@ -30,7 +30,7 @@ func checkFiles(paths []string) error {
 
 // Files returns the names that Upload accepts.
 func (p *Page) Files() (names []string) {
-	for _, path := range p.options.Files {
+	for _, path := range locked(p, func() []string { return p.options.Files }) {
 		names = append(names, filepath.Base(path))
 	}
 	return names

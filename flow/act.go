@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"webagent/browser"
 	"webagent/internal/secrets"
-	"webagent/internal/yamlfile"
 )
 
 // act carries out one action, and tries again for as long as its target is missing or cannot be used.
@@ -77,7 +74,7 @@ func (r *run) actOnce(ctx context.Context, s step, f finder) (none browser.Outco
 		}
 		return p.Drag(ctx, m.Ref, goal.Ref)
 	case s.Upload != nil:
-		paths, err := pathsBeside(s.At, s.Upload.File)
+		paths, err := r.flow.source.uploads(s.At, s.Upload.File, r.options.Page.Files)
 		if err != nil {
 			return none, err
 		}
@@ -173,25 +170,6 @@ func (r *run) answer(ctx context.Context, d dialog) (none browser.Outcome, err e
 		return none, fail("expected the dialog to say %s, and it says %q", d.Says, g.Text)
 	}
 	return r.page.AnswerDialog(ctx, d.Answer == "accept", d.Value)
-}
-
-// beside resolves a path that is written in a file. Either kind of slash will do, so that a suite runs on any system.
-func beside(at yamlfile.Place, path string) string {
-	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(filepath.Dir(at.File), path)
-}
-
-func pathsBeside(at yamlfile.Place, written []string) (paths []string, err error) {
-	for _, each := range written {
-		path := beside(at, each)
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			return nil, fail("there is no file %s: paths are relative to %s", path, filepath.Base(at.File))
-		}
-		paths = append(paths, path)
-	}
-	return paths, nil
 }
 
 func (r *run) limitFor(s step) time.Duration { return *cmp.Or(s.Timeout, &r.timeout) }

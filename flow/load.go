@@ -14,7 +14,6 @@ import (
 
 	"webagent/internal/table"
 	"webagent/internal/textfile"
-	"webagent/internal/yamlfile"
 )
 
 const (
@@ -34,6 +33,7 @@ type Suite struct {
 // flow is a file that runs in a browser of its own.
 type flow struct {
 	*file
+	source     source
 	all, any   []*flow
 	recordings []recording
 }
@@ -60,7 +60,7 @@ func (f *file) withSubflows() []*file {
 // Load reads flow files, and those in folders, with all that they run and need.
 // The error lists the first fault of each file, with its line.
 func Load(paths ...string) (*Suite, error) {
-	l := &loader{files: map[string]*file{}, faults: map[string]error{}, flows: map[*file]*flow{}, subflows: map[*file]bool{}}
+	l := newLoader(disk{})
 	var found []*file
 	var faults []error
 	named := map[*file]bool{}
@@ -129,11 +129,16 @@ func flowFiles(root string) (paths []string, err error) {
 }
 
 type loader struct {
+	source   source
 	suite    Suite
 	files    map[string]*file
 	faults   map[string]error
 	flows    map[*file]*flow
 	subflows map[*file]bool
+}
+
+func newLoader(from source) *loader {
+	return &loader{source: from, files: map[string]*file{}, faults: map[string]error{}, flows: map[*file]*flow{}, subflows: map[*file]bool{}}
 }
 
 // checkChain refuses to add a file to a chain that it is in, or that is too long.
@@ -153,14 +158,13 @@ func checkChain(chain []*file, next *file, verb string) error {
 
 // read parses a file once, however it is reached, and the subflows and tables that it names.
 func (l *loader) read(path string, callers []*file) (f *file, err error) {
-	real, _ := filepath.EvalSymlinks(path)
-	id, _ := filepath.Abs(cmp.Or(real, path))
+	id := l.source.identify(path)
 	if f = l.files[id]; f != nil {
 		return f, cmp.Or(l.faults[id], checkChain(callers, f, "runs"))
 	}
 	f = &file{}
 	l.files[id] = f
-	if err = cmp.Or(yamlfile.Load(filepath.Clean(path), f), checkChain(callers, f, "runs")); err == nil {
+	if err = cmp.Or(readYAML(l.source, filepath.Clean(path), f), checkChain(callers, f, "runs")); err == nil {
 		texts := map[string]int{}
 		f.eachStep(func(s *step) {
 			s.nth, texts[fold(s.AI)] = texts[fold(s.AI)], texts[fold(s.AI)]+1
@@ -183,7 +187,11 @@ func (l *loader) attach(s *step, callers []*file) (err error) {
 			return fmt.Errorf("%s has needs or browser, and a subflow runs in its caller's browser: move them to the caller", s.Run)
 		}
 	case s.ForEach != nil && s.ForEach.CSV != "":
-		s.ForEach.table, err = table.Load(beside(s.At, s.ForEach.CSV), map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t'}[s.ForEach.Delimiter])
+		path := beside(s.At, s.ForEach.CSV)
+		var text []byte
+		if text, err = l.source.read(path, table.MaxBytes); err == nil {
+			s.ForEach.table, err = table.Parse(path, text, map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t'}[s.ForEach.Delimiter])
+		}
 	}
 	return err
 }
@@ -193,7 +201,7 @@ func (l *loader) link(f *file, dependants []*file) (_ *flow, err error) {
 	if err := checkChain(dependants, f, "needs"); err != nil || l.flows[f] != nil {
 		return l.flows[f], err
 	}
-	linked, wanted := &flow{file: f}, cmp.Or(f.Needs, &needs{})
+	linked, wanted := &flow{file: f, source: l.source}, cmp.Or(f.Needs, &needs{})
 	for i, path := range slices.Concat(wanted.All, wanted.Any) {
 		other, err := l.read(beside(f.At, path), nil)
 		var needed *flow
@@ -213,6 +221,6 @@ func (l *loader) link(f *file, dependants []*file) (_ *flow, err error) {
 		return nil, fmt.Errorf("%s and %s would share a lock file: rename one", l.suite.flows[i].At.File, f.At.File)
 	}
 	l.flows[f], l.suite.flows = linked, append(l.suite.flows, linked)
-	linked.recordings, err = readLock(lockPath(f.At.File))
+	linked.recordings, err = readLock(l.source, lockPath(f.At.File))
 	return linked, err
 }

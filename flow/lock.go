@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"webagent/internal/textfile"
 	"webagent/internal/yamlfile"
 )
 
@@ -53,13 +51,12 @@ func lockPath(flowPath string) string {
 	return strings.TrimSuffix(flowPath, filepath.Ext(flowPath)) + ".lock"
 }
 
-func readLock(path string) ([]recording, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
+func readLock(from source, path string) ([]recording, error) {
 	var l lock
-	err := yamlfile.Load(path, &l)
-	if l.Version > lockVersion {
+	err := readYAML(from, path, &l)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if l.Version > lockVersion {
 		return nil, fmt.Errorf("%s has version %d, and this webagent reads version %d: upgrade webagent", path, l.Version, lockVersion)
 	} else if err != nil {
 		return nil, fmt.Errorf("%w; or delete the lock to record it again", err)
@@ -68,7 +65,7 @@ func readLock(path string) ([]recording, error) {
 }
 
 // writeLock leaves a file alone that says the same already, whatever its line endings and comments.
-func writeLock(path string, before, after []recording) error {
+func writeLock(to source, path string, before, after []recording) error {
 	slices.SortStableFunc(after, func(a, b recording) int {
 		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.AI, b.AI), a.Nth-b.Nth, a.Round-b.Round)
 	})
@@ -77,11 +74,11 @@ func writeLock(path string, before, after []recording) error {
 	case len(before)+len(after) == 0 || bytes.Equal(text, yamlfile.Marshal(lock{lockVersion, before})):
 		return nil
 	case len(after) == 0:
-		return os.Remove(path)
+		return to.remove(path)
 	case len(text)+len(lockHeader) > yamlfile.MaxBytes:
 		return errors.New("it would be over the limit of 1 MiB: split the flow")
 	}
-	return textfile.Replace(path, append([]byte(lockHeader), text...), 0o644)
+	return to.write(path, append([]byte(lockHeader), text...))
 }
 
 // choose returns the recording for a step: that of its round, or else one that its variables make fit.

@@ -143,7 +143,7 @@ func (r *run) saveLock() error {
 	}
 	kept := slices.DeleteFunc(r.recordings, func(each recording) bool { return !slices.ContainsFunc(keys, each.sameStep) })
 	path := lockPath(r.flow.At.File)
-	if err := writeLock(path, r.flow.recordings, kept); err != nil {
+	if err := writeLock(r.flow.source, path, r.flow.recordings, kept); err != nil {
 		return fmt.Errorf("the flow passed, but %s could not be written: %w", path, err)
 	}
 	r.flow.recordings = kept

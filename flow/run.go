@@ -65,7 +65,7 @@ func (r *run) body(ctx context.Context, f *file, finish func() error) (err error
 	if len(f.Teardown) == 0 {
 		return err
 	}
-	lasting, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	lasting, cancel := context.WithCancelCause(cmp.Or(r.options.Abort, context.WithoutCancel(ctx)))
 	defer cancel(nil)
 	defer context.AfterFunc(ctx, func() {
 		time.AfterFunc(teardownTime, func() { cancel(context.Canceled) })
@@ -188,6 +188,9 @@ var notInFileName = regexp.MustCompile(`[^\pL\pN_-]+`)
 func (r *run) saveScreenshot(ctx context.Context, name string) (string, error) {
 	if r.options.Report == "" {
 		return "Not taken, because there is no --report folder.", nil
+	}
+	if r.vars.areEnclosed() {
+		return "", nil // The step's own screenshot will do.
 	}
 	image, err := r.page.Screenshot(ctx, false)
 	if err != nil {

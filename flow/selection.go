@@ -59,3 +59,11 @@ func (s *Suite) Files() (paths []string) {
 
 // Subflows returns the files in the folders that do not run by themselves, because another flow runs them.
 func (s *Suite) Subflows() []string { return slices.Clone(s.aside) }
+
+// Names returns the flows' names, in the order of Files.
+func (s *Suite) Names() (names []string) {
+	for _, f := range s.flows {
+		names = append(names, f.name())
+	}
+	return names
+}

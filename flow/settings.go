@@ -31,7 +31,7 @@ type browserSettings struct {
 func (f *flow) pageOptions(options browser.PageOptions, vars variables, start string) (browser.PageOptions, error) {
 	options.Journal, options.Files = true, slices.Clone(options.Files)
 	for _, each := range f.withSubflows() {
-		paths, err := pathsBeside(each.At, each.Files)
+		paths, err := f.source.uploads(each.At, each.Files, options.Files)
 		if err != nil {
 			return options, placed(each.At, err)
 		}
@@ -91,6 +91,9 @@ func (f *flow) secretsFor(given []browser.Secret, vars variables, start string) 
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		if slices.ContainsFunc(given, func(s browser.Secret) bool { return s.Name == name }) {
 			continue
+		}
+		if vars.areEnclosed() {
+			return nil, named[name].Errorf("the secret %s is not given: add it to secrets", name)
 		}
 		secret := browser.Secret{Name: name, Value: os.Getenv(name)}
 		for _, each := range f.withSubflows() {

@@ -40,6 +40,8 @@ type Options struct {
 	Retries int
 	// Report is the folder for screenshot steps. With it, each StepResult has a screenshot too.
 	Report string
+	// Abort, if it ends, cuts off the teardowns too, which outlast Run's own context by 30 seconds. Run's must derive from it.
+	Abort context.Context
 	// OnStep is told of each step as it begins, from the goroutine of its flow.
 	OnStep func(flow, step string)
 	// OnResult gets each result as soon as it is known, one at a time.

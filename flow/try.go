@@ -29,7 +29,7 @@ type beginning struct {
 
 // prepare ranks variables: those given to the run, then the flow's own, then those that it inherits.
 func (f *flow) prepare(options Options, inherited []legacy) (b beginning, err error) {
-	b.vars = variables{}
+	b.vars = f.source.variables()
 	for _, each := range inherited {
 		maps.Copy(b.vars, each.vars)
 		b.url = cmp.Or(each.url, b.url)

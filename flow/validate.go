@@ -30,7 +30,7 @@ func (s *Suite) Validate(options Options) error {
 		}
 		start, err := f.prepare(options, inherited)
 		if err == nil {
-			rehearsal := rehearsal{vars: start.vars, base: start.url}
+			rehearsal := rehearsal{source: f.source, files: options.Page.Files, vars: start.vars, base: start.url}
 			err = rehearsal.body(f.file)
 		}
 		ends[f], faults = legacy{vars: start.vars, url: start.url}, append(faults, err)
@@ -40,9 +40,11 @@ func (s *Suite) Validate(options Options) error {
 
 // rehearsal goes through every branch once, with no browser.
 type rehearsal struct {
-	vars  variables
-	base  string
-	steps int
+	source source
+	files  []string
+	vars   variables
+	base   string
+	steps  int
 }
 
 func (r *rehearsal) body(f *file) error {
@@ -78,7 +80,7 @@ func (r *rehearsal) step(written step) error {
 			err = errors.New(strings.Replace(err.Error(), "use type", "use fill", 1))
 		}
 	case s.Upload != nil:
-		_, err = pathsBeside(s.At, slices.DeleteFunc(s.Upload.File, func(path string) bool { return strings.Contains(path, unknown) }))
+		_, err = r.source.uploads(s.At, slices.DeleteFunc(s.Upload.File, func(path string) bool { return strings.Contains(path, unknown) }), r.files)
 	case s.Extract != nil:
 		r.vars.set(s.Extract.Into, unknown)
 	case s.ForEach != nil:

@@ -19,6 +19,14 @@ import (
 // variables are keyed by canonical names, so that ${email} finds a column headed Email.
 type variables map[string]string
 
+// enclosed is the key of variables that may not reach into the environment. No reference can name it.
+const enclosed = "{enclosed}"
+
+func (v variables) areEnclosed() bool {
+	_, are := v[enclosed]
+	return are
+}
+
 func canonical(name string) string { return strings.ToLower(fold(name)) }
 
 func (v variables) set(name, value string) variables {
@@ -53,17 +61,19 @@ func referenced(text string) (names []string) {
 func (v variables) lookUp(name string) (string, error) {
 	if own, ok := strings.CutPrefix(name, "env."); ok {
 		own, fallback, optional := strings.Cut(own, ":-")
-		if value, set := os.LookupEnv(own); value != "" || (set && !optional) {
+		if value, set := os.LookupEnv(own); !v.areEnclosed() && (value != "" || (set && !optional)) {
 			return value, nil
 		} else if optional {
 			return fallback, nil
+		} else if v.areEnclosed() {
+			return "", fmt.Errorf("this flow has no environment to read %s from: use vars, or give a default, as in ${env.%[1]s:-value}", own)
 		}
 		return "", fmt.Errorf("the environment variable %s is not set: export it, or give a default, as in ${env.%[1]s:-value}", own)
 	}
 	if value, ok := v[canonical(name)]; ok {
 		return value, nil
 	}
-	if near := spelling.Advice(name, slices.Sorted(maps.Keys(v))); strings.HasSuffix(near, "?") {
+	if near := spelling.Advice(name, slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(key string) bool { return key == enclosed })); strings.HasSuffix(near, "?") {
 		return "", fmt.Errorf("${%s} is not defined: %s", name, near)
 	}
 	return "", fmt.Errorf("${%s} is not defined: add it to vars, or pass --var %[1]s=…", name)

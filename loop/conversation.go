@@ -13,6 +13,7 @@ type conversation struct {
 	notes   []string
 }
 
+// entryKind's numbers are part of the saved form.
 type entryKind int
 
 const (
@@ -30,8 +31,6 @@ type entry struct {
 	// summary is a summaryEntry's text without the notes.
 	summary string
 }
-
-func newConversation() conversation { return conversation{system: systemPrompt} }
 
 func userEntry(kind entryKind, text string) entry {
 	return entry{kind: kind, messages: []model.Message{{Role: model.User, Text: text}}}

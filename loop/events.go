@@ -190,5 +190,8 @@ func (s *Session) publish(event Event) {
 
 // offer runs under mu.
 func (s *Session) offer(event Event) {
+	if tell := s.config.Hooks.OnEvent; tell != nil {
+		tell(event)
+	}
 	s.listeners = slices.DeleteFunc(s.listeners, func(l *Listener) bool { return !l.offer(event) })
 }

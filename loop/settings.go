@@ -37,6 +37,8 @@ type Config struct {
 	// Tools are offered beside the built-in ones.
 	Tools []Tool
 	Hooks Hooks
+	// Earlier is the conversation of a session that this one carries on.
+	Earlier *Conversation
 	// Settings apply to each turn until a submission replaces them.
 	Settings Settings
 }
@@ -50,6 +52,8 @@ type Hooks struct {
 	// BeforeAction runs before each tool that acts or waits, while its refs still hold. The function that
 	// it returns, if any, gets what the action came to.
 	BeforeAction func(ctx context.Context, tool string, arguments map[string]string) func(browser.Outcome, error)
+	// OnEvent gets each event before the turn goes on, one at a time. It must not block or call the session.
+	OnEvent func(Event)
 	// Save gets each result before it is published.
 	Save func(context.Context, Result) error
 }

@@ -108,6 +108,22 @@ func New(config Config) (*Client, error) {
 	return c, nil
 }
 
+// Vary returns a client with other settings, which shares this one's server, connections and limit on requests.
+func (c *Client) Vary(change func(*Config)) (*Client, error) {
+	config := c.config
+	change(&config)
+	config.BaseURL, config.APIKey = c.config.BaseURL, c.config.APIKey
+	if config == c.config {
+		return c, nil
+	}
+	varied, err := New(config)
+	if err == nil {
+		varied.http, varied.limiter = c.http, c.limiter
+		varied.answered.Store(c.answered.Load())
+	}
+	return varied, err
+}
+
 func isFinite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
 
 // Close releases idle connections.

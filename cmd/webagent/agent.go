@@ -101,7 +101,7 @@ func (f *agentFlags) resolve() (err error) {
 	}
 	page.Downloads = cmp.Or(page.Downloads, filepath.Join(home(), "downloads"))
 	s.ContextWindow = f.model.contextWindow
-	fitView(page, s.ContextWindow)
+	page.FitView(s.ContextWindow)
 	s.AskToRetry = isTerminal(os.Stdin) && isTerminal(os.Stderr)
 	return s.Validate()
 }

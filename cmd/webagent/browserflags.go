@@ -115,10 +115,3 @@ func (f *browserFlags) open(ctx context.Context, closing *closers) (*browser.Pag
 	}
 	return page, nil
 }
-
-// fitView keeps a view to a quarter of a small context window, unless its size is given.
-func fitView(page *browser.PageOptions, contextWindow int) {
-	if contextWindow > 0 && page.ViewTokens == 0 {
-		page.ViewTokens = min(3000, contextWindow/4)
-	}
-}

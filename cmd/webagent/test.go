@@ -125,7 +125,7 @@ func (f *testFlags) resolve() error {
 		}
 	}
 	o.Settings.ContextWindow = f.model.contextWindow
-	fitView(&o.Page, o.Settings.ContextWindow)
+	o.Page.FitView(o.Settings.ContextWindow)
 	return nil
 }
 

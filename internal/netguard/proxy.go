@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
-	"time"
 )
 
 // Proxy is an HTTP proxy on loopback.
@@ -21,7 +20,7 @@ type Proxy struct {
 
 	dialer    dialer
 	report    func(host string, err error)
-	transport *http.Transport
+	transport *Transport
 	server    *http.Server
 	stop      context.CancelFunc
 }
@@ -39,19 +38,7 @@ func start(d dialer, report func(string, error)) (*Proxy, error) {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	p := &Proxy{Address: listener.Addr().String(), dialer: d, report: report, stop: stop}
-	p.transport = &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: time.Minute}
-	if d.rules.RefusePrivate {
-		p.transport.DialContext = func(ctx context.Context, _, address string) (net.Conn, error) {
-			return d.dial(ctx, &url.URL{Scheme: "http", Host: address})
-		}
-	} else {
-		// Many proxies tunnel to port 443 only, so plain requests are handed on as they are.
-		p.transport.Proxy = func(r *http.Request) (*url.URL, error) { return d.upstream(r.URL) }
-		p.transport.DialContext = func(ctx context.Context, _, address string) (net.Conn, error) {
-			return dialer{upstream: func(*url.URL) (*url.URL, error) { return nil, nil }}.dial(ctx, &url.URL{Host: address})
-		}
-	}
+	p := &Proxy{Address: listener.Addr().String(), dialer: d, transport: newTransport(d), report: report, stop: stop}
 	p.server = &http.Server{Handler: http.HandlerFunc(p.serve), ErrorLog: silent, BaseContext: func(net.Listener) context.Context { return ctx }}
 	go func() { _ = p.server.Serve(listener) }()
 	return p, nil

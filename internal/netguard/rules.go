@@ -15,18 +15,27 @@ type Rules struct {
 	Allow hosts.List
 	// RefusePrivate refuses every address that is not on the public internet.
 	RefusePrivate bool
+	// RefuseAPI puts AgentHeader on each plain HTTP request, which webagent's servers turn away.
+	// Unlike a list of their addresses, that holds for every server, under every name and through forwarded ports.
+	RefuseAPI bool
 }
+
+// AgentHeader marks a request as an agent's, and a response as an API's refusal of one.
+const AgentHeader = "Webagent-Agent"
 
 // Refusal says why a host may not be reached.
 type Refusal struct {
-	Host    string
-	Private bool
+	Host         string
+	Private, API bool
 }
 
 func (r *Refusal) Error() string {
 	host := strings.TrimSuffix(strings.TrimSuffix(r.Host, ":443"), ":80")
 	if r.Private {
 		return host + " is a private address"
+	}
+	if r.API {
+		return host + " is webagent's own API"
 	}
 	return host + " is not on the user's allow-list"
 }

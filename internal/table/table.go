@@ -13,8 +13,9 @@ import (
 	"webagent/internal/textfile"
 )
 
+// The limits on a file.
 const (
-	maxBytes   = 8 << 20
+	MaxBytes   = 8 << 20
 	maxRows    = 10_000
 	maxColumns = 200
 )
@@ -25,16 +26,12 @@ type Table struct {
 	Rows    [][]string
 }
 
-// Load reads a file. With a delimiter of 0 it is worked out from the header.
-func Load(path string, delimiter rune) (Table, error) {
-	text, err := textfile.Read(path, maxBytes)
-	if err == nil {
-		err = textfile.CheckUTF8(path, text)
-	}
-	if err != nil {
+// Parse reads a file's text. With a delimiter of 0 it is worked out from the header.
+func Parse(name string, text []byte, delimiter rune) (Table, error) {
+	if err := textfile.CheckUTF8(name, text); err != nil {
 		return Table{}, err
 	}
-	return parse(path, string(text), delimiter)
+	return parse(name, string(text), delimiter)
 }
 
 var (

@@ -28,6 +28,11 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, Explain(path, err)
 	}
 	defer file.Close()
+	return ReadFrom(path, file, limit)
+}
+
+// ReadFrom is Read for a file that is open. path is used in errors.
+func ReadFrom(path string, file io.Reader, limit int64) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(Decode(file), limit+1))
 	if err != nil {
 		return nil, Explain(path, err)
