@@ -4,23 +4,27 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"webagent/internal/localmodel"
+	"webagent/internal/store"
+	"webagent/loop"
 	"webagent/model"
 )
 
 func doctorCommand() *cobra.Command {
 	var models modelFlags
 	var chrome browserFlags
+	var db databaseFlag
 	var download bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the browser, the model and the data folder, and say how to fix each",
-		Long:  "Check the browser, the model and the data folder, and say how to fix each.\n\nA server's model is sent one short request. A local model is not started.",
+		Short: "Check the browser, the model, the data folder and the database, and say how to fix each",
+		Long:  "Check the browser, the model, the data folder and the database, and say how to fix each.\n\nA server's model is sent one short request. A local model is not started.\nThe database is set up or upgraded, as by serve.",
 		Args:  cobra.NoArgs,
 		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, _ []string) (outcome error) {
 			screen := newProgress(os.Stdout, false)
@@ -31,6 +35,7 @@ func doctorCommand() *cobra.Command {
 				{"browser", func() (string, error) { return checkBrowser(ctx, &chrome) }},
 				{"model", func() (string, error) { return checkModel(ctx, &models, download) }},
 				{"data", checkHome},
+				{"database", func() (string, error) { return checkDatabase(ctx, db.options()) }},
 			} {
 				if found, err := check.run(); err != nil {
 					screen.print(bad, "FAIL  %-8s %v", check.name, err)
@@ -45,6 +50,7 @@ func doctorCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&download, "download", false, "download a local model that is missing")
 	models.register(cmd.Flags())
 	chrome.registerLaunch(cmd.Flags())
+	db.register(cmd.Flags())
 	return cmd
 }
 
@@ -105,4 +111,19 @@ func checkHome() (string, error) {
 		return "", fmt.Errorf("cannot write to %s (%w): set WEBAGENT_HOME to a folder of yours", home(), err)
 	}
 	return home() + " can be written to", nil
+}
+
+func checkDatabase(ctx context.Context, options store.Options) (string, error) {
+	options.Log = slog.New(slog.DiscardHandler)
+	db, err := store.Open(ctx, options)
+	if err != nil {
+		return "", err
+	}
+	defer db.Close()
+	name := options.Address
+	if store.IsPostgres(name) {
+		name = "PostgreSQL" // Its URL may hold a password.
+	}
+	counts, err := db.Unfinished(ctx)
+	return fmt.Sprintf("%s opens with its key; %d runs are queued", name, counts[loop.Queued]), err
 }

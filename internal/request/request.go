@@ -1,0 +1,159 @@
+// Package request holds what a client may ask of the service, checks it, and turns it into settings.
+// Nothing in it can name a file, an environment variable or a model server of the machine that runs it.
+package request
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+
+	"webagent/flow"
+	"webagent/internal/secrets"
+)
+
+// FlowName and LockName stand for a request's flow and its lock in messages and among its includes.
+const (
+	FlowName = "flow.yaml"
+	LockName = "flow.lock"
+)
+
+// Request is a task or a flow. It holds secrets, so it is stored encrypted and never shown.
+type Request struct {
+	Task *Task `json:"task,omitempty"`
+	Flow *Flow `json:"flow,omitempty"`
+}
+
+// Task is a job for the agent.
+type Task struct {
+	Task           string          `json:"task" minLength:"1" maxLength:"16000" doc:"What to do." example:"Find the opening hours"`
+	URL            string          `json:"url,omitempty" maxLength:"8192" doc:"The page to start on. In a session, the default is where the last run ended."`
+	SessionID      string          `json:"session_id,omitempty" maxLength:"64" doc:"The session to run in."`
+	Schema         json.RawMessage `json:"schema,omitempty" doc:"A JSON Schema that the output must match."`
+	Expect         Checks          `json:"expect,omitempty" doc:"Texts, or checks as in a flow, that a claim of success must meet."`
+	Approve        []string        `json:"approve,omitempty" maxItems:"100" doc:"An action on an element whose name has any of these words waits for a yes."`
+	ApproveTimeout Duration        `json:"approve_timeout,omitempty" doc:"How long to wait for a yes. Default: 5m."`
+	Ask            bool            `json:"ask,omitempty" doc:"Let the model ask questions, which /input answers."`
+	Options
+}
+
+// Flow is a QA flow.
+type Flow struct {
+	Flow     string            `json:"flow" minLength:"1" doc:"The flow's YAML."`
+	Lock     string            `json:"lock,omitempty" doc:"The text of its lock, as an earlier run returned it."`
+	Includes map[string]string `json:"includes,omitempty" maxProperties:"100" doc:"The texts of the subflows and CSV files that it names, by their paths."`
+	Vars     map[string]string `json:"vars,omitempty" maxProperties:"1000" doc:"Variables, which win over the flow's own."`
+	Frozen   bool              `json:"frozen,omitempty" doc:"Call no model."`
+	Options
+}
+
+// Options apply to tasks and flows alike.
+type Options struct {
+	Agent
+	Model
+	Browser
+	Secrets     map[string]Secret `json:"secrets,omitempty" maxProperties:"100" doc:"Values to type as ${secret.NAME}, which the model never sees. A session keeps them for its later runs."`
+	LoadState   json.RawMessage   `json:"load_state,omitempty" doc:"Cookies and local storage to start with, in Playwright's storageState format."`
+	Files       []string          `json:"files,omitempty" maxItems:"20" doc:"The ids of uploads that the run may give to a page."`
+	Screenshots string            `json:"screenshots,omitempty" enum:"steps,last,none" doc:"Which screenshots to keep. Default: steps."`
+	Retries     int               `json:"retries,omitempty" minimum:"0" maximum:"10" doc:"How often to start again after ending as interrupted or error. Actions are then repeated."`
+	Webhook     *Webhook          `json:"webhook,omitempty"`
+}
+
+// The values of Options.Screenshots, besides the default.
+const (
+	LastScreenshot = "last"
+	NoScreenshots  = "none"
+)
+
+// Secret is a value and where it may go.
+type Secret struct {
+	Value string   `json:"value" minLength:"1" maxLength:"4096"`
+	Hosts []string `json:"hosts,omitempty" maxItems:"100" doc:"Where it may be typed. Default: the site of the task's url."`
+}
+
+// Webhook is told when a run waits for a person, and when it ends.
+type Webhook struct {
+	URL    string `json:"url" maxLength:"2048"`
+	Secret string `json:"secret" maxLength:"200" doc:"The signing key: whsec_ and 24 to 64 random bytes in base64."`
+}
+
+// Fault says what is wrong with one field.
+type Fault struct{ Field, Message string }
+
+func (f *Fault) Error() string { return f.Field + ": " + f.Message }
+
+func faultIn(field string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Fault{field, err.Error()}
+}
+
+// Options returns the part that tasks and flows share.
+func (r Request) Options() *Options {
+	if r.Flow != nil {
+		return &r.Flow.Options
+	}
+	return &r.Task.Options
+}
+
+// Inherit adds a session's secrets to the request's own, which win.
+func (r Request) Inherit(earlier map[string]Secret) error {
+	if len(earlier) == 0 {
+		return nil
+	}
+	o, all := r.Options(), maps.Clone(earlier)
+	maps.Copy(all, o.Secrets)
+	o.Secrets = all
+	_, err := o.vault()
+	return faultIn("secrets", err)
+}
+
+func (o *Options) vault() (*secrets.Vault, error) {
+	var list []secrets.Secret
+	for _, name := range slices.Sorted(maps.Keys(o.Secrets)) {
+		list = append(list, secrets.Secret{Name: name, Value: o.Secrets[name].Value, Hosts: o.Secrets[name].Hosts})
+	}
+	return secrets.New(list)
+}
+
+// Summary returns the task and its address as anyone may see them. The request must have been checked.
+func (r Request) Summary() (task, address string) {
+	vault, _ := r.Options().vault()
+	if r.Flow != nil {
+		suite, _, _ := r.Flow.Suite()
+		return vault.Mask("Flow: " + suite.Names()[0]), ""
+	}
+	if u, err := url.Parse(r.Task.URL); err == nil {
+		address = u.Redacted()
+	}
+	return vault.Mask(r.Task.Task), vault.Mask(address)
+}
+
+// Suite reads the flow. A run keeps its lock in the texts, under LockName.
+func (f *Flow) Suite() (*flow.Suite, flow.Texts, error) {
+	texts := flow.Texts{}
+	maps.Copy(texts, f.Includes)
+	if texts[FlowName] = f.Flow; f.Lock != "" {
+		texts[LockName] = f.Lock
+	}
+	suite, err := texts.Parse(FlowName)
+	return suite, texts, err
+}
+
+// Checks reads Expect.
+func (t *Task) Checks() (checks []flow.Check, err error) {
+	for i, written := range t.Expect {
+		field, text := fmt.Sprintf("expect[%d]", i), ""
+		_ = json.Unmarshal(written, &text) // A check in JSON is one in YAML too.
+		check, err := flow.ParseCheck("check", cmp.Or(text, string(written)))
+		if err != nil {
+			return nil, faultIn(field, err)
+		}
+		checks = append(checks, check)
+	}
+	return checks, nil
+}

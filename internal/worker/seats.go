@@ -1,0 +1,73 @@
+package worker
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+// seats holds the open pages of sessions between their runs.
+type seats struct {
+	limit int
+
+	mu   sync.Mutex
+	idle map[string]*seat
+	busy map[string]int
+}
+
+// reserve counts a session as this worker's for as long as a run needs it.
+func (s *seats) reserve(session string) (release func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.busy[session]++
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.busy[session]--; s.busy[session] == 0 {
+			delete(s.busy, session)
+		}
+	}
+}
+
+func (s *seats) sessions() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.AppendSeq(slices.Collect(maps.Keys(s.idle)), maps.Keys(s.busy))
+}
+
+func (s *seats) take(session string) *seat {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer delete(s.idle, session)
+	return s.idle[session]
+}
+
+// put makes room by closing the seat that has been idle longest.
+func (s *seats) put(left *seat) {
+	s.mu.Lock()
+	displaced := s.idle[left.session]
+	if left.leftAt, s.idle[left.session] = time.Now(), left; len(s.idle) > s.limit {
+		displaced = slices.MinFunc(slices.Collect(maps.Values(s.idle)), func(a, b *seat) int { return a.leftAt.Compare(b.leftAt) })
+		delete(s.idle, displaced.session)
+	}
+	s.mu.Unlock()
+	if displaced != nil {
+		displaced.close()
+	}
+}
+
+func (s *seats) evict(unwanted func(*seat) bool) {
+	var evicted []*seat
+	s.mu.Lock()
+	for session, each := range s.idle {
+		if unwanted(each) {
+			evicted = append(evicted, each)
+			delete(s.idle, session)
+		}
+	}
+	s.mu.Unlock()
+	for _, each := range evicted {
+		each.close()
+	}
+}
