@@ -41,7 +41,9 @@ var chromeFlags = []string{
 	"--disable-extensions", "--disable-component-extensions-with-background-pages", "--disable-domain-reliability",
 	"--disable-client-side-phishing-detection", "--disable-breakpad", "--disable-field-trial-config", "--metrics-recording-only",
 	"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying," +
-		"HttpsUpgrades,BackForwardCache,PaintHolding,Prerender2,SpareRendererForSitePerProcess",
+		"HttpsUpgrades,BackForwardCache,PaintHolding,Prerender2,SpareRendererForSitePerProcess," +
+		// Each context has a window, and these give each window a renderer of its own for an address bar that nobody uses.
+		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
 	// A proxy carries no UDP, so these would go around the allow-list.
 	"--disable-quic", "--webrtc-ip-handling-policy=disable_non_proxied_udp", "--disable-auto-reload",
 	// Pages run at full speed and take input at once, in front or not.

@@ -48,6 +48,10 @@ need_chromium() {
 	system_install Chromium "chromium fonts-liberation" chromium "--cask google-chrome"
 }
 
+need_postgres() {
+	have initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || system_install PostgreSQL postgresql postgresql-server postgresql
+}
+
 need_node() { have npm || system_install Node.js "nodejs npm" "nodejs npm" node; }
 
 # python_env NAME PACKAGE... leaves a virtual environment in .tools/NAME.

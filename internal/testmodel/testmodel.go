@@ -2,6 +2,7 @@
 package testmodel
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -46,6 +47,23 @@ func Serve(t testing.TB, replies ...string) *Server {
 	t.Cleanup(server.Close)
 	s.URL = server.URL
 	return s
+}
+
+// Follow runs a model for any number of runs at once. Each gets the reply whose index is the number of its steps so far.
+// before is called ahead of each reply, with that number.
+func Follow(t testing.TB, before func(r *http.Request, step int), replies ...string) (url string) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		task := string(body[bytes.LastIndex(body, []byte("Today is ")):])
+		step := strings.Count(task, `"role":"assistant"`)
+		if before(r, step); step >= len(replies) {
+			t.Errorf("the script ran out at\n%s", task)
+			return
+		}
+		Answer(w, replies[step], string(body))
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
 }
 
 // Add extends the script.
