@@ -54,8 +54,16 @@ linters:
           list-mode: lax
           allow: [webagent/browser, webagent/internal, webagent/loop, webagent/model]
           deny: [{pkg: webagent, desc: flow knows nothing of routes or storage}]
+        api:
+          files: ["**/internal/api/**", "!$test"]
+          deny: [{pkg: webagent/internal/worker, desc: the routes know nothing of how a run is carried out}]
+        service:
+          files: ["**/internal/{request,store,worker}/**", "!$test"]
+          deny:
+            - {pkg: webagent/internal/api, desc: these know nothing of routes}
+            - {pkg: github.com/gin-gonic, desc: these know nothing of routes}
         leaves:
-          files: ["**/internal/**", "!**/browser/**", "!**/internal/trace/**", "!**/internal/testkit/**", "!$test"]
+          files: ["**/internal/**", "!**/browser/**", "!**/internal/{api,request,store,worker,trace,testapi}/**", "!$test"]
           list-mode: lax
           allow: [webagent/internal]
           deny: [{pkg: webagent, desc: leaves import nothing above them}]

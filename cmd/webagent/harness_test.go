@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"webagent/internal/testmodel"
+	"webagent/internal/testpg"
 	"webagent/internal/testsite"
 )
 
@@ -18,8 +19,12 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
 		os.Exit(execute())
 	}
-	os.Exit(m.Run())
+	code := m.Run()
+	postgres.Close()
+	os.Exit(code)
 }
+
+var postgres testpg.Server
 
 // bench is a folder to run the program in, with a model server that follows a script.
 type bench struct {

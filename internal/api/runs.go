@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"time"
 
@@ -16,6 +17,14 @@ import (
 // Waiting is the part of an input that holds the reply back.
 type Waiting struct {
 	Wait float64 `query:"wait" minimum:"0" maximum:"3600" doc:"Seconds to hold the reply until the run ends."`
+}
+
+// Resolve refuses the one value that is neither below the minimum nor above the maximum.
+func (w *Waiting) Resolve(huma.Context) []error {
+	if math.IsNaN(w.Wait) {
+		return []error{&huma.ErrorDetail{Location: "query.wait", Message: "expected a number of seconds"}}
+	}
+	return nil
 }
 
 // Submitting is the part of an input that tasks and flows share.
