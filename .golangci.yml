@@ -58,12 +58,12 @@ linters:
           files: ["**/internal/api/**", "!$test"]
           deny: [{pkg: webagent/internal/worker, desc: the routes know nothing of how a run is carried out}]
         service:
-          files: ["**/internal/{request,store,worker}/**", "!$test"]
+          files: ["**/internal/{evals,request,store,story,worker}/**", "!$test"]
           deny:
             - {pkg: webagent/internal/api, desc: these know nothing of routes}
             - {pkg: github.com/gin-gonic, desc: these know nothing of routes}
         leaves:
-          files: ["**/internal/**", "!**/browser/**", "!**/internal/{api,request,store,worker,trace,testapi}/**", "!$test"]
+          files: ["**/internal/**", "!**/browser/**", "!**/internal/{api,evals,request,store,story,worker,trace,testapi}/**", "!$test"]
           list-mode: lax
           allow: [webagent/internal]
           deny: [{pkg: webagent, desc: leaves import nothing above them}]

@@ -11,5 +11,10 @@ export default [
     languageOptions: { sourceType: 'script' },
     rules: { 'no-undef': 'off', 'no-redeclare': 'off', 'no-unused-vars': ['error', { vars: 'local' }] },
   },
+  {
+    files: ['internal/**'],
+    languageOptions: { sourceType: 'script', globals: globals.browser },
+    rules: { 'no-unused-vars': ['error', { vars: 'local' }] },
+  },
   { files: ['testdata/frontends/*.js'], languageOptions: { globals: { ...globals.browser, report: 'readonly' } } },
 ];

@@ -8,6 +8,7 @@ import (
 )
 
 func TestLoginStateMovesToAnotherPage(t *testing.T) {
+	t.Parallel()
 	var requests atomic.Int64
 	f := open(t, pages{
 		"/": `<input aria-label=Key onchange="localStorage.token = value; document.cookie = 'key=' + encodeURIComponent(value)">`,

@@ -20,10 +20,14 @@ const (
 
 // Options say how a suite is run.
 type Options struct {
-	// Browser returns the browser for a flow's page. It is called for each try, so it can replace one that has crashed. Required by Run.
+	// Browser returns the browser for a flow's page. It is called for each try, so it can replace one that has crashed. Run needs it, or In.
 	Browser func(context.Context) (*browser.Browser, error)
 	// Page holds the settings that a flow does not give itself. Without Downloads, files are kept only while a flow runs.
 	Page browser.PageOptions
+	// In is an open page to run in, in place of a fresh one for each flow. It keeps its own settings, and stays open.
+	In *browser.Page
+	// Base is what the addresses of a flow without a url are relative to.
+	Base string
 	// State is the login state that each flow starts with.
 	State *browser.State
 	// Models is called each time that a step needs the model. fallback may be nil. Without Models, such a step fails.
@@ -73,7 +77,7 @@ func (s *Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 	if err := s.Validate(options); err != nil {
 		return nil, err
 	}
-	if options.Browser == nil {
+	if options.Browser == nil && options.In == nil {
 		return nil, errors.New("flows need a browser to run in")
 	}
 	done, finished := map[*flow]ended{}, make(chan ended)

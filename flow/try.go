@@ -48,7 +48,9 @@ func (f *flow) prepare(options Options, inherited []legacy) (b beginning, err er
 			return b, placed(f.URL.At, err)
 		}
 	}
-	b.url = cmp.Or(startOf(f.file, b.vars), b.url)
+	if b.url = cmp.Or(startOf(f.file, b.vars), b.url); f.URL == nil {
+		b.url = cmp.Or(options.Base, b.url)
+	}
 	b.page, err = f.pageOptions(options.Page, b.vars, b.url)
 	return b, err
 }
@@ -112,7 +114,7 @@ func (r *Result) note(ctx context.Context, err error) {
 func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), err error) {
 	var scratch string
 	closePage = func() {
-		if r.page != nil {
+		if r.page != r.options.In {
 			r.page.Close()
 		}
 		_ = os.RemoveAll(scratch)
@@ -122,12 +124,11 @@ func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), 
 		scratch, err = os.MkdirTemp("", "webagent-flow-")
 		start.page.Downloads = scratch
 	}
-	var chrome *browser.Browser
-	if err == nil {
-		chrome, err = r.options.Browser(ctx)
-	}
-	if err == nil {
-		r.page, err = chrome.NewPage(ctx, start.page)
+	if r.page = r.options.In; err == nil && r.page == nil {
+		var chrome *browser.Browser
+		if chrome, err = r.options.Browser(ctx); err == nil {
+			r.page, err = chrome.NewPage(ctx, start.page)
+		}
 	}
 	if err != nil {
 		return closePage, err

@@ -29,6 +29,9 @@ func (s *Suite) Validate(options Options) error {
 			inherited = append(inherited, ends[needed])
 		}
 		start, err := f.prepare(options, inherited)
+		if err == nil && f.length(map[*file]int{}) > maxStepsRun {
+			err = f.At.Errorf("with its subflows the flow has over %d steps: split it", maxStepsRun)
+		}
 		if err == nil {
 			rehearsal := rehearsal{source: f.source, files: options.Page.Files, vars: start.vars, base: start.url}
 			err = rehearsal.body(f.file)
@@ -38,13 +41,24 @@ func (s *Suite) Validate(options Options) error {
 	return joinDistinct(faults)
 }
 
+// length counts the steps with each subflow written out, as far as the limit.
+func (f *file) length(known map[*file]int) int {
+	if _, counted := known[f]; !counted {
+		f.eachStep(func(s *step) {
+			if known[f]++; s.subflow != nil {
+				known[f] = min(known[f]+s.subflow.length(known), maxStepsRun+1)
+			}
+		})
+	}
+	return known[f]
+}
+
 // rehearsal goes through every branch once, with no browser.
 type rehearsal struct {
 	source source
 	files  []string
 	vars   variables
 	base   string
-	steps  int
 }
 
 func (r *rehearsal) body(f *file) error {
@@ -66,9 +80,6 @@ func (r *rehearsal) all(steps []step) error {
 }
 
 func (r *rehearsal) step(written step) error {
-	if r.steps++; r.steps > maxStepsRun {
-		return fmt.Errorf("with its subflows the flow has over %d steps: split it", maxStepsRun)
-	}
 	s, err := expandIn(r.vars, written.head())
 	added := variables{}
 	switch {

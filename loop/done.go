@@ -2,16 +2,11 @@ package loop
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"strings"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"webagent/fingerprint"
-	"webagent/internal/tokens"
+	"webagent/internal/schemas"
 	"webagent/internal/untrusted"
 )
 
@@ -45,10 +40,10 @@ func finish(ctx context.Context, t *turn, a arguments) (effect, error) {
 		c.output = a.fields["output"]
 	}
 	// Models often send structured output as a string of JSON.
-	if inner := json.RawMessage(a.text("output")); mismatch(t.schema, c.output) != "" && json.Valid(inner) {
+	if inner := json.RawMessage(a.text("output")); schemas.Mismatch(t.schema, c.output) != "" && json.Valid(inner) {
 		c.output = inner
 	}
-	if faults := mismatch(t.schema, c.output); faults != "" && c.success {
+	if faults := schemas.Mismatch(t.schema, c.output); faults != "" && c.success {
 		t.result.Answer = c.answer
 		return effect{}, mistake("output does not match the schema: %s. Call done again with a correct output.", untrusted.Escape(faults))
 	} else if faults != "" {
@@ -80,39 +75,4 @@ func (t *turn) accept(c *claim) *ending {
 		return &ending{Failed, "the model reported that it could not do the task"}
 	}
 	return &ending{status: Succeeded}
-}
-
-// mismatch says how value falls short of schema, or returns "".
-func mismatch(schema *jsonschema.Schema, value json.RawMessage) string {
-	if schema == nil {
-		return ""
-	}
-	parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(cmp.Or(string(value), "null")))
-	if err == nil {
-		err = schema.Validate(parsed)
-	}
-	if err == nil {
-		return ""
-	}
-	return schemaFaults(err)
-}
-
-// schemaFaults lists the innermost causes, which are the ones that say what to change.
-func schemaFaults(err error) string {
-	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
-	if !ok {
-		return err.Error()
-	}
-	var faults []string
-	var gather func(*jsonschema.ValidationError)
-	gather = func(e *jsonschema.ValidationError) {
-		if len(e.Causes) == 0 && len(faults) < 8 {
-			faults = append(faults, strings.TrimPrefix(e.Error(), "at '': "))
-		}
-		for _, cause := range e.Causes {
-			gather(cause)
-		}
-	}
-	gather(invalid)
-	return tokens.Shorten(strings.Join(faults, "; "), 300)
 }

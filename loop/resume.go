@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"webagent/model"
 )
@@ -60,8 +61,8 @@ func (s *Session) Conversation() *Conversation {
 	return &Conversation{saved}
 }
 
-func newConversation(earlier *Conversation) conversation {
-	c := conversation{system: systemPrompt}
+func newConversation(instructions string, earlier *Conversation) conversation {
+	c := conversation{system: strings.TrimSpace(systemPrompt + "\n\n" + instructions)}
 	if earlier == nil {
 		return c
 	}

@@ -101,7 +101,7 @@ func NewSession(config Config) (*Session, error) {
 		return nil, err
 	}
 	config.Tools = slices.Clone(config.Tools)
-	return &Session{config: config, settings: config.Settings.frozen(), conversation: newConversation(config.Earlier)}, nil
+	return &Session{config: config, settings: config.Settings.frozen(), conversation: newConversation(config.Instructions, config.Earlier)}, nil
 }
 
 // Submit hands something to the session and returns at once.

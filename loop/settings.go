@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -10,10 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"webagent/browser"
 	"webagent/fingerprint"
+	"webagent/internal/schemas"
 	"webagent/model"
 )
 
@@ -23,7 +21,6 @@ const (
 	defaultContextWindow   = 64000
 	minContextWindow       = 3000
 	defaultApprovalTimeout = 5 * time.Minute
-	maxSchemaBytes         = 64 << 10
 )
 
 // Config is what a Session is made of.
@@ -34,6 +31,8 @@ type Config struct {
 	Fallback model.Model
 	// Page is where the session acts. Required. The caller closes it after the session.
 	Page *browser.Page
+	// Instructions are added to the system prompt.
+	Instructions string
 	// Tools are offered beside the built-in ones.
 	Tools []Tool
 	Hooks Hooks
@@ -110,7 +109,7 @@ func (s Settings) Validate() error {
 	case s.ContextWindow != 0 && s.ContextWindow < minContextWindow:
 		return fmt.Errorf("the context window must be at least %d tokens", minContextWindow)
 	}
-	if _, err := compileSchema(s.Schema); err != nil {
+	if _, err := schemas.Compile(s.Schema); err != nil {
 		return err
 	}
 	return s.Detection.Validate()
@@ -121,31 +120,4 @@ func (s Settings) frozen() Settings {
 	s.MaxSteps, s.ContextWindow = cmp.Or(s.MaxSteps, defaultMaxSteps), cmp.Or(s.ContextWindow, defaultContextWindow)
 	s.ApprovalTimeout, s.Schema = cmp.Or(s.ApprovalTimeout, defaultApprovalTimeout), slices.Clone(s.Schema)
 	return s
-}
-
-func compileSchema(source json.RawMessage) (*jsonschema.Schema, error) {
-	if len(source) == 0 {
-		return nil, nil
-	}
-	if len(source) > maxSchemaBytes {
-		return nil, errors.New("the schema is over 64 KiB: leave out what the answer does not need")
-	}
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
-	if err != nil {
-		return nil, fmt.Errorf("the schema is not JSON: %w", err)
-	}
-	const name = "schema:///output"
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // The default one would follow $ref into this machine's files.
-	if err := compiler.AddResource(name, document); err != nil {
-		return nil, err
-	}
-	schema, err := compiler.Compile(name)
-	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		return nil, fmt.Errorf("the schema refers to %s: copy that into the schema itself", outside.URL)
-	}
-	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
-		return nil, fmt.Errorf("the schema is not a valid JSON Schema: %s", schemaFaults(invalid.Err))
-	}
-	return schema, err
 }

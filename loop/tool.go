@@ -12,6 +12,7 @@ import (
 
 	"webagent/browser"
 	"webagent/fingerprint"
+	"webagent/internal/schemas"
 	"webagent/internal/untrusted"
 	"webagent/model"
 )
@@ -185,7 +186,7 @@ func checkTools(tools []Tool) error {
 		if !toolName.MatchString(own.Name) || taken[own.Name] || own.Run == nil {
 			return fmt.Errorf("the tool %q needs a function, and a name of letters, digits and underscores that no other tool has", own.Name)
 		}
-		if _, err := compileSchema(own.Schema); err != nil {
+		if _, err := schemas.Compile(own.Schema); err != nil {
 			return fmt.Errorf("the tool %q: %w", own.Name, err)
 		}
 		taken[own.Name] = true
@@ -206,10 +207,10 @@ func toolsFor(settings Settings, config Config) []tool {
 
 // adopt counts a caller's tool as a probe: it is of use for as long as it returns something new.
 func adopt(own Tool) tool {
-	schema, _ := compileSchema(own.Schema)
+	schema, _ := schemas.Compile(own.Schema)
 	adopted := tool{Tool: model.Tool{Name: own.Name, Description: own.Description, Schema: own.Schema}, readOnly: own.ReadOnly}
 	return adopted.does(fingerprint.Probe, func(ctx context.Context, t *turn, args arguments) (effect, error) {
-		if faults := mismatch(schema, args.raw); faults != "" {
+		if faults := schemas.Mismatch(schema, args.raw); faults != "" {
 			return effect{}, mistake("The arguments do not fit: %s.", untrusted.Escape(faults))
 		}
 		text, err := own.Run(ctx, args.raw)

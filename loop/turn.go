@@ -11,6 +11,7 @@ import (
 
 	"webagent/browser"
 	"webagent/fingerprint"
+	"webagent/internal/schemas"
 	"webagent/model"
 	"webagent/planner"
 )
@@ -47,7 +48,7 @@ type turn struct {
 }
 
 func newTurn(s *Session, j *job, settings Settings) *turn {
-	schema, _ := compileSchema(settings.Schema) // Checked when the settings were submitted.
+	schema, _ := schemas.Compile(settings.Schema) // Checked when the settings were submitted.
 	return &turn{
 		session: s, job: j, settings: settings, page: s.config.Page, model: s.config.Model, schema: schema,
 		tools:   toolsFor(settings, s.config),

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -42,6 +43,8 @@ type agentFlags struct {
 	hook      string
 	saveState string
 	quiet     bool
+	// instructions is a path, and then the text of that file.
+	instructions string
 }
 
 func (f *agentFlags) register(set *pflag.FlagSet) {
@@ -50,8 +53,7 @@ func (f *agentFlags) register(set *pflag.FlagSet) {
 	set.IntVar(&s.MaxSteps, "max-steps", 50, "limit on the model's `replies`")
 	set.DurationVar(&s.MaxTime, "max-time", 0, "limit on a run's time, such as 5m")
 	set.IntVar(&s.MaxTokens, "max-tokens", 0, "limit on a run's input and output `tokens` together")
-	set.BoolVar(&s.Flash, "flash", false, "turn planning off")
-	set.BoolVar(&s.Vision, "vision", false, "offer the model screenshots and clicks by position")
+	set.StringVar(&f.instructions, "instructions", "", "text `file` to add to the system prompt")
 	set.BoolVar(&s.Ask, "ask", s.Ask, "let the model ask you questions")
 	set.StringVar(&f.schema, "schema", "", "JSON Schema `file` that the output must match")
 	set.StringArrayVar(&f.browser.page.Files, "file", nil, "`path` of a file that the model may upload (repeatable)")
@@ -62,10 +64,24 @@ func (f *agentFlags) register(set *pflag.FlagSet) {
 	set.StringVar(&f.events, "events", "", "write every event to this `file`, as JSON Lines")
 	set.StringVar(&f.hook, "hook", "", "shell `command` run before each model call and compaction; it gets JSON, and what it prints goes to the model")
 	set.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
-	set.BoolVar(&s.NoLoopDetection, "no-loop-detection", false, "never nudge or stop a run that goes in circles")
-	registerDetection(set, &s.Detection)
+	registerBehaviour(set, s)
 	f.model.register(set)
 	f.browser.register(set)
+}
+
+func registerBehaviour(set *pflag.FlagSet, s *loop.Settings) {
+	set.BoolVar(&s.Flash, "flash", false, "turn planning off")
+	set.BoolVar(&s.Vision, "vision", false, "offer the model screenshots and clicks by position")
+	set.BoolVar(&s.NoLoopDetection, "no-loop-detection", false, "never nudge or stop a run that goes in circles")
+	registerDetection(set, &s.Detection)
+}
+
+func readInstructions(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	text, err := textfile.Read(path, 64<<10)
+	return strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n")), cmp.Or(err, textfile.CheckUTF8(path, text))
 }
 
 func registerDetection(set *pflag.FlagSet, c *fingerprint.Config) {
@@ -88,6 +104,9 @@ func (f *agentFlags) resolve() (err error) {
 	if f.url, err = f.browser.resolve(f.url); err != nil {
 		return err
 	}
+	if f.instructions, err = readInstructions(f.instructions); err != nil {
+		return err
+	}
 	if f.schema != "" {
 		if s.Schema, err = textfile.ReadJSON(f.schema, 64<<10); err != nil {
 			return err
@@ -108,7 +127,7 @@ func (f *agentFlags) resolve() (err error) {
 
 // open starts the browser and the model, and returns a session on them. task is its first, which gets the checks.
 func (f *agentFlags) open(ctx context.Context, closing *closers, task *loop.Task) (*loop.Session, error) {
-	config := loop.Config{Settings: f.settings, Hooks: commandHooks(f.hook)}
+	config := loop.Config{Settings: f.settings, Instructions: f.instructions, Hooks: commandHooks(f.hook)}
 	// A failed run may have been logged out, and must not replace a state that works.
 	config.Hooks.Save = func(ctx context.Context, result loop.Result) error {
 		if result.Status != loop.Succeeded {

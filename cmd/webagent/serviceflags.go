@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/spf13/pflag"
 
+	"webagent/browser"
 	"webagent/internal/store"
 	"webagent/internal/worker"
 	"webagent/loop"
@@ -59,7 +61,10 @@ func (f *serviceFlags) resolve() error {
 		return nil
 	}
 	err := f.model.resolve()
-	if f.hasModel = err == nil; err != nil && !errors.Is(err, errNoModel) {
+	// On a shared database it would take tasks from the workers that can do them.
+	if f.hasModel = err == nil; errors.Is(err, errNoModel) && store.IsPostgres(f.db.options().Address) {
+		return fmt.Errorf("%w; or give serve --concurrency 0, to leave the runs to workers", err)
+	} else if err != nil && !errors.Is(err, errNoModel) {
 		return err
 	}
 	w.ContextWindow = f.model.contextWindow
@@ -77,6 +82,13 @@ func (f *serviceFlags) open(ctx context.Context, closing *closers) (err error) {
 		return err
 	}
 	closing.add(w.Store.Close)
+	if w.Concurrency > 0 && store.IsPostgres(options.Address) {
+		chrome, err := browser.Launch(ctx, w.Chrome)
+		if err != nil {
+			return err
+		}
+		chrome.Close()
+	}
 	if f.hasModel {
 		w.Model, w.Fallback, err = f.model.openBoth(ctx, closing)
 	} else if w.Concurrency > 0 {

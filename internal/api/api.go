@@ -46,7 +46,7 @@ type service struct {
 
 func init() {
 	gin.SetMode(gin.ReleaseMode)
-	huma.DefaultArrayNullable = false
+	huma.DefaultArrayNullable, huma.ValidateStrictCasing = false, true
 }
 
 // New returns the service's routes.

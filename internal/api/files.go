@@ -41,12 +41,14 @@ func (u *uploadForm) Resolve(ctx huma.Context) []error {
 func (s *service) addFiles() {
 	binary := &huma.Schema{Type: huma.TypeString, Format: "binary"}
 	upload := operation("upload", "POST /v1/uploads", "Store a file that runs may give to a page", http.StatusUnprocessableEntity)
-	upload.DefaultStatus, upload.RequestBody = http.StatusCreated, &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-		"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{"file": binary}}},
-	}}
+	upload.DefaultStatus = http.StatusCreated
 	huma.Register(s.api, upload, func(ctx context.Context, in *uploadForm) (*reply[store.File], error) {
 		return answer(s.upload(ctx, in.gin))
 	})
+	// huma reads any body that it knows of when the route is registered.
+	s.api.OpenAPI().Paths[upload.Path].Post.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
+		"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Required: []string{"file"}, Properties: map[string]*huma.Schema{"file": binary}}},
+	}}
 
 	huma.Register(s.api, operation("listFiles", "GET /v1/runs/{id}/files", "List a run's downloads and screenshots"), func(ctx context.Context, in *ByID) (*reply[FileList], error) {
 		files, err := s.Store.Files(ctx, in.ID)

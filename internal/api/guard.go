@@ -28,6 +28,11 @@ func (s *service) guard(c *gin.Context) {
 	c.Header("X-Content-Type-Options", "nosniff")
 	c.Header("Cache-Control", "no-store")
 	c.Header("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
+	// huma would read only the first, and a list would leave runs out in silence.
+	if query := r.URL.Query(); len(query["status"]) > 1 {
+		query.Set("status", strings.Join(query["status"], ","))
+		r.URL.RawQuery = query.Encode()
+	}
 	switch origin := r.Header.Get("Origin"); {
 	case r.Header.Get(netguard.AgentHeader) != "":
 		c.Header(netguard.AgentHeader, "refused")

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -70,6 +71,9 @@ func (s *service) cleanProblem(ctx huma.Context, _ string, body any) (any, error
 	var faults []string
 	p.Errors = p.Errors[:min(len(p.Errors), maxProblems)]
 	for _, detail := range p.Errors {
+		if field := goField.FindStringSubmatch(detail.Message); field != nil {
+			detail.Location = "body." + field[1]
+		}
 		detail.Value, detail.Location, detail.Message = nil, tokens.Shorten(detail.Location, 50), plainly(detail.Message)
 		faults = append(faults, strings.TrimPrefix(strings.TrimPrefix(detail.Location, "body.")+": "+detail.Message, ": "))
 	}
@@ -78,6 +82,8 @@ func (s *service) cleanProblem(ctx huma.Context, _ string, body any) (any, error
 	}
 	return p, nil
 }
+
+var goField = regexp.MustCompile(`^json: .* Go struct field \S*\.(\w+) of type`)
 
 // plainly rewords the validator's messages that say too little, or too much of the input.
 func plainly(message string) string {
@@ -88,6 +94,8 @@ func plainly(message string) string {
 		return "this is not JSON: check its quotes, commas and brackets"
 	case strings.HasPrefix(message, "json: cannot unmarshal number"):
 		return "a number is too large, or is a whole one written with a point or an exponent"
+	case strings.HasPrefix(message, "invalid date/time"):
+		return "write a time as in 2026-01-31T00:00:00Z"
 	case strings.HasPrefix(message, "expected value to match exactly one schema"):
 		return "this is not a value of the right kind: a time is seconds or a text such as 30s, and a check is a text or an object"
 	}

@@ -18,6 +18,8 @@ func TestAProblemNamesItsFieldAndEchoesNoSecret(t *testing.T) {
 	for field, more := range map[string]string{
 		"task":           `"task": " "`,
 		"max_steps":      `"max_steps": "planted"`,
+		"retries":        `"retries": 1.0`,
+		"TASK":           `"TASK": "planted"`,
 		"max_time":       `"max_time": "planted"`,
 		"base_url":       `"base_url": "http://planted.test"`,
 		"downloads":      `"downloads": "/planted"`,
@@ -54,7 +56,7 @@ func TestAFlowReachesNoFileOrVariableOfTheServer(t *testing.T) {
 		t.Fatal(err)
 	}
 	for text, want := range map[string]string{
-		"steps: [run: " + path + "]": "was not given",
+		"steps: [run: " + path + "]":                                "was not given",
 		"steps: [for_each: {csv: " + path + ", steps: [click: A]}]": "was not given",
 		"steps: [upload: {label: A, file: " + path + "}]":           "no file named",
 		"files: [" + path + "]\nsteps: [click: A]":                  "no file named",
@@ -81,6 +83,10 @@ func TestLimits(t *testing.T) {
 	holds(t, small.Expect(422, "POST /v1/runs", fields{"task": "b"}, "Idempotency-Key: k").Body, "Idempotency-Key")
 	holds(t, small.Expect(200, "GET /metrics", nil).Body, `webagent_runs{status="queued"} 2`, `code="429",route="POST /v1/runs"`)
 	small.Expect(200, "POST /v1/runs/"+first.ID+"/cancel", nil)
+	holds(t, small.Expect(200, "GET /v1/runs?status=stuck&status=cancelled", nil).Body, first.ID)
+	large := fields{"value": strings.Repeat("a", 4000), "hosts": []string{"shop.test"}}
+	holds(t, small.Expect(422, "POST /v1/runs", fields{"task": "a", "secrets": fields{"A": large, "B": large, "C": large}}).Body, "8 KiB")
+	holds(t, small.Expect(422, "POST /v1/runs", `{"task": "a", "schema": `+strings.Repeat(`{"items":`, 70)+"{}"+strings.Repeat("}", 71)).Body, "64 levels")
 	traced := small.Expect(201, "POST /v1/runs", fields{"task": "a"}, "Traceparent: 00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01")
 	holds(t, traced.Body, `"trace_id":"0af7651916cd43dd8448eb211c80319c"`)
 	holds(t, r.log, `"trace_id":"0af7651916cd43dd8448eb211c80319c"`)

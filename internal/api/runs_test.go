@@ -96,6 +96,8 @@ func TestASessionCarriesOnWithAnotherWorker(t *testing.T) {
 			shown += r.Expect(200, "GET /v1/runs/"+id+"/events", nil).Body
 		}
 		holds(t, shown, "!"+password, third.TraceID)
+		changed := fields{"task": "More", "url": site.URL, "session_id": session, "secrets": fields{"WORD": fields{"value": "another"}}}
+		holds(t, r.Expect(422, "POST /v1/runs", changed).Body, "body.secrets.WORD", "another name")
 		holds(t, r.Expect(200, "DELETE /v1/sessions/"+session, nil).Body, `"closed"`)
 		holds(t, r.Expect(422, "POST /v1/runs", fields{"task": "More", "session_id": session}).Body, "session_id")
 		holds(t, r.Expect(200, "GET /v1/sessions?status=open", nil).Body, `"sessions":[]`)
@@ -123,8 +125,8 @@ func TestNoSecretIsStoredInTheClear(t *testing.T) {
 	}
 }
 
-var filesPage = `<input type="file" aria-label="Receipt" onchange="this.files[0].text().then(text => { report(this.files[0].name + text); $('p').textContent = 'Received' })">
-<p></p><a download="bill.html" href="data:text/html,<b>12</b>">Bill</a>`
+var filesPage = `<input type="file" aria-label="Receipt" onchange="this.files[0].text().then(text => { report(this.files[0].name + text); $('i').textContent = 'Received' })">
+<i></i><a download="bill.html" href="data:text/html,<b>12</b>">Bill</a>`
 
 func TestFilesGoInAndComeOut(t *testing.T) {
 	r := onSQLite(t, done, `upload {"ref":"<Receipt>","file":"März.txt"}`, `click {"ref":"<Bill>"}`, done)

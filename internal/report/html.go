@@ -2,7 +2,7 @@ package report
 
 import (
 	"bytes"
-	_ "embed" // For the page and its style.
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
@@ -10,13 +10,13 @@ import (
 )
 
 var (
-	//go:embed report.html
-	pageSource string
+	//go:embed *.html
+	sources embed.FS
 	//go:embed report.css
 	style string
 )
 
-var page = template.Must(template.New("report").Funcs(template.FuncMap{
+var pages = template.Must(template.New("report").Funcs(template.FuncMap{
 	"style": func() template.CSS { return template.CSS(style) },
 	"jpeg": func(image []byte) template.URL {
 		return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(image))
@@ -27,7 +27,14 @@ var page = template.Must(template.New("report").Funcs(template.FuncMap{
 		}
 		return fmt.Sprintf("%.1f s", seconds)
 	},
-}).Parse(pageSource))
+	"percent": func(part, whole float64) string { return fmt.Sprintf("%.2f%%", 100*part/max(whole, 1e-12)) },
+}).ParseFS(sources, "*.html"))
+
+func render(name string, data any) ([]byte, error) {
+	var text bytes.Buffer
+	err := pages.ExecuteTemplate(&text, name, data)
+	return text.Bytes(), err
+}
 
 // HTML returns the suite as a page, with what went wrong first.
 func (s Suite) HTML() ([]byte, error) {
@@ -35,7 +42,5 @@ func (s Suite) HTML() ([]byte, error) {
 	s.Cases = slices.SortedStableFunc(slices.Values(s.Cases), func(a, b Case) int {
 		return slices.Index(order, a.Outcome) - slices.Index(order, b.Outcome)
 	})
-	var text bytes.Buffer
-	err := page.Execute(&text, s)
-	return text.Bytes(), err
+	return render("suite.html", s)
 }

@@ -27,7 +27,10 @@ type Suite struct {
 
 // Case is one test.
 type Case struct {
+	// ID is its anchor in a page.
+	ID                 string
 	Name, File, Status string
+	Facts              []Fact
 	Outcome            Outcome
 	Seconds            float64
 	// Failures have their gist on the first line.
@@ -45,12 +48,21 @@ type Step struct {
 	Failed           bool
 	Seconds          float64
 	Details          []string
+	// Said is what a model wrote beside its calls, and Seen what it had been shown.
+	Said, Seen string
+	Guidance   []Guidance
 	// Removed and Added are lines of a change.
 	Removed, Added []string
 	Problems       []string
 	// Screenshot is a JPEG.
 	Screenshot []byte
 }
+
+// Fact is a value with its name. One without a value is not shown.
+type Fact struct{ Name, Value string }
+
+// Guidance is something that a model was told after a step.
+type Guidance struct{ Kind, Text string }
 
 // Summary counts the cases by status, such as "3 passed, 1 failed".
 func (s Suite) Summary() string {

@@ -5,6 +5,7 @@ package request
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -19,6 +20,9 @@ const (
 	FlowName = "flow.yaml"
 	LockName = "flow.lock"
 )
+
+// maxSecretBytes bounds the time that masking takes to prepare, which a submission spends in its transaction.
+const maxSecretBytes = 8 << 10
 
 // Request is a task or a flow. It holds secrets, so it is stored encrypted and never shown.
 type Request struct {
@@ -71,7 +75,7 @@ const (
 // Secret is a value and where it may go.
 type Secret struct {
 	Value string   `json:"value" minLength:"1" maxLength:"4096"`
-	Hosts []string `json:"hosts,omitempty" maxItems:"100" doc:"Where it may be typed. Default: the site of the task's url."`
+	Hosts []string `json:"hosts,omitempty" maxItems:"100" doc:"Where it may be typed. A task's default is the site of its url."`
 }
 
 // Webhook is told when a run waits for a person, and when it ends.
@@ -100,13 +104,18 @@ func (r Request) Options() *Options {
 	return &r.Task.Options
 }
 
-// Inherit adds a session's secrets to the request's own, which win.
+// Inherit adds a session's secrets to the request's own. One cannot change its value, because the page may still show the old.
 func (r Request) Inherit(earlier map[string]Secret) error {
 	if len(earlier) == 0 {
 		return nil
 	}
 	o, all := r.Options(), maps.Clone(earlier)
-	maps.Copy(all, o.Secrets)
+	for name, secret := range o.Secrets {
+		if before, had := all[name]; had && before.Value != secret.Value {
+			return &Fault{"secrets." + name, "the session has this secret with another value: give the new one another name"}
+		}
+		all[name] = secret
+	}
 	o.Secrets = all
 	_, err := o.vault()
 	return faultIn("secrets", err)
@@ -114,8 +123,13 @@ func (r Request) Inherit(earlier map[string]Secret) error {
 
 func (o *Options) vault() (*secrets.Vault, error) {
 	var list []secrets.Secret
+	size := 0
 	for _, name := range slices.Sorted(maps.Keys(o.Secrets)) {
 		list = append(list, secrets.Secret{Name: name, Value: o.Secrets[name].Value, Hosts: o.Secrets[name].Hosts})
+		size += len(o.Secrets[name].Value)
+	}
+	if size > maxSecretBytes {
+		return nil, errors.New("together, with those of its session, they are over 8 KiB: give only those that are needed")
 	}
 	return secrets.New(list)
 }

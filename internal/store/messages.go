@@ -60,7 +60,7 @@ func (s *Store) cancel(ctx context.Context, tx *transaction, r *record) error {
 		r.Run.Status, r.Run.Reason = loop.Cancelled, cancelReason+" while it was queued"
 		return s.end(ctx, tx, r)
 	case r.isActive() && !r.Cancelling:
-		r.Cancelling = true
+		r.Cancelling, r.Run.Status, r.Run.Pending = true, loop.Running, nil
 		return s.send(ctx, tx, r, Message{Cancel: true})
 	}
 	return nil
@@ -72,6 +72,8 @@ func (s *Store) Input(ctx context.Context, id, text string) (Run, error) {
 		switch pending := r.Run.Pending; {
 		case r.Run.Status.Ended():
 			return Conflict("the run has ended: to carry a conversation on, use a session")
+		case r.Cancelling:
+			return Conflict("the run has been cancelled")
 		case r.IsFlow:
 			return Conflict("a flow takes no input")
 		case pending != nil && !pending.YesOrNo:
@@ -88,7 +90,7 @@ func (s *Store) Input(ctx context.Context, id, text string) (Run, error) {
 func (s *Store) Approve(ctx context.Context, id, question string, yes bool) (Run, error) {
 	return s.change(ctx, id, func(tx *transaction, r *record) error {
 		switch pending := r.Run.Pending; {
-		case pending == nil || pending.ID != question:
+		case r.Cancelling || pending == nil || pending.ID != question:
 			return Conflict("no question with that id is waiting: read the run's pending field again")
 		case !pending.YesOrNo:
 			return Conflict("that question needs an answer in words: send it to /input")

@@ -136,7 +136,10 @@ func TestALapsedLeaseEndsTheAttemptAndLocksItsWorkerOut(t *testing.T) {
 			held = append(held, f.claim(run))
 			f.is(f.Append(f.ctx, held[len(held)-1], 0, []Event{replied(1)}), nil)
 		}
+		f.is(f.Append(f.ctx, held[2], 1, []Event{{Event: loop.Event{Kind: loop.QuestionPut, Pending: &loop.Pending{ID: "q", YesOrNo: true}}}}), nil)
 		must(f.Cancel(f.ctx, cancelled))
+		_, err := f.Approve(f.ctx, cancelled, "q", true)
+		holds(f.t, err, "no question")
 		f.is(len(must(f.Reap(f.ctx))), 0)
 		f.exec("UPDATE runs SET lease_until = 0")
 		f.is(must(f.Heartbeat(f.ctx, "one", false, []int64{held[3].Job})), []int64{held[3].Job})

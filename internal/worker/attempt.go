@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -18,6 +19,7 @@ import (
 type runner struct {
 	river.WorkerDefaults[store.RunJob]
 	*Worker
+	breakdowns atomic.Int64
 }
 
 func (*runner) Timeout(*river.Job[store.RunJob]) time.Duration { return -1 }
@@ -45,9 +47,22 @@ func (r *runner) Work(ctx context.Context, job *river.Job[store.RunJob]) error {
 		a.Assignment, err = r.Store.Claim(ctx, hold, r.id)
 		return err
 	}) == nil {
-		a.carryOut(asked)
+		r.restAfter(a.carryOut(asked))
 	}
 	return nil
+}
+
+// restAfter holds a slot empty once Chrome or the model has failed several runs in a row.
+// A worker that fails at once would otherwise take nearly the whole queue from those that work.
+func (r *runner) restAfter(broke bool) {
+	if !broke {
+		r.breakdowns.Store(0)
+	} else if count := r.breakdowns.Add(1); count > 2 {
+		select {
+		case <-time.After(min(time.Second<<min(count-2, 10), time.Minute)):
+		case <-r.taking.Done():
+		}
+	}
 }
 
 // attempt is one try at a run.
@@ -65,7 +80,8 @@ type attempt struct {
 	ending  store.Ending
 }
 
-func (a *attempt) carryOut(claimed time.Time) {
+// carryOut reports whether the worker's own Chrome or model server failed.
+func (a *attempt) carryOut(claimed time.Time) (broke bool) {
 	a.lost, a.lose = context.WithCancelCause(a.working)
 	defer a.lose(nil)
 	ctx, stop := context.WithCancelCause(a.lost)
@@ -92,6 +108,10 @@ func (a *attempt) carryOut(claimed time.Time) {
 	stop(nil)
 	companions.Wait()
 	a.finish()
+	if result := a.ending.Result; result != nil {
+		_, broke = errors.AsType[*model.Error](result.Err)
+	}
+	return broke || errors.Is(err, errNoChrome)
 }
 
 // conclude settles the status. cause is why the attempt was stopped, and err why it could not begin.

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 
 // chromeAge is how long a Chrome takes new pages. Sessions may stay on it for as long again.
 const chromeAge = time.Hour
+
+var errNoChrome = errors.New("its worker has no browser")
 
 // chromes shares one Chrome among the runs. Chrome grows with use, so an old one is replaced, and ended when its last page closes.
 type chromes struct {
@@ -71,7 +74,7 @@ func (p *chromes) acquire(ctx context.Context) (*chrome, error) {
 	if p.current == nil {
 		started, err := browser.Launch(ctx, p.options)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w: %w", errNoChrome, err)
 		}
 		p.current = &chrome{Browser: started, pool: p, born: time.Now()}
 		p.started.Inc()

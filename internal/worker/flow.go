@@ -99,7 +99,9 @@ type fenced struct {
 
 func (f fenced) Complete(ctx context.Context, r model.Request, stream func(model.Chunk)) (model.Reply, error) {
 	return f.Model.Complete(ctx, r, func(chunk model.Chunk) {
-		f.attempt.fence(ctx)
+		if chunk.Call != nil {
+			f.attempt.fence(ctx)
+		}
 		stream(chunk)
 	})
 }

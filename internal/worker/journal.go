@@ -73,8 +73,9 @@ func (a *attempt) flush(ctx context.Context) error {
 	return nil
 }
 
-// fence comes before each action. After it, either the action is on record and the run is still ours, or ctx has ended.
+// fence comes before each action. After it, either the action is on record and the run is ours and not cancelled, or the run's context has ended.
 func (a *attempt) fence(ctx context.Context) {
 	_ = a.flush(ctx)
+	a.fetchMessages(ctx)
 	a.leases.check(a.hold.Job)
 }

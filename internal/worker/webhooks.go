@@ -32,6 +32,11 @@ func newWebhookClient(allowPrivate bool) *http.Client {
 
 // deliver returns an error if River is to try again.
 func (w *Worker) deliver(ctx context.Context, job *river.Job[store.WebhookJob]) error {
+	if job.Attempt > 1 {
+		if _, err := w.Store.Run(ctx, job.Args.Run); errors.Is(err, store.ErrNotFound) {
+			return nil
+		}
+	}
 	d, err := w.Store.Delivery(job.Args)
 	if err == nil {
 		err = w.post(ctx, d)

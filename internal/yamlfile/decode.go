@@ -44,6 +44,10 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, f field) error {
 	case isBlank(node):
 		return d.at(node).Errorf(`%s has no value: give one, and put it in quotes if it is empty or begins with # or &`, f.key)
 	}
+	if into.Type() == rawType {
+		into.Set(reflect.ValueOf(Raw{d.at(node), node}))
+		return nil
+	}
 	switch into.Kind() {
 	case reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"webagent/browser"
+	"webagent/internal/evals"
+	"webagent/internal/miniwob"
+)
+
+type evalFlags struct {
+	base      variantFlags
+	variants  []string
+	selection evals.Selection
+	options   evals.Options
+	launch    browserFlags
+	out       string
+	miniwob   string
+	repeats   int
+	firstSeed int64
+
+	resume, list, check, asJSON bool
+}
+
+func evalCommand() *cobra.Command {
+	var flags evalFlags
+	cmd := &cobra.Command{
+		Use:   "eval SUITE",
+		Short: "Measure models, prompts and settings on a suite of tasks",
+		Long: `Measure models, prompts and settings on a suite of tasks. SUITE is a YAML file, builtin or
+miniwob. The page's state decides whether a task was done, and never the agent's claim.
+
+Exit codes: 0 every episode passed, 1 one failed, 2 bad usage or a bad file, 3 one ended in an
+error, 130 cancelled. To fail CI only on a regression, use eval compare.`,
+		Example: "  webagent eval builtin --variant on --variant 'off=--no-loop-detection'\n  webagent eval miniwob --sample 40 --repeats 3 --parallel 4 --out miniwob",
+		Args:    oneArgument("suite"),
+		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
+			suite, err := flags.load(ctx, args[0])
+			switch {
+			case err != nil:
+				return err
+			case flags.list:
+				for _, task := range suite.Tasks {
+					fmt.Println(task.Name)
+				}
+				return nil
+			}
+			shared := &sharedResources{launch: flags.launch.launch}
+			defer shared.close()
+			if flags.options.Browser = shared.browser; flags.check {
+				return flags.prove(ctx, suite)
+			}
+			return flags.run(ctx, suite)
+		}),
+	}
+	flags.register(cmd.Flags())
+	cmd.AddCommand(compareCommand())
+	return cmd
+}
+
+func (f *evalFlags) register(set *pflag.FlagSet) {
+	s := &f.selection
+	set.SortFlags = false
+	set.StringVar(&f.out, "out", "eval-results", "`folder` for results.json, junit.xml, index.html and each episode's events")
+	set.BoolVar(&f.resume, "resume", false, "play only the episodes that the folder has not got")
+	set.StringArrayVar(&f.variants, "variant", nil, "`'NAME=FLAGS'` to measure, with flags from --instructions on that win over those given for all (repeatable)")
+	set.IntVar(&f.repeats, "repeats", 1, "`episodes` of each task, each with the next seed")
+	set.Int64Var(&f.firstSeed, "first-seed", 1, "the `seed` of the first repeat, for the model and the site")
+	set.IntVar(&f.options.Parallel, "parallel", 1, "`episodes` to play at once")
+	set.BoolVar(&f.options.ShareReplies, "share-replies", false, "let variants of one model share its reply to the same request, so that they part only where they differ")
+	set.StringSliceVar(&s.Names, "task", nil, "play only the tasks with these `names`")
+	set.StringSliceVar(&s.Tags, "tag", nil, "play only the tasks that have one of these `tags`")
+	set.IntVar(&s.Sample, "sample", 0, "play this many `tasks`, drawn by --sample-seed")
+	set.Int64Var(&s.SampleSeed, "sample-seed", 1, "the `seed` of --sample")
+	set.StringVar(&f.miniwob, "miniwob", "", "`folder` of MiniWoB++ (default: download its Python package)")
+	set.BoolVar(&f.list, "list", false, "check the file and list the tasks")
+	set.BoolVar(&f.check, "check", false, "with no model, show that each task's graders fail when nothing is done, and pass after its reference")
+	set.BoolVar(&f.asJSON, "json", false, "print the results as JSON on stdout")
+	set.StringVar(&f.launch.launch.Path, "chrome", "", "`path` of the browser to start (default $WEBAGENT_CHROME, else Chrome or Chromium)")
+	set.BoolVar(&f.launch.launch.Headed, "headed", false, "show the browser's window")
+	f.base.register()
+	set.AddFlagSet(f.base.set)
+}
+
+func (f *evalFlags) load(ctx context.Context, name string) (suite *evals.Suite, err error) {
+	if f.repeats < 1 || f.repeats > 10_000 || f.options.Parallel < 1 || f.options.Parallel > 64 || f.selection.Sample < 0 {
+		return nil, errors.New("--repeats is between 1 and 10000, --parallel between 1 and 64, and --sample is not negative")
+	}
+	for i := range int64(f.repeats) {
+		f.options.Seeds = append(f.options.Seeds, f.firstSeed+i)
+	}
+	if _, err := f.launch.resolve(""); err != nil {
+		return nil, err
+	}
+	switch name {
+	case "builtin":
+		suite, err = evals.Builtin()
+	case "miniwob":
+		pages, failure := miniwob.InFolder(f.miniwob)
+		if f.miniwob == "" {
+			pages, failure = miniwob.Fetch(ctx, home())
+		}
+		if err = failure; err == nil {
+			suite = evals.MiniWoB(pages)
+		}
+	default:
+		suite, err = evals.Load(name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return suite.Select(f.selection)
+}
+
+func (f *evalFlags) prove(ctx context.Context, suite *evals.Suite) (outcome error) {
+	screen := newProgress(os.Stdout, false)
+	suite.Prove(ctx, f.options, browser.PageOptions{}, func(task string, fault error) {
+		switch {
+		case fault == nil:
+			screen.print(good, "ok    %s", task)
+		case errors.Is(fault, evals.ErrNoReference):
+			screen.print(warning, "?     %s: it fails when nothing is done, but has no reference to show that it can be", task)
+		default:
+			screen.print(bad, "FAIL  %s: %v", task, fault)
+			outcome = &exit{code: exitOutcome}
+		}
+	})
+	return errors.Join(outcome, ctx.Err())
+}
+
+func (f *evalFlags) run(ctx context.Context, suite *evals.Suite) (err error) {
+	models := &variantModels{open: map[string]*sharedResources{}}
+	defer models.close()
+	if f.options.Variants, err = f.base.variants(f.variants, models); err != nil {
+		return err
+	}
+	folder, err := evals.OpenFolder(f.out, suite, f.options.Variants, f.resume)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	screen := &evalProgress{progress: newProgress(os.Stderr, false), total: suite.Missing(folder, f.options), named: len(f.variants) > 0}
+	screen.begin(len(folder.Results().Episodes))
+	f.options.OnEpisode = screen.episode
+	stopped := suite.Run(ctx, folder, f.options)
+	results := folder.Results()
+	if f.asJSON {
+		err = writeJSON(os.Stdout, results)
+	} else {
+		printFigures(results)
+	}
+	if err := errors.Join(err, folder.Publish()); err != nil {
+		return broken(err)
+	}
+	screen.print(faint, "Report: %s", filepath.Join(f.out, evals.ReportFile))
+	if left := suite.Missing(folder, f.options); left > 0 {
+		screen.print(warning, "%d episodes are left: run the same command with --resume.", left)
+		return broken(stopped)
+	}
+	if slices.ContainsFunc(results.Episodes, func(e evals.Episode) bool { return !e.Passed }) {
+		return &exit{code: exitOutcome}
+	}
+	return nil
+}

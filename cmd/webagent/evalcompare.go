@@ -1,0 +1,97 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"webagent/internal/evals"
+	"webagent/internal/untrusted"
+)
+
+func compareCommand() *cobra.Command {
+	var maxDrop float64
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "compare A B",
+		Short: "Compare two evals, or two variants, episode by episode",
+		Long: `Compare B with A on the tasks and seeds that both have. Each is an eval's folder or its
+results.json, followed by :VARIANT if it has several.
+
+It exits with 1 on a regression: more tasks got worse than chance explains (a one-sided
+sign test at 5%), or with --max-drop, success fell by more than that.`,
+		Example: "  webagent eval compare baseline.json eval-results --max-drop 5\n  webagent eval compare eval-results:off eval-results:on",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 2 || !(maxDrop >= 0) {
+				return errors.New("name two results, the earlier first, as in webagent eval compare before after; --max-drop is not negative")
+			}
+			a, errA := readEpisodes(args[0])
+			b, errB := readEpisodes(args[1])
+			if err := errors.Join(errA, errB); err != nil {
+				return err
+			}
+			c, err := evals.Compare(a, b)
+			if err != nil {
+				return err
+			}
+			if !asJSON {
+				printComparison(c)
+			} else if err := writeJSON(os.Stdout, c); err != nil {
+				return broken(err)
+			}
+			if drop := 100 * float64(c.A.Passed-c.B.Passed) / float64(c.Pairs); cmd.Flags().Changed("max-drop") && drop > maxDrop {
+				return &exit{exitOutcome, fmt.Errorf("a regression: success fell by %.1f points", drop)}
+			} else if !cmd.Flags().Changed("max-drop") && c.IsRegression() {
+				return &exit{exitOutcome, fmt.Errorf("a regression: %d tasks got worse and %d better", len(c.Worse), len(c.Better))}
+			}
+			return nil
+		},
+	}
+	cmd.Flags().Float64Var(&maxDrop, "max-drop", 0, "fail if success falls by more than these percentage `points`, in place of the test")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the comparison as JSON")
+	return cmd
+}
+
+func readEpisodes(written string) ([]evals.Episode, error) {
+	path, variant := written, ""
+	if _, err := os.Stat(written); err != nil && strings.LastIndexByte(written, ':') > 0 {
+		at := strings.LastIndexByte(written, ':')
+		path, variant = written[:at], written[at+1:]
+	}
+	results, err := evals.ReadResults(path)
+	if err != nil {
+		return nil, err
+	}
+	episodes, err := results.Variant(variant)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return episodes, nil
+}
+
+func printComparison(c evals.Comparison) {
+	fmt.Printf("%d pairs of episodes; %d episodes have no partner.\n\n", c.Pairs, c.Unpaired)
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(table, "Mean\tA\tB\tB − A (95% interval)")
+	mean := func(title, measure string, a, b, scale float64, digits int) {
+		change, share := c.Change[measure], scale/float64(c.Pairs)
+		fmt.Fprintf(table, "%s\t%.[2]*[3]f\t%.[2]*[4]f\t%+.[2]*[5]f (%+.[2]*[6]f to %+.[2]*[7]f)\n", title, digits, a*share, b*share, change.Value*scale, change.Low*scale, change.High*scale)
+	}
+	mean("Success, %", "success", float64(c.A.Passed), float64(c.B.Passed), 100, 1)
+	mean("Steps", "steps", float64(c.A.All.Steps), float64(c.B.All.Steps), 1, 1)
+	mean("Wasted steps", "wasted_steps", float64(c.A.All.Wasted), float64(c.B.All.Wasted), 1, 1)
+	mean("Tokens", "tokens", float64(c.A.All.Tokens), float64(c.B.All.Tokens), 1, 0)
+	if c.A.All.Cost+c.B.All.Cost > 0 {
+		mean("Cost", "cost", c.A.All.Cost, c.B.All.Cost, 1, 4)
+	}
+	mean("Seconds", "seconds", c.A.All.Seconds, c.B.All.Seconds, 1, 1)
+	fmt.Fprintf(table, "\t\t\t\nTotal\t\t\t\nFalse claims\t%d\t%d\t\nSteps of failures\t%d\t%d\t\nTokens of failures\t%d\t%d\t\n",
+		c.A.FalseClaims, c.B.FalseClaims, c.A.Failed.Steps, c.B.Failed.Steps, c.A.Failed.Tokens, c.B.Failed.Tokens)
+	_ = table.Flush()
+	fmt.Println(untrusted.Printable(fmt.Sprintf("\nWorse (%d): %s\nBetter (%d): %s\nThe chance of that many getting worse by luck: %.3f",
+		len(c.Worse), strings.Join(c.Worse, ", "), len(c.Better), strings.Join(c.Better, ", "), c.Chance)))
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
+	"github.com/spf13/pflag"
+
+	"webagent/browser"
+	"webagent/internal/evals"
+	"webagent/loop"
+	"webagent/model"
+)
+
+// variantFlags are the flags that a variant can set.
+type variantFlags struct {
+	set          *pflag.FlagSet
+	modelSet     *pflag.FlagSet
+	model        modelFlags
+	settings     loop.Settings
+	page         browser.PageOptions
+	instructions string
+}
+
+func (f *variantFlags) register() {
+	s := &f.settings
+	f.set, f.modelSet = pflag.NewFlagSet("", pflag.ContinueOnError), pflag.NewFlagSet("", pflag.ContinueOnError)
+	f.set.SortFlags, f.modelSet.SortFlags = false, false
+	f.set.SetOutput(io.Discard)
+	f.set.StringVar(&f.instructions, "instructions", "", "text `file` to add to the system prompt")
+	f.set.IntVar(&s.MaxSteps, "max-steps", 0, "limit on the model's `replies` (default: the suite's, else 50)")
+	f.set.DurationVar(&s.MaxTime, "max-time", 0, "limit on an episode's time (default: the suite's)")
+	f.set.IntVar(&s.MaxTokens, "max-tokens", 0, "limit on an episode's `tokens` (default: the suite's)")
+	f.set.IntVar(&f.page.ViewTokens, "view-tokens", 0, "cap on the `tokens` of a view of the page (default 3000)")
+	registerBehaviour(f.set, s)
+	f.model.register(f.modelSet)
+	f.set.AddFlagSet(f.modelSet)
+}
+
+// given returns the flags of a set that were given, in a fixed order.
+func given(set *pflag.FlagSet, except ...string) (args []string) {
+	set.VisitAll(func(flag *pflag.Flag) {
+		if !flag.Changed || slices.Contains(except, flag.Name) {
+			return
+		}
+		value := flag.Value.String()
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			value = strings.Join(list.GetSlice(), ",")
+		}
+		args = append(args, strings.TrimSuffix("--"+flag.Name+"="+value, map[string]string{"bool": "=true"}[flag.Value.Type()]))
+	})
+	return args
+}
+
+var variantName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,39}$`)
+
+func (f *variantFlags) variants(written []string, models *variantModels) (variants []evals.Variant, err error) {
+	if written == nil {
+		written = []string{"default"}
+	}
+	for _, each := range written {
+		name, flags, _ := strings.Cut(each, "=")
+		if name = strings.TrimSpace(name); !variantName.MatchString(name) || slices.ContainsFunc(variants, func(v evals.Variant) bool { return strings.EqualFold(v.Name, name) }) {
+			return nil, fmt.Errorf("--variant %q: give each a name of its own, of letters, digits and dashes, as in --variant 'fast=--flash'", each)
+		}
+		v, err := f.variant(name, flags, models)
+		if err != nil && each != "default" {
+			err = fmt.Errorf("the variant %s: %w", name, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		variants = append(variants, v)
+	}
+	return variants, nil
+}
+
+func (f *variantFlags) variant(name, flags string, models *variantModels) (v evals.Variant, err error) {
+	own := &variantFlags{}
+	own.register()
+	args, err := shlex.Split(flags)
+	if err == nil {
+		err = own.set.Parse(args)
+	}
+	if err != nil || own.set.NArg() > 0 {
+		return v, fmt.Errorf("%w: write it as in --variant 'fast=--flash --max-steps 20'", cmp.Or(err, fmt.Errorf("%q is not a flag", own.set.Arg(0))))
+	}
+	var overridden []string
+	own.set.Visit(func(flag *pflag.Flag) { overridden = append(overridden, flag.Name) })
+	_ = own.set.Parse(given(f.set, overridden...))
+	instructions, err := readInstructions(own.instructions)
+	if err := cmp.Or(err, own.model.resolve()); err != nil {
+		return v, err
+	}
+	own.settings.ContextWindow = own.model.contextWindow
+	own.page.FitView(own.settings.ContextWindow)
+	// How the server is reached changes no result, and its address may hold a key.
+	settings := append([]string{"--model=" + own.model.config.Model}, given(own.set, "model", "base-url", "rpm", "model-timeout")...)
+	if instructions != "" {
+		settings = append(settings, fmt.Sprintf("(%.4x)", sha256.Sum256([]byte(instructions))))
+	}
+	key := strings.Join(given(own.modelSet), " ")
+	resources := models.of(key, &own.model)
+	return evals.Variant{Name: name, Settings: strings.Join(settings, " "), ModelKey: key, Page: own.page, Config: func(ctx context.Context, seed int64) (loop.Config, error) {
+		main, fallback, err := resources.models(ctx)
+		if err == nil {
+			main, err = main.(*model.Client).Vary(func(c *model.Config) { c.Seed = cmp.Or(c.Seed, &seed) })
+		}
+		return loop.Config{Model: main, Fallback: fallback, Settings: own.settings, Instructions: instructions}, err
+	}}, cmp.Or(own.settings.Validate(), own.page.Validate())
+}
+
+// variantModels starts a model once, however many variants use it.
+type variantModels struct{ open map[string]*sharedResources }
+
+func (m *variantModels) of(key string, flags *modelFlags) *sharedResources {
+	if m.open[key] == nil {
+		m.open[key] = &sharedResources{model: flags}
+	}
+	return m.open[key]
+}
+
+func (m *variantModels) close() {
+	for _, each := range m.open {
+		each.close()
+	}
+}

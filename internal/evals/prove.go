@@ -1,0 +1,68 @@
+package evals
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+
+	"webagent/browser"
+	"webagent/loop"
+)
+
+// ErrNoReference is what Prove says of a task whose graders are sound as far as can be told without one.
+var ErrNoReference = errors.New("it has no reference")
+
+// Prove shows with no model that each task's graders fail when nothing is done and success is claimed,
+// and pass after its reference. told gets each task's fault, or nil, one at a time.
+func (s *Suite) Prove(ctx context.Context, options Options, page browser.PageOptions, told func(task string, fault error)) {
+	r := &runner{Options: options}
+	var proving errgroup.Group
+	proving.SetLimit(max(1, options.Parallel))
+	for _, task := range s.Tasks {
+		proving.Go(func() error {
+			fault := r.prove(ctx, task, page)
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			if ctx.Err() == nil {
+				told(task.Name, fault)
+			}
+			return nil
+		})
+	}
+	_ = proving.Wait()
+}
+
+func (r *runner) prove(ctx context.Context, task *Task, page browser.PageOptions) error {
+	st, err := task.Site.open(&r.turns)
+	if err != nil {
+		return err
+	}
+	defer st.close()
+	s, err := r.setScene(ctx, task, r.Seeds[0], st, page)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if objection, err := s.grade(ctx, loop.Result{Status: loop.Succeeded, Answer: "Done."}); err != nil {
+		return err
+	} else if objection == "" {
+		return task.At.Errorf("its graders pass when nothing is done")
+	}
+	if task.Reference == nil {
+		return ErrNoReference
+	}
+	if err := s.follow(ctx, task.Reference.Steps); err != nil {
+		return fmt.Errorf("its reference failed: %w", err)
+	}
+	result := loop.Result{Status: loop.Succeeded, Answer: withSeed(task.Reference.Answer, s.seed)}
+	if task.Impossible {
+		result.Status = loop.Failed
+	}
+	objection, err := s.grade(ctx, result)
+	if objection != "" {
+		return errors.New("its graders fail after its reference: " + objection)
+	}
+	return err
+}

@@ -1,0 +1,28 @@
+package story
+
+import (
+	"fmt"
+	"strings"
+
+	"webagent/internal/report"
+	"webagent/loop"
+)
+
+// Shown returns the step for a report.
+func (s Step) Shown() report.Step {
+	shown := report.Step{At: fmt.Sprintf("Step %d · %d tokens", s.Number, s.Tokens), Title: s.Title(), Seconds: s.Seconds, Said: s.Said, Seen: s.Seen, Problems: s.Remarks}
+	if s.Closing {
+		shown.Label = "closing call"
+	} else if s.Wasted() {
+		shown.Label = "no progress"
+	}
+	for _, call := range s.Calls {
+		if shown.Failed = shown.Failed || call.State == loop.ToolFailed; call.Result != "" {
+			shown.Details = append(shown.Details, call.Result)
+		}
+	}
+	for _, g := range s.Guidance {
+		shown.Guidance = append(shown.Guidance, report.Guidance{Kind: strings.ReplaceAll(string(g.Kind), "_", " "), Text: g.Message})
+	}
+	return shown
+}

@@ -1,0 +1,136 @@
+// Package story gathers a run's events into its steps, as reports and the viewer show them.
+package story
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"webagent/fingerprint"
+	"webagent/loop"
+	"webagent/planner"
+)
+
+// Step is one reply of the model, with what led to it and what came of it.
+type Step struct {
+	Number int
+	// Seen is the last message of its request: the page, the plan and the guidance.
+	Seen, URL string
+	Said      string
+	Calls     []loop.ToolCall
+	// Remarks are the inputs, retries and questions during it.
+	Remarks []string
+	// Guidance is what became due after it.
+	Guidance []planner.Guidance
+	Tokens   int
+	Seconds  float64
+	// From and To are the page's states before and after it.
+	From, To fingerprint.Fingerprint
+	// Progress says that it reached a new state or learnt something new.
+	Progress bool
+	// Closing marks the closing call, which is not counted as a step.
+	Closing bool
+
+	replied bool
+}
+
+// Wasted reports whether the step tried something, or nothing, and brought no progress.
+// A note, a plan and the last word are not expected to bring any.
+func (s Step) Wasted() bool {
+	tried := len(s.Calls) == 0 || slices.ContainsFunc(s.Calls, func(c loop.ToolCall) bool {
+		return c.State == loop.ToolFailed || !slices.Contains([]string{"done", "note", "plan_update"}, c.Name)
+	})
+	return s.replied && tried && !s.Progress && !s.Closing
+}
+
+// Title lists its calls.
+func (s Step) Title() string {
+	var calls []string
+	for _, c := range s.Calls {
+		calls = append(calls, c.Name+" "+string(c.Arguments))
+	}
+	if calls == nil && !s.replied {
+		return "(no reply)"
+	} else if calls == nil {
+		return "(no tool call)"
+	}
+	return strings.Join(calls, "; ")
+}
+
+// Steps reads the events of one attempt at a run.
+func Steps(events []loop.Event) []Step {
+	t := teller{known: map[string]bool{}}
+	for _, e := range events {
+		t.take(e)
+	}
+	return t.steps
+}
+
+type teller struct {
+	steps   []Step
+	began   loop.Event
+	state   fingerprint.Fingerprint
+	known   map[string]bool
+	closing bool
+	// early are the remarks that came before their step began.
+	early []string
+}
+
+func (t *teller) isNew(what ...any) bool {
+	key := fmt.Sprint(what...)
+	defer func() { t.known[key] = true }()
+	return !t.known[key]
+}
+
+func (t *teller) take(e loop.Event) {
+	switch e.Kind {
+	case loop.PageOpened:
+		t.state = e.State
+		t.isNew(e.State)
+	case loop.InputJoined:
+		t.early = append(t.early, "The user adds: "+e.Text)
+	case loop.StepStarted:
+		t.steps = append(t.steps, Step{Number: e.Step, Seen: e.Text, URL: e.URL, From: t.state, To: t.state, Closing: t.closing, Remarks: t.early})
+		t.began, t.early = e, nil
+	default:
+		if len(t.steps) > 0 {
+			t.add(&t.steps[len(t.steps)-1], e)
+		}
+	}
+}
+
+func (t *teller) add(s *Step, e loop.Event) {
+	switch e.Kind {
+	case loop.ModelReplied:
+		s.Said, s.Tokens, s.replied = e.Text, e.Usage.InputTokens+e.Usage.OutputTokens, true
+	case loop.ToolChanged:
+		s.update(*e.Tool)
+	case loop.Retrying:
+		s.Remarks = append(s.Remarks, e.Text)
+	case loop.QuestionPut:
+		s.Remarks = append(s.Remarks, e.Pending.Question)
+	case loop.GuidanceGiven:
+		if t.closing = e.Guidance.Kind == planner.LastCall; !t.closing {
+			s.Guidance = append(s.Guidance, *e.Guidance)
+		}
+	case loop.StepJudged:
+		for _, judged := range e.Trace {
+			if judged.Seen != nil && judged.Seen.State != 0 {
+				t.state, s.To = judged.Seen.State, judged.Seen.State
+			}
+			learnt := judged.Kind == fingerprint.Probe && judged.Error == "" && t.isNew("probe", judged.Result)
+			s.Progress = t.isNew(t.state) || learnt || judged.Progress || s.Progress
+		}
+	default:
+		return
+	}
+	s.Seconds = e.Time.Sub(t.began.Time).Seconds()
+}
+
+func (s *Step) update(call loop.ToolCall) {
+	if i := slices.IndexFunc(s.Calls, func(c loop.ToolCall) bool { return c.ID == call.ID }); i >= 0 {
+		s.Calls[i] = call
+	} else {
+		s.Calls = append(s.Calls, call)
+	}
+}
