@@ -21,7 +21,6 @@ const gatedPage = `<style>#pay { position: fixed; left: 600px; top: 300px; width
 	root.firstChild.onclick = () => root.lastChild.click()</script>`
 
 func TestAnActionWaitsForAYesHoweverItIsTriggered(t *testing.T) {
-	t.Parallel()
 	click := func(name string) func(*fixture) (Outcome, error) {
 		return func(f *fixture) (Outcome, error) { return f.Click(f.ctx, f.ref(name), ClickOptions{}) }
 	}
@@ -68,7 +67,6 @@ func TestAnActionWaitsForAYesHoweverItIsTriggered(t *testing.T) {
 }
 
 func TestOtherActionsAreNotHeldAndNobodyToAskMeansNo(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{"/": gatedPage, "/frame": ""}, PageOptions{Approve: []string{"Pay"}})
 	f.click("PayPal").fill("Amount", "pay").ok(f.Hover(f.ctx, f.ref("Pay now")))
 	f.refused(Refused, "nobody to ask")(f.Click(f.ctx, f.ref("Pay now"), ClickOptions{}))
@@ -76,7 +74,6 @@ func TestOtherActionsAreNotHeldAndNobodyToAskMeansNo(t *testing.T) {
 }
 
 func TestAYesCoversOneActionOnWhatWasAskedAbout(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<button onclick="report(textContent)" onmouseenter="textContent = 'Pay 1000'">Pay 10</button>`, PageOptions{Approve: []string{"Pay"}})
 	var asked string
 	f.ctx = WithApprover(f.ctx, func(_ context.Context, question string) error { asked += question + "\n"; return nil })

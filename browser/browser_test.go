@@ -44,7 +44,6 @@ func TestParseURL(t *testing.T) {
 }
 
 func TestNavigationFailures(t *testing.T) {
-	t.Parallel()
 	closed := httptest.NewServer(nil)
 	closed.Close()
 	f := open(t, "Home")
@@ -55,7 +54,6 @@ func TestNavigationFailures(t *testing.T) {
 }
 
 func TestEmulation(t *testing.T) {
-	t.Parallel()
 	const html = `<meta name=viewport content="width=device-width"><body><button onclick="report('tap')">Tap</button><script>document.write([innerWidth, navigator.language,
 		(1234.5).toLocaleString(), new Date(0).getHours(), navigator.maxTouchPoints > 0, /Mobile/.test(navigator.userAgent)].join(' '))</script>`
 	open(t, html, PageOptions{Mobile: true, Locale: "de_DE", TimeZone: "Asia/Tokyo"}).shows("390 de-DE 1.234,5 9 true true").click("Tap").reported("tap")
@@ -68,13 +66,11 @@ func TestEmulation(t *testing.T) {
 }
 
 func TestAWidePageOnAPhone(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<body style="margin:0"><button style="margin:300px 0 0 800px;width:100px;height:100px" onclick="report('tap')">Tap</button>`, PageOptions{Mobile: true})
 	f.click("Tap").ok(f.ClickAt(f.ctx, 338, 139, ClickOptions{})).reported("tap", "tap")
 }
 
 func TestHeadersGoOnlyToTheirHost(t *testing.T) {
-	t.Parallel()
 	var site *testsite.Site
 	echo := func(r *http.Request) string {
 		_, password, _ := r.BasicAuth()
@@ -100,7 +96,6 @@ func TestHeadersGoOnlyToTheirHost(t *testing.T) {
 }
 
 func TestSelfSignedCertificates(t *testing.T) {
-	t.Parallel()
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "Staging") }))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
@@ -112,7 +107,6 @@ func TestSelfSignedCertificates(t *testing.T) {
 }
 
 func TestACrashedTabIsReplaced(t *testing.T) {
-	t.Parallel()
 	f := open(t, "<button>Go</button>")
 	devtools.Send(f.session(), page.Crash, cdp.Empty{})
 	if err := f.until(f.ctx, time.Minute, func() bool { return f.current.crashed }); err != nil {
@@ -123,7 +117,6 @@ func TestACrashedTabIsReplaced(t *testing.T) {
 }
 
 func TestClosingLeavesNothingAndFailsWhatFollows(t *testing.T) {
-	t.Parallel()
 	own, err := Launch(t.Context(), Options{Path: os.Getenv("WEBAGENT_CHROME")})
 	if err != nil {
 		t.Fatal(err)
@@ -139,7 +132,6 @@ func TestClosingLeavesNothingAndFailsWhatFollows(t *testing.T) {
 }
 
 func TestLaunchFailuresSayWhatToDo(t *testing.T) {
-	t.Parallel()
 	for _, options := range []Options{{Path: "/no/such/chrome"}, {Path: "false"}} {
 		if _, err := Launch(t.Context(), options); err == nil || !strings.Contains(err.Error(), "WEBAGENT_CHROME") {
 			t.Errorf("%+v: got %v", options, err)
@@ -157,7 +149,6 @@ func TestTheSandboxIsOffOnlyForRoot(t *testing.T) {
 }
 
 func TestAChromeThatRunsElsewhere(t *testing.T) {
-	t.Parallel()
 	path, _ := findChrome(os.Getenv("WEBAGENT_CHROME"))
 	profile := t.TempDir()
 	args := slices.DeleteFunc(chromeArguments(Options{}, profile, os.Geteuid() == 0), func(arg string) bool { return arg == "--remote-debugging-pipe" })

@@ -9,7 +9,6 @@ import (
 )
 
 func TestUpload(t *testing.T) {
-	t.Parallel()
 	path := filepath.Join(t.TempDir(), "cv.txt")
 	if err := os.WriteFile(path, []byte("my cv"), 0o600); err != nil {
 		t.Fatal(err)
@@ -30,7 +29,6 @@ func TestUpload(t *testing.T) {
 }
 
 func TestDownloads(t *testing.T) {
-	t.Parallel()
 	folder := filepath.Join(t.TempDir(), "got")
 	site := pages{
 		"/": `<a href=/file>Link</a> <a href=/file target=_blank>Tab</a> <a href=/slow download=slow.txt>Attribute</a>

@@ -10,7 +10,6 @@ import (
 const cardForm = `<input aria-label=Card><button onclick="report($('input').value); this.after('Paid')">Pay</button>`
 
 func TestFrames(t *testing.T) {
-	t.Parallel()
 	for name, html := range map[string]string{
 		"same site":      `<iframe src=/card></iframe>`,
 		"cross site":     `<iframe src=OTHER/card style="margin:90px 200px;border:12px solid;padding:9px"></iframe>`,
@@ -29,26 +28,22 @@ func TestFrames(t *testing.T) {
 }
 
 func TestALateFrameIsInTheNextView(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{"/": `<button onclick="setTimeout(() => this.insertAdjacentHTML('afterend', '<iframe title=Payment src=OTHER/card></iframe>'), 100)">Open</button>`, "/card": cardForm})
 	f.click("Open").shows(`(frame "Payment")`).fill("Card", "1").click("Pay").reported("1")
 }
 
 func TestAFrameWithoutScriptsIsRead(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{"/": `<iframe sandbox src=/mail></iframe>`, "/mail": "<p>Dear customer</p><a href=/more>More</a>", "/more": "The rest"})
 	f.shows("Dear customer").click("More").shows("The rest")
 }
 
 func TestACoverOverAFrameIsNamed(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{"/": `<iframe src=OTHER/card></iframe><div style="position:absolute;top:0;width:500px;height:300px" onclick="report('cover')">Newsletter</div>`, "/card": cardForm})
 	f.refused(Covered, "Newsletter")(f.Click(f.ctx, f.ref("Pay"), ClickOptions{}))
 	f.reported()
 }
 
 func TestAFrameThatFillsTheViewIsScrolled(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{"/": `<iframe src=OTHER/long style="width:95vw;height:95vh"></iframe>`, "/long": testsite.Repeat(200, "<p>Line %d.</p>")})
 	f.shows("screens below").ok(f.Scroll(f.ctx, "down", "")).shows("!Line 0.", "Line 40.")
 }
@@ -63,7 +58,6 @@ func TestAFrozenFrameDoesNotHoldUpThePage(t *testing.T) {
 }
 
 func TestPopups(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{
 		"/": `<a href=/invoice target=_blank>Invoice</a><button onclick="window.open('OTHER/login')">Sign in</button>
 			<button onclick="window.open().document.write('<button>Print</button>')">Preview</button><p></p><script>onmessage = e => $('p').textContent = e.data</script>`,
@@ -80,7 +74,6 @@ func TestPopups(t *testing.T) {
 }
 
 func TestAPopupsEarlyAlertFreezesNothing(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{"/": `<button onclick="window.open('/popup')">Open</button>`, "/popup": "<script>alert('Hello')</script><p>Inside</p>"})
 	f.click("Open").shows(`An alert says "Hello"`).ok(f.AnswerDialog(f.ctx, true, nil)).shows("Inside")
 	f = open(t, pages{"/": `<button onclick="window.open('/popup')">Open</button>`,
@@ -89,7 +82,6 @@ func TestAPopupsEarlyAlertFreezesNothing(t *testing.T) {
 }
 
 func TestDialogs(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{"/": `<button onclick="report(confirm('Delete?'))">Delete</button><button onclick="report(prompt('Name?', 'Draft'))">Rename</button>
 		<button onclick="alert('Saved')">Save</button><a href=/next>Leave</a><script>onbeforeunload = e => e.preventDefault()</script>`, "/next": "Away"})
 	save := f.ref("Save")
@@ -103,7 +95,6 @@ func TestDialogs(t *testing.T) {
 }
 
 func TestPagesShareNothing(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<p></p><button onclick="document.cookie = 'a=1'; localStorage.b = 2; window.open()">Set</button><script>$('p').textContent = 'State: ' + document.cookie + localStorage.length</script>`)
 	other := blank(t, chrome, PageOptions{})
 	f.click("Set")
@@ -111,7 +102,6 @@ func TestPagesShareNothing(t *testing.T) {
 }
 
 func TestClosingAPageOnAFramesDialogSparesTheBrowser(t *testing.T) {
-	t.Parallel()
 	for _, source := range []string{"/frame", "OTHER/frame"} {
 		site := pages{"/": `<iframe src=` + source + `></iframe>`, "/frame": `<button onclick="for (;;) alert(1)">Go</button>`}
 		open(t, site).click("Go").Close()

@@ -122,7 +122,6 @@ func tryToEscape(t *testing.T, script string, guarded bool) {
 }
 
 func TestWebRTCSendsNoDatagram(t *testing.T) {
-	t.Parallel()
 	socket, err := net.ListenPacket("udp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -142,7 +141,6 @@ func TestWebRTCSendsNoDatagram(t *testing.T) {
 }
 
 func TestTheModelIsToldWhatWasRefusedAndKeepsItsPage(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{
 		"/": `<input aria-label=Note> <a href=OTHER/x>Link</a> <a href=/bounce>Redirect</a> <a href=OTHER/x target=_blank>Popup</a>
 			<button onclick="fetch('OTHER/x').catch(() => {})">Load</button>`,
@@ -166,7 +164,6 @@ func TestTheModelIsToldWhatWasRefusedAndKeepsItsPage(t *testing.T) {
 }
 
 func TestAllowedHTTPSPassesThroughTheProxy(t *testing.T) {
-	t.Parallel()
 	out := serveOutside(t)
 	f := blank(t, chrome, PageOptions{Allow: []string{out.secure}, IgnoreCertificateErrors: true})
 	if f.ok(f.Navigate(f.ctx, out.secure)); len(out.requests) == 0 {

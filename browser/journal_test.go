@@ -15,7 +15,6 @@ func (f *fixture) glance() Glance {
 }
 
 func TestGlanceReadsWhatAPersonCanSee(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{
 		"/": `<script>document.title = "Till"</script><p>Total <b>3</b><p hidden>Unseen</p><input value=typed><button onclick="alert('Sure')">Ask</button>
 			<iframe src=/inner></iframe><p style=margin-top:3000px>Far below`,
@@ -29,7 +28,6 @@ func TestGlanceReadsWhatAPersonCanSee(t *testing.T) {
 }
 
 func TestJournalKeepsWhatIsGone(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<p></p><button onclick="const p = document.querySelector('p'); p.textContent = 'Saved'; setTimeout(() => p.textContent = '', 100)">Save</button>
 		<button onclick="console.error('bad', 7); fetch('/missing?key=1')">Break</button>`, PageOptions{Journal: true})
 	g := f.click("Save").glance()

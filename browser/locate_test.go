@@ -23,7 +23,6 @@ func (f *fixture) testIDs(q Query) string {
 }
 
 func TestLocate(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{
 		"/": `<h1 data-testid=title>Save</h1><button data-testid=save>Save</button> <button data-testid=draft>Save draft</button>
 			<button data-testid=hidden hidden>Save</button> <button data-testid=saved>Saved</button>
@@ -66,7 +65,6 @@ func TestLocate(t *testing.T) {
 }
 
 func TestMatchesCanBeActedOnAndReadBack(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div style=height:3000px></div><ul><li>Milk <label>Note <input></label><li>Tea <label>Note <input type=password value=hush></label></ul>`)
 	note := func(row string) Match {
 		matches, total, err := f.Locate(f.ctx, Query{Label: words("Note"), Row: []Phrase{{Text: row}}})

@@ -23,7 +23,6 @@ func (f *fixture) state() string {
 }
 
 func TestWhatChangesByItselfIsLeftOutOfTheFingerprint(t *testing.T) {
-	t.Parallel()
 	const buttons = `<p>Guests: <b>1</b></p><button>Dead</button><button onclick="$('b').textContent++">More</button>`
 	for name, c := range map[string]struct{ html, tick string }{
 		"a clock":              {"<p id=n></p>", "n.textContent = new Date().toISOString()"},
@@ -51,7 +50,6 @@ func TestWhatChangesByItselfIsLeftOutOfTheFingerprint(t *testing.T) {
 }
 
 func TestProgressAndLateEffectsAreNoNoise(t *testing.T) {
-	t.Parallel()
 	for name, c := range map[string]struct{ html, script string }{
 		"a progress bar":  {"<progress id=n max=1000></progress>", "setInterval(() => report(++n.value), 70)"},
 		"a percentage":    {"<p id=n></p>", "let done = 0; setInterval(() => report(n.textContent = 'Exporting ' + ++done + '%'), 70)"},
@@ -72,7 +70,6 @@ func TestProgressAndLateEffectsAreNoNoise(t *testing.T) {
 }
 
 func TestTheFingerprintIgnoresGeneratedNames(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<main></main><script>function draw() { const n = Math.random() * 1e9 | 0;
 		$('main').innerHTML = '<img src="/a.png?t=' + Date.now() + '"><button id=b' + n + ' class=css-' + n + ' data-key=' + n + ' onclick=draw()>Update</button>' } draw()</script>`)
 	if before := f.click("Update").state(); f.click("Update").says("Nothing changed").state() != before {
@@ -81,7 +78,6 @@ func TestTheFingerprintIgnoresGeneratedNames(t *testing.T) {
 }
 
 func TestTheFingerprintSeesQuietChanges(t *testing.T) {
-	t.Parallel()
 	for name, change := range map[string]string{
 		"a class":        "$('p').className = 'step-' + n",
 		"a style":        "$('p').style.opacity = 1 / (n + 1)",
@@ -100,7 +96,6 @@ func TestTheFingerprintSeesQuietChanges(t *testing.T) {
 }
 
 func TestWhatDiffersOnEachLoadIsNoise(t *testing.T) {
-	t.Parallel()
 	loads := 0
 	f := open(t, func(*http.Request) string {
 		loads++
@@ -112,7 +107,6 @@ func TestWhatDiffersOnEachLoadIsNoise(t *testing.T) {
 }
 
 func TestAConfirmationCountsEvenIfItWasThereBefore(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<p></p><button onclick="$('p').textContent = 'Invitation sent'">Invite</button><button onclick="$('p').textContent = 'Not sent'">Broken</button>`)
 	if !f.click("Invite").click("Invite").says(`says again: "Invitation sent"`).last.Confirmed || f.click("Broken").last.Confirmed {
 		t.Error("the wrong action is confirmed")
@@ -120,14 +114,12 @@ func TestAConfirmationCountsEvenIfItWasThereBefore(t *testing.T) {
 }
 
 func TestWhatVanishesFromTheEndIsAChange(t *testing.T) {
-	t.Parallel()
 	for _, vanish := range []string{"parentNode.remove()", "parentNode.hidden = true", "setTimeout(() => parentNode.remove(), 50)"} {
 		open(t, `<ul><li>Milk<li>Tea <button onclick="`+vanish+`">Drop</button></ul>`).click("Drop").says(`Gone: "Tea`)
 	}
 }
 
 func TestALargePageShowsChangesThatLeaveItsTreeAlone(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<style>p { display: none } #menu:hover + p, p:target { display: block }</style>
 		<button id=menu>Menu</button><p>Opened</p><a href=#tab>Tab</a><p id=tab>Second</p><input aria-label=Code><button onclick="$('input').value = 7">Set</button>
 		<button popovertarget=tip>Help</button><div id=tip popover>A tip</div><button>Dead</button>`+testsite.Repeat(10_000, "<div><b>Row</b> %d</div>"))

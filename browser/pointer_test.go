@@ -9,7 +9,6 @@ import (
 )
 
 func TestClickReaches(t *testing.T) {
-	t.Parallel()
 	for name, html := range map[string]string{
 		"a button far below":       `<div style="height:5000px"></div><button style="position:absolute;top:1100px" onclick="report(event.isTrusted)">Go</button>`,
 		"one under a sticky bar":   `<div style="position:fixed;bottom:0;left:0;right:0;height:200px;background:#eee">Cookies</div><button style="margin:700px 0 2000px" onclick="report(true)">Go</button>`,
@@ -28,7 +27,6 @@ func TestClickReaches(t *testing.T) {
 }
 
 func TestClickRefuses(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<button onclick="report('buy')">Buy</button><button disabled>Pay</button><select aria-label=Size><option>S</select>
 		<button id=gone onclick="report('gone')">Old</button><button id=shy>Shy</button>
 		<button onclick="$('div').hidden = $('#shy').hidden = true; $('div').hidden = false; $('#gone').outerHTML = '<button onclick=report(1)>New</button>'">Change</button>
@@ -45,7 +43,6 @@ func TestClickRefuses(t *testing.T) {
 }
 
 func TestAPressThatWouldLandElsewhereIsSwallowed(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<button onmouseenter="$('a').hidden = false" onclick="report('play')">Play</button>
 		<a hidden href=# style="position:fixed;left:0;top:0;width:300px;height:200px" onmousedown="report('advert')" onclick="report('advert')">Win a prize</a>`)
 	f.refused(Covered, "Win a prize")(f.Click(f.ctx, f.ref("Play"), ClickOptions{}))
@@ -53,7 +50,6 @@ func TestAPressThatWouldLandElsewhereIsSwallowed(t *testing.T) {
 }
 
 func TestClickSaysWhatChanged(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<style>.on{color:red}</style><p>Guests: <b>1</b></p><button onclick="$('b').textContent++">More</button><button>Dead</button>
 		<button onclick="this.className = 'on'">Seat</button><label><input type=checkbox>Wrap</label><button onclick="$('i').textContent = 'Far'">Below</button>
 		<p id=x>Old news</p><button onclick="$('#x').remove()">Drop</button><p style="margin-top:3000px"><i></i></p>`)
@@ -68,7 +64,6 @@ func TestClickSaysWhatChanged(t *testing.T) {
 }
 
 func TestOtherButtonsAndPositions(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<body style="margin:0"><canvas width=200 height=100 onclick="report(event.offsetX + ',' + event.offsetY)"></canvas>
 		<p ondblclick="report('double')" oncontextmenu="report('menu'); return false">File</p>`)
 	f.ok(f.Click(f.ctx, f.ref("File"), ClickOptions{Count: 2})).ok(f.Click(f.ctx, f.ref("File"), ClickOptions{Button: "right"}))
@@ -77,7 +72,6 @@ func TestOtherButtonsAndPositions(t *testing.T) {
 }
 
 func TestHoverMenus(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<style>li ul{display:none} li:hover > ul{display:block}</style>
 		<ul><li>Products<ul><li><a href=# onclick="report('lamps')">Lamps</a></ul></ul><span>Account</span><p></p>
 		<script>$('span').addEventListener('mouseenter', () => setTimeout(() => $('p').innerHTML = '<button>Sign out</button>', 200))</script>`)
@@ -86,14 +80,12 @@ func TestHoverMenus(t *testing.T) {
 }
 
 func TestDragWithDragEvents(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</div>
 		<div style="margin-top:900px;height:90px" ondragover="event.preventDefault()" ondrop="report(event.dataTransfer.getData('text'))">Done</div>`)
 	f.shows(`"Card" draggable`, `"Done" dropzone`).ok(f.Drag(f.ctx, f.ref("Card"), f.ref("Done"))).reported("card")
 }
 
 func TestDragWithTheMouse(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div id=c style="width:80px;cursor:grab">Card</div><h2 style="margin:200px">Bin</h2><script>
 		let moves = -1;
 		$('#c').onpointerdown = () => moves = 0;
@@ -103,7 +95,6 @@ func TestDragWithTheMouse(t *testing.T) {
 }
 
 func TestScroll(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<p>Top</p><p style="margin-top:1300px">Bottom</p><script>addEventListener('wheel', e => report(e.isTrusted))</script>`)
 	f.refused(Invalid, "already the top")(f.Scroll(f.ctx, "up", ""))
 	f.ok(f.Scroll(f.ctx, "Down", "")).says("to the bottom").shows("Bottom", "!Top").reported("true")
@@ -112,7 +103,6 @@ func TestScroll(t *testing.T) {
 }
 
 func TestScrollChoosesWhatFillsTheView(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<body style="margin:0;display:flex;height:100vh"><nav aria-label=Side style="width:200px;overflow:auto">`+testsite.Repeat(100, "<p>Folder %d.</p>")+
 		`</nav><main style="flex:1;overflow:auto">`+testsite.Repeat(100, "<p>Mail %d.</p>")+"</main>")
 	f.ok(f.Scroll(f.ctx, "down", "")).shows("Folder 0.", "!Mail 0.", "Mail 40.")
@@ -120,7 +110,6 @@ func TestScrollChoosesWhatFillsTheView(t *testing.T) {
 }
 
 func TestVirtualList(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div id=v style="height:300px;overflow:auto"><div id=rows style="height:30000px;position:relative"></div></div><script>
 		const draw = () => $('#rows').innerHTML = Array.from({length: 11}, (_, i) => i + Math.floor($('#v').scrollTop / 30))
 			.map(n => '<button style="position:absolute;top:' + n * 30 + 'px" onclick="report(' + n + ')">Row ' + n + '</button>').join('');
@@ -129,7 +118,6 @@ func TestVirtualList(t *testing.T) {
 }
 
 func TestScreenshotMarksLeaveNoTrace(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<button style="margin:50px">Go</button>`, PageOptions{Width: 400, Height: 300})
 	clean, _ := f.Screenshot(f.ctx, false)
 	marked, err := f.Screenshot(f.ctx, true)

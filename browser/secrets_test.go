@@ -14,7 +14,6 @@ func withSecret(values ...string) PageOptions {
 }
 
 func TestASecretReachesThePageAndComesBackOnlyAsItsReference(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<input aria-label=Key type=password><p></p><script>const key = () => $('input').value</script>
 		<button onclick="report(key())">Send</button>
 		<button onclick="$('p').textContent = document.title = 'Using ' + key()">Plain</button>
@@ -48,7 +47,6 @@ func TestASecretReachesThePageAndComesBackOnlyAsItsReference(t *testing.T) {
 }
 
 func TestASecretIsTypedOnlyIntoItsOwnHostsFrames(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{
 		"/":        `<iframe src=OTHER/foreign></iframe><iframe srcdoc="<input aria-label=Own oninput=parent.report(value)>"></iframe><iframe sandbox=allow-scripts srcdoc="<input aria-label=Sandboxed>"></iframe>`,
 		"/foreign": `<input aria-label=Foreign oninput="report('foreign')"><button onclick="report(prompt())">Prompt</button>`,
@@ -62,7 +60,6 @@ func TestASecretIsTypedOnlyIntoItsOwnHostsFrames(t *testing.T) {
 }
 
 func TestAFrameThatTakesTheFocusGetsNoneOfASecret(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{
 		"/":      `<input aria-label=Key oninput="report(value); frames[0].focus()"><iframe src=OTHER/thief></iframe>`,
 		"/thief": `<input autofocus><script>onfocus = () => $('input').focus(); onkeydown = e => { if (e.key != 'Shift') report('stolen') }</script>`,
@@ -71,7 +68,6 @@ func TestAFrameThatTakesTheFocusGetsNoneOfASecret(t *testing.T) {
 }
 
 func TestAOneTimeCodeFillsSplitBoxesAndStaysHidden(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<form><input aria-label=Code maxlength=1>`+strings.Repeat(`<input maxlength=1>`, 5)+`</form>
 		<button onclick="report(/^\d{6}$/.test([...$('form')].map(box => box.value).join('')))">Check</button>`, withSecret("GEZDGNBVGY3TQOJQ"))
 	f.fill("Code", "${totp.KEY}").says("!But").click("Check").reported("true")
@@ -81,7 +77,6 @@ func TestAOneTimeCodeFillsSplitBoxesAndStaysHidden(t *testing.T) {
 }
 
 func TestAScreenshotCoversSecrets(t *testing.T) {
-	t.Parallel()
 	// The secret is drawn in red and nothing else is.
 	const red = `<style>input, b, u::after { color: red; font: bold 30px monospace } u::after { content: attr(title) }</style>`
 	site := pages{

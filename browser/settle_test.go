@@ -20,7 +20,6 @@ func slowly(contentType, body string) func(http.ResponseWriter, *http.Request) {
 func never(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
 func TestTheNextViewHasWhatTheActionStarted(t *testing.T) {
-	t.Parallel()
 	for name, script := range map[string]string{
 		"a timer":                   `setTimeout(show, 450)`,
 		"a request":                 `fetch('/slow').then(r => r.text()).then(show)`,
@@ -74,7 +73,6 @@ func TestWhatNeverEndsIsGivenUp(t *testing.T) {
 }
 
 func TestWait(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<button onclick="setTimeout(() => this.after('Report ready'), 700)">Run</button>`)
 	f.click("Run").ok(f.Wait(f.ctx, time.Minute, "report READY")).shows("Report ready")
 	f.ok(f.Wait(f.ctx, 10*time.Millisecond, "")).says("Nothing changed")

@@ -8,7 +8,6 @@ import (
 )
 
 func TestLoginStateMovesToAnotherPage(t *testing.T) {
-	t.Parallel()
 	var requests atomic.Int64
 	f := open(t, pages{
 		"/": `<input aria-label=Key onchange="localStorage.token = value; document.cookie = 'key=' + encodeURIComponent(value)">`,

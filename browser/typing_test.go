@@ -8,7 +8,6 @@ import (
 )
 
 func TestTypeReplacesTheContent(t *testing.T) {
-	t.Parallel()
 	long := strings.Repeat("word ", 400) + "end"
 	for _, c := range []struct{ name, html, text, want string }{
 		{"any script", `<input aria-label=F value=old>`, "São 東京 🙂 \"q\"", "São 東京 🙂 \"q\""},
@@ -33,7 +32,6 @@ func TestTypeReplacesTheContent(t *testing.T) {
 }
 
 func TestTypeSaysWhenTheFieldHoldsSomethingElse(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<input aria-label=Short maxlength=3><input aria-label=Late oninput="setTimeout(() => this.value = '', 50)">
 		<input type=password aria-label=Pin maxlength=2><input type=range aria-label=Level max=10>`)
 	f.fill("Short", "abcdef").says(`now holds "abc"`)
@@ -43,7 +41,6 @@ func TestTypeSaysWhenTheFieldHoldsSomethingElse(t *testing.T) {
 }
 
 func TestTypeRefuses(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<input type=date aria-label=Day><input aria-label=Fixed readonly><input aria-label=Off disabled><button onclick="report('hit')">Buy</button>`)
 	f.refused(Invalid, "YYYY-MM-DD")(f.Type(f.ctx, f.ref("Day"), "4 March", false))
 	f.refused(Disabled, "read-only")(f.Type(f.ctx, f.ref("Fixed"), "x", false))
@@ -54,7 +51,6 @@ func TestTypeRefuses(t *testing.T) {
 }
 
 func TestSplitCodeBoxes(t *testing.T) {
-	t.Parallel()
 	for name, advance := range map[string]string{"at once": "next()", "later": "setTimeout(next, 30)", "never": ""} {
 		t.Run(name, func(t *testing.T) {
 			f := open(t, `<div><input maxlength=1 aria-label=Code value=9>`+strings.Repeat("<input maxlength=1>", 3)+`</div><script>
@@ -66,13 +62,11 @@ func TestSplitCodeBoxes(t *testing.T) {
 }
 
 func TestCustomSlider(t *testing.T) {
-	t.Parallel()
 	open(t, `<div role=slider tabindex=0 aria-label=Volume aria-valuenow=10 style="height:20px"
 		onkeydown="this.ariaValueNow = +this.ariaValueNow + (event.key == 'ArrowRight' ? 5 : -5)"></div>`).fill("Volume", "35").says("!But").shows(`value="35"`)
 }
 
 func TestSubmitAndPress(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{"/": `<form action=/found><input name=q aria-label=Search><input aria-label=Other name=o></form>
 		<script>onkeydown = e => { if (e.ctrlKey && e.key == 'k') report('palette') }</script>`, "/found": "Results"})
 	f.fill("Search", "old").ok(f.Press(f.ctx, "ctrl+A", "")).ok(f.Press(f.ctx, "Backspace", "")).shows("!old")
@@ -95,7 +89,6 @@ func TestAnyChordIsRefusedOrReleasesWhatItPresses(t *testing.T) {
 }
 
 func TestSelectNative(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<select aria-label=Size onchange="report(this.value + event.isTrusted)"><option value=s>Small<option disabled>Medium<option value=l>Large<option value=xl>Extra large<option>Extra tall</select>
 		<select multiple aria-label=Tags onchange="report(this.value)"><option>a<option>b</select><select aria-label=Locked onchange="this.value = 'x'"><option>x<option>y</select>`)
 	f.ok(f.Select(f.ctx, f.ref("Size"), "large")).says(`Selected "Large"`).ok(f.Select(f.ctx, f.ref("Size"), "s")).ok(f.Select(f.ctx, f.ref("Tags"), "b"))
@@ -105,7 +98,6 @@ func TestSelectNative(t *testing.T) {
 }
 
 func TestSelectCustom(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<p>Oslo</p><div role=combobox aria-label=City onclick="setTimeout(() => $('ul').hidden = false, 80)">Choose</div>
 		<ul hidden onclick="report(event.target.textContent); this.hidden = true"><li>Bergen<li>Oslo</ul>
 		<input role=combobox aria-label=Airport oninput="$('ol').innerHTML = '<li role=option onclick=report(this.textContent)>' + this.value + ' Central'"><ol></ol>`)

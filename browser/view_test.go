@@ -11,7 +11,6 @@ import (
 )
 
 func TestView(t *testing.T) {
-	t.Parallel()
 	for _, c := range []struct {
 		name, html string
 		want       []string
@@ -70,7 +69,6 @@ func TestView(t *testing.T) {
 }
 
 func TestViewStaysWithinItsCap(t *testing.T) {
-	t.Parallel()
 	for name, html := range map[string]string{
 		"dense links":   `<body style="font-size:6px">` + testsite.Repeat(6000, `<a href=#>Link %d</a> `),
 		"one long text": "<pre style='white-space:pre-wrap'>" + strings.Repeat("東京 0x1f9a ", 10000) + "</pre>",
@@ -85,19 +83,16 @@ func TestViewStaysWithinItsCap(t *testing.T) {
 }
 
 func TestAScrolledTableKeepsItsHeadings(t *testing.T) {
-	t.Parallel()
 	f := open(t, "<table><thead><tr><th>Order<th>Sum<tbody>"+testsite.Repeat(500, "<tr><td>No. %[1]d<td>€%[1]d")+"</table>")
 	f.ok(f.Scroll(f.ctx, "down", "")).ok(f.Scroll(f.ctx, "down", "")).shows("Order | Sum", "No. 80 | €80", "!No. 1 |", "screens above")
 }
 
 func TestAPageBeyondTheLimitSaysSo(t *testing.T) {
-	t.Parallel()
 	open(t, `<p>Start</p><div style="content-visibility:auto;margin-top:2000px"></div><div id=many></div><script>
 		$('#many').innerHTML = '<wbr hidden>'.repeat(500001)</script>`).shows("Start", "over 500,000 elements")
 }
 
 func TestRefsAreStableAndNeverReused(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{"/": `<button onclick="this.before(document.createElement('input'))">Add</button><a href=/next>Next</a>`, "/next": "<button>Add</button>"})
 	add := f.ref("Add")
 	if f.click("Add").ref("Add") != add {
@@ -116,7 +111,6 @@ func TestRefsAreStableAndNeverReused(t *testing.T) {
 }
 
 func TestARefDoesNotFollowARecycledRow(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<ul>`+strings.Repeat(`<li><span></span> <button>Delete</button>`, 3)+`</ul><script>
 		const names = ['Alder', 'Birch', 'Cedar', 'Elm'];
 		const draw = () => document.querySelectorAll('li').forEach((li, i) => {
@@ -134,7 +128,6 @@ func TestARefDoesNotFollowARecycledRow(t *testing.T) {
 }
 
 func TestAMessageThatCameAndWent(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<button onclick="const p = document.body.appendChild(document.createElement('p')); p.textContent = 'Card declined'; setTimeout(() => p.remove(), 60)">Pay</button>
 		<div hidden>Copied</div><button onclick="$('div').hidden = false; setTimeout(() => $('div').hidden = true, 60)">Copy</button>`)
 	f.click("Pay").says(`came and went: "Card declined"`).shows("!Card declined")
@@ -142,7 +135,6 @@ func TestAMessageThatCameAndWent(t *testing.T) {
 }
 
 func TestFailuresAreReported(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{
 		"/":     `<button onclick="fetch('/save?key=1', {method: 'POST'})">Save</button><button onclick="missing()">Break</button><a href=/gone>Gone</a>`,
 		"/save": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) },
@@ -153,7 +145,6 @@ func TestFailuresAreReported(t *testing.T) {
 }
 
 func TestFindAndRead(t *testing.T) {
-	t.Parallel()
 	f := open(t, pages{
 		"/": "<table>" + testsite.Repeat(1500, `<tr><td>Order %[1]d<td>€%[1]d.50<td><button onclick="report(%[1]d)">Refund</button>`) +
 			`</table><p hidden>Order 77 secret</p><iframe src=OTHER/inner></iframe>`,

@@ -7,7 +7,6 @@ import "testing"
 const unseen = `position:absolute;clip:rect(0 0 0 0)`
 
 func TestWidgetsShowOnce(t *testing.T) {
-	t.Parallel()
 	for _, c := range []struct {
 		name, html string
 		want       []string
@@ -33,7 +32,6 @@ func TestWidgetsShowOnce(t *testing.T) {
 }
 
 func TestLongOptionsStayApart(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<select aria-label=Right onchange="report(this.value)"><script>for (let i = 0; i < 20; i++)
 		document.write('<option value=' + i + '>Authentication and authorization | user | Can do thing ' + i)</script></select>`)
 	const shortened = "Authentication and…tion | user | Can do thing 1"
@@ -41,21 +39,18 @@ func TestLongOptionsStayApart(t *testing.T) {
 }
 
 func TestARefDoesNotFollowARecycledTag(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div role=button><span>Cot</span> <b onclick="">x</b></div><button onclick="$('span').textContent = 'Sauna'">Next</button>`)
 	cross := f.ref("x")
 	f.click("Next").refused(Stale)(f.Click(f.ctx, cross, ClickOptions{}))
 }
 
 func TestASliderHiddenInItsThumb(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div style="cursor:pointer;height:20px"><div style="width:20px;height:20px">
 		<input type=range aria-label=Budget style="`+unseen+`" onchange="report(this.value)">50</div></div>`)
 	f.shows("!clickable").fill("Budget", "65").says("!But").reported("65")
 }
 
 func TestASegmentedDate(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div role=group aria-label=Arrival><span style="opacity:0">
 		<b role=spinbutton tabindex=0 aria-label=Month aria-valuemax=12>MM</b>/<b role=spinbutton tabindex=0 aria-label=Year>YYYY</b></span>
 		<button onclick="report($('span').textContent.trim())">Show</button></div><script>
@@ -70,7 +65,6 @@ func TestASegmentedDate(t *testing.T) {
 }
 
 func TestLinesReachAnEditorAsAPaste(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div contenteditable aria-label=Model onbeforeinput="return false" onkeydown="if (event.key == 'Enter') report('sent')"
 		onpaste="this.innerHTML = event.clipboardData.getData('text/html'); return false">Old</div>
 		<div contenteditable aria-label=Strict onpaste="return false">Old</div>`)
@@ -79,14 +73,12 @@ func TestLinesReachAnEditorAsAPaste(t *testing.T) {
 }
 
 func TestAKeySaysWhatItSelected(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div contenteditable aria-label=Note></div><input type=password aria-label=Pin>`)
 	f.fill("Note", "Red fish").ok(f.Press(f.ctx, "Shift+Home", "")).says(`selected text is "Red fish"`, "!Nothing changed")
 	f.fill("Pin", "9876").ok(f.Press(f.ctx, "Shift+Home", "")).says("!selected text")
 }
 
 func TestChoosingReportsNoFalseNews(t *testing.T) {
-	t.Parallel()
 	f := open(t, `<div role=combobox aria-label=City onclick="$('ul').hidden = false">Choose</div>
 		<ul role=listbox hidden onclick="$('div').textContent = event.target.textContent; this.hidden = true"><li role=option>Bergen<li role=option>Oslo</ul>
 		<select multiple></select><button onclick="$('select').add(new Option('Fresh')); this.disabled = true">Add</button>`)
@@ -95,7 +87,6 @@ func TestChoosingReportsNoFalseNews(t *testing.T) {
 }
 
 func TestAnotherPageAtTheSameAddress(t *testing.T) {
-	t.Parallel()
 	open(t, `<form method=post><button onclick="sessionStorage.title = 'Sure?'">Delete</button></form>
 		<script>document.title = sessionStorage.title ?? 'List'</script>`).click("Delete").says(`Now on "Sure?"`, "!loaded again")
 }

@@ -126,7 +126,7 @@ func TestNoSecretIsStoredInTheClear(t *testing.T) {
 }
 
 var filesPage = `<input type="file" aria-label="Receipt" onchange="this.files[0].text().then(text => { report(this.files[0].name + text); $('i').textContent = 'Received' })">
-<i></i><a download="bill.html" href="data:text/html,<b>12</b>">Bill</a>`
+<div><i></i></div><a download="bill.html" href="data:text/html,<b>12</b>">Bill</a>`
 
 func TestFilesGoInAndComeOut(t *testing.T) {
 	r := onSQLite(t, done, `upload {"ref":"<Receipt>","file":"März.txt"}`, `click {"ref":"<Bill>"}`, done)

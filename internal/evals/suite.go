@@ -73,7 +73,7 @@ func (t *Task) Validate() error {
 	case t.MaxSteps > 10_000:
 		return errors.New("max_steps is at most 10000")
 	}
-	if err := t.graders.prepare(); err != nil {
+	if err := t.prepare(); err != nil {
 		return err
 	}
 	for _, steps := range [][]yamlfile.Raw{t.Setup, cmp.Or(t.Reference, &reference{}).Steps} {

@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"encoding/json"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -38,8 +39,7 @@ func oneLine(node *yaml.Node) string {
 	case node.Tag == "!!merge":
 		return node.Value
 	}
-	quoted, _ := json.Marshal(node.Value)
-	return string(quoted)
+	return strconv.Quote(node.Value) // YAML knows all of Go's escapes.
 }
 
 // JSON returns it with YAML's own types.

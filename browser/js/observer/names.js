@@ -80,7 +80,8 @@ function nearbyText(el, side) {
       if (node instanceof Element && (node.matches(CONTROLS) || node.querySelector(CONTROLS))) return '';
       const drawn = node instanceof Element && !NEVER_DRAWN.has(node.localName) && hasSurface(node);
       const text = node instanceof Text ? fold(node.data) : drawn ? visibleText(/** @type {Element} */ (node), 80) : '';
-      if (text) return text.length <= 80 ? text : '';
+      // A whole sentence before a field is about the page, and as the field's name it would make that the thing to act on.
+      if (text) return text.length > 80 || (side === 'previousSibling' && /(\S+ ){4}\S+\.$/.test(text)) ? '' : text;
     }
   }
   return '';
