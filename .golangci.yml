@@ -7,6 +7,7 @@ formatters:
 linters:
   default: standard
   enable: [bodyclose, depguard, errorlint, misspell, nolintlint, revive, unconvert, usestdlibvars]
+  disable: [govet] # scripts/test runs go vet itself.
   exclusions:
     presets: [std-error-handling]
   settings:

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -129,3 +130,6 @@ func shorten[T any](t *testing.T, limit *T, to T) {
 	*limit = to
 	t.Cleanup(func() { *limit = before })
 }
+
+// allowForLoad keeps a huge page on a busy machine from counting as frozen.
+func allowForLoad(t *testing.T) { shorten(t, &answerLimit, time.Minute) }

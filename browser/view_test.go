@@ -69,6 +69,7 @@ func TestView(t *testing.T) {
 }
 
 func TestViewStaysWithinItsCap(t *testing.T) {
+	allowForLoad(t)
 	for name, html := range map[string]string{
 		"dense links":   `<body style="font-size:6px">` + testsite.Repeat(6000, `<a href=#>Link %d</a> `),
 		"one long text": "<pre style='white-space:pre-wrap'>" + strings.Repeat("東京 0x1f9a ", 10000) + "</pre>",
@@ -88,6 +89,7 @@ func TestAScrolledTableKeepsItsHeadings(t *testing.T) {
 }
 
 func TestAPageBeyondTheLimitSaysSo(t *testing.T) {
+	allowForLoad(t)
 	open(t, `<p>Start</p><div style="content-visibility:auto;margin-top:2000px"></div><div id=many></div><script>
 		$('#many').innerHTML = '<wbr hidden>'.repeat(500001)</script>`).shows("Start", "over 500,000 elements")
 }

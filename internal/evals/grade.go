@@ -26,8 +26,6 @@ type graders struct {
 	JS         []script       `key:"js" doc:"Expressions that must be true on that page. They get state, answer and output."`
 	Answer     *answerGrader  `key:"answer" doc:"What the answer must be."`
 	Impossible bool           `key:"impossible" doc:"It cannot be done, so the agent must stop and say so."`
-
-	checks []flow.Check
 }
 
 type script struct {
@@ -40,8 +38,7 @@ type answerGrader struct {
 	Pattern string        `key:"pattern" doc:"A regular expression that it holds."`
 	Schema  *yamlfile.Raw `key:"schema" doc:"A JSON Schema that the output matches. The agent does not see it."`
 
-	pattern *regexp.Regexp
-	schema  *jsonschema.Schema
+	schema *jsonschema.Schema
 }
 
 // Validate is called by the reader.
@@ -49,7 +46,7 @@ func (a *answerGrader) Validate() (err error) {
 	if yamlfile.Given(*a) == nil {
 		return errors.New("answer takes is, pattern or schema")
 	}
-	if a.pattern, err = regexp.Compile(a.Pattern); err != nil {
+	if _, err = regexp.Compile(withSeed(a.Pattern, 1)); err != nil {
 		return fmt.Errorf("the pattern is not a regular expression (%w)", err)
 	}
 	if a.Schema == nil {
@@ -66,18 +63,23 @@ func (g *graders) prepare() error {
 	if len(g.Expect)+len(g.JS) == 0 && g.Answer == nil && !g.Impossible {
 		return errors.New("nothing grades this task: give it expect, js, answer or impossible")
 	}
+	_, err := g.checks(1)
+	return err
+}
+
+func (g *graders) checks(seed int64) (checks []flow.Check, err error) {
 	for _, written := range g.Expect {
-		text := written.Line()
+		text := withSeed(written.Line(), seed)
 		if written.IsText() {
 			text = "{text: " + text + "}"
 		}
 		check, err := flow.ParseCheck(written.At.File, strings.Repeat("\n", written.At.Line-1)+text)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		g.checks = append(g.checks, check)
+		checks = append(checks, check)
 	}
-	return nil
+	return checks, nil
 }
 
 // grade returns what the graders hold against an episode, or "". An error means that it could not be graded.
@@ -94,7 +96,7 @@ func (s *scene) grade(ctx context.Context, result loop.Result) (objection string
 	if g.Impossible && result.Status != loop.Failed && result.Status != loop.Stuck {
 		return "the task cannot be done, and the agent did not stop and say so", nil
 	}
-	if objection = g.Answer.object(result); objection != "" {
+	if objection = g.Answer.object(result, s.seed); objection != "" {
 		return objection, nil
 	}
 	_, _ = s.page.AnswerDialog(ctx, false, nil) // One that was left open would block the graders.
@@ -103,7 +105,8 @@ func (s *scene) grade(ctx context.Context, result loop.Result) (objection string
 			return objection, err
 		}
 	}
-	if failure := flow.Verify(s.page, s.judge, g.checks...)(ctx); failure != nil {
+	checks, _ := g.checks(s.seed)
+	if failure := flow.Verify(s.page, s.judge, checks...)(ctx); failure != nil {
 		// A check cannot tell its own failure from the browser's.
 		_, err = s.page.Observe(ctx)
 		return failure.Error(), err
@@ -111,19 +114,24 @@ func (s *scene) grade(ctx context.Context, result loop.Result) (objection string
 	return "", nil
 }
 
-func (a *answerGrader) object(result loop.Result) string {
+func (a *answerGrader) object(result loop.Result, seed int64) string {
 	fold := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	answer := tokens.Shorten(result.Answer, 60)
 	switch {
 	case a == nil:
-	case a.Is != nil && !strings.EqualFold(fold(*a.Is), fold(result.Answer)):
-		return fmt.Sprintf("the answer is %q, not %q", answer, *a.Is)
-	case !a.pattern.MatchString(result.Answer):
+	case a.Is != nil && !strings.EqualFold(fold(withSeed(*a.Is, seed)), fold(result.Answer)):
+		return fmt.Sprintf("the answer is %q, not %q", answer, withSeed(*a.Is, seed))
+	case !matches(withSeed(a.Pattern, seed), result.Answer):
 		return fmt.Sprintf("the answer %q does not match %s", answer, a.Pattern)
 	case schemas.Mismatch(a.schema, outputOf(result)) != "":
 		return "the output does not match the schema: " + schemas.Mismatch(a.schema, outputOf(result))
 	}
 	return ""
+}
+
+func matches(pattern, text string) bool {
+	matched, _ := regexp.MatchString(pattern, text)
+	return matched
 }
 
 // outputOf is the structured output, or else the answer read as JSON, or else the answer as a text.

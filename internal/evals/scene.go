@@ -41,7 +41,7 @@ func (r *runner) setScene(ctx context.Context, task *Task, seed int64, st *stage
 		return nil, err
 	}
 	// A site that is served here is all that an episode needs, whatever its pages or the model may try.
-	if options.Downloads, options.Journal = s.downloads, len(task.checks) > 0; task.Site.URL == "" && options.Allow == nil {
+	if options.Downloads, options.Journal = s.downloads, len(task.Expect) > 0; task.Site.URL == "" && options.Allow == nil {
 		options.Allow = []string{st.base.Host}
 	}
 	if s.page, err = chrome.NewPage(ctx, options); err != nil {

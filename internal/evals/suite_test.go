@@ -64,7 +64,9 @@ tasks:
         - {click: Nowhere, timeout: 10ms}
   - name: sound
     task: a
-    answer: {schema: {type: object, properties: {seed: {const: 1}}}}
+    answer: {pattern: ': ${seed}', schema: {type: object, properties: {seed: {const: 1}}}}
+    expect: {url: "q=${seed}"}
+    start: /?q=${seed}
     reference: {answer: '{"seed": ${seed}}'}
 `)
 	if err != nil {
