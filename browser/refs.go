@@ -36,8 +36,8 @@ type referent struct {
 	toggle string // Such as checked or collapsed.
 }
 
-// Models write a ref as e12, [e12], E12 or 12, sometimes with the rest of its line.
-var writtenRef = regexp.MustCompile(`^\[?e?(\d{1,9})(\]|$| )`)
+// Models write a ref as e12, [e12], E12 or 12, sometimes with the rest of its line, or as Save [e12].
+var writtenRef = regexp.MustCompile(`^(?:[^[]+\[e|\[?e?)(\d{1,9})(\]|$| )`)
 
 func cleanRef(ref string) string {
 	if match := writtenRef.FindStringSubmatch(strings.ToLower(strings.TrimSpace(ref))); match != nil {

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,7 +35,10 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 	for _, match := range nativeList.FindAllStringSubmatch(t.view.Text, -1) {
 		lists = append(lists, match[1])
 	}
-	refs := []string{}
+	refs, names := []string{}, map[string]int{}
+	for _, e := range elements {
+		names[e.Name]++
+	}
 	for _, e := range elements {
 		suits := map[string]bool{
 			// A click on a field that can be typed into is a wasted step, which small models take again and again.
@@ -44,7 +48,7 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 			"scroll": e.Role == "scrollable",
 		}
 		if suited, particular := suits[each.Name]; suited || !particular {
-			refs = append(refs, e.Ref)
+			refs = append(refs, labelled(e, names[e.Name] > 1))
 		}
 	}
 	// Offered a count, a button or any address, they fill it in at random.
@@ -60,6 +64,18 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 		choices["id"] = nil
 	}
 	return choices
+}
+
+var notInLabel = regexp.MustCompile(`[\s"\\[\]<>\pC]+`)
+
+// labelled puts an element's name before its ref. A small model that means the right element often
+// writes a wrong number, and once it has written the name, only the right one can follow.
+func labelled(e browser.Element, hasNamesake bool) string {
+	label := fmt.Sprintf("%.40s", e.Name)
+	if hasNamesake && e.Row != "" {
+		label += fmt.Sprintf(" for %.30s", e.Row)
+	}
+	return strings.TrimSpace(notInLabel.ReplaceAllString(label+" ", " ") + "[" + e.Ref + "]")
 }
 
 // isPointless names the tools that a small model would idle with.

@@ -42,6 +42,8 @@ type turn struct {
 	limit int
 	// inputs are what the user has added to the task.
 	inputs []string
+	// used holds the elements that have been acted on, by role and name.
+	used map[string]bool
 	// contradicted is set once Verify has sent a claim of success back.
 	contradicted bool
 	fellBack     bool
@@ -54,6 +56,7 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 		tools:   toolsFor(settings, s.config),
 		planner: planner.New(planner.Config{MaxSteps: settings.MaxSteps, Flash: settings.Flash}),
 		began:   time.Now(),
+		used:    map[string]bool{},
 		result:  Result{Version: FormatVersion, ID: j.task.ID, TraceID: j.task.TraceID, Guidance: []planner.Guidance{}},
 	}
 }

@@ -18,11 +18,13 @@ const (
 		`
 A button only sends what the fields hold, so type into the fields first. Examples:
 Task: Find a hotel in Rome. Page: [e1] searchbox "Where" [e2] button "Go"
-{"see": "I see that the field Where is empty, and the task needs Rome", "next": "I will type Rome into Where", "call": {"tool": "type", "ref": "e1", "text": "Rome", "submit": true}}
+{"see": "I see that the field Where is empty, and the task needs Rome", "next": "I will type Rome into Where", "call": {"tool": "type", "ref": "Where [e1]", "text": "Rome", "submit": true}}
 Task: Book 4 seats. Page: [e8] spinbutton "Seats" value="1" [e9] button "Book"
-{"see": "I see that the field Seats holds 1, and the task needs 4", "next": "I will type 4 into Seats", "call": {"tool": "type", "ref": "e8", "text": "4"}}
+{"see": "I see that the field Seats holds 1, and the task needs 4", "next": "I will type 4 into Seats", "call": {"tool": "type", "ref": "Seats [e8]", "text": "4"}}
 Task: Book 4 seats. Page: [e8] spinbutton "Seats" value="4" [e9] button "Book"
-{"see": "I see that the field Seats holds 4, as the task needs", "next": "I will click Book", "call": {"tool": "click", "ref": "e9"}}` +
+{"see": "I see that the field Seats holds 4, as the task needs", "next": "I will click Book", "call": {"tool": "click", "ref": "Book [e9]"}}
+Task: Choose Large and press Save. Page: [e4] radio "Large" checked [e5] button "Save"
+{"see": "I see that Large is checked, and I have not pressed Save yet", "next": "I will click Save", "call": {"tool": "click", "ref": "Save [e5]"}}` +
 		"\n\nTools (? marks an optional argument):"
 	// One sentence with a set opening, which rules out a copy of the task, the guidance or the page's markup.
 	thoughtSchema = `{"type":"string","pattern":"^%s [^\"<\\\\\\x00-\\x1f]{1,160}$"}`

@@ -65,7 +65,7 @@ func (p *Planner) ladderGuidance(v fingerprint.Verdict, available []string) Guid
 	switch p.rung {
 	case fingerprint.Suspect:
 		g.Kind = Nudge
-		g.Message += advice[v.Pattern] + " If the task is already complete, call done."
+		g.Message += advice[v.Pattern] + " Call done only if the page shows that the task is complete."
 	case fingerprint.Stalled:
 		g.Kind = ChangeStrategy
 		if len(v.Tried) > 1 {

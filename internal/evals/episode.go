@@ -121,7 +121,8 @@ func (s *scene) act(ctx context.Context, config loop.Config) (_ loop.Result, eve
 
 func (e *Episode) count(steps []story.Step) {
 	for i, step := range steps {
-		if step.Wasted() {
+		// The step with which the page ends an episode has done something, whatever the page then shows.
+		if step.Wasted() && (e.Status != EndedByPage || i+1 < len(steps)) {
 			e.Wasted++
 		}
 		for _, g := range step.Guidance {

@@ -146,12 +146,15 @@ func (r Results) charts() []report.Chart {
 	return charts
 }
 
+// claims names the statuses that are only the agent's word.
+var claims = map[loop.Status]string{loop.Succeeded: "claimed success", loop.Failed: "gave up"}
+
 func (r Results) endings() (stacks []report.Stack) {
 	for _, v := range r.Variants {
 		stack := report.Stack{Name: v.Name}
 		for _, status := range []loop.Status{loop.Succeeded, EndedByPage, loop.Failed, loop.Stuck, loop.OutOfBudget, loop.Denied} {
 			if count := v.Endings[status]; count > 0 {
-				stack.Parts = append(stack.Parts, report.Part{Kind: string(status), Name: words(status), Count: count})
+				stack.Parts = append(stack.Parts, report.Part{Kind: string(status), Name: cmp.Or(claims[status], words(status)), Count: count})
 			}
 		}
 		stacks = append(stacks, stack)

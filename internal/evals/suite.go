@@ -61,7 +61,7 @@ type reference struct {
 	Answer string         `key:"answer" doc:"The answer to give, as JSON if there is a schema."`
 }
 
-var taskName = regexp.MustCompile(`^[\pL\pN][\pL\pN_. -]{0,79}$`)
+var taskName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_. -]{0,79}$`)
 
 // Validate is called by the reader.
 func (t *Task) Validate() error {
