@@ -182,12 +182,12 @@ func (l *loader) attach(s *step, callers []*file) (err error) {
 	case referenced(s.Run) != nil || (s.ForEach != nil && referenced(s.ForEach.CSV) != nil):
 		return errors.New("this path cannot hold a variable, because the file is checked before anything runs")
 	case s.Run != "":
-		s.subflow, err = l.read(beside(s.At, s.Run), callers)
+		s.subflow, err = l.read(s.At.Beside(s.Run), callers)
 		if l.subflows[s.subflow] = true; err == nil && (s.subflow.Needs != nil || s.subflow.Browser != nil) {
 			return fmt.Errorf("%s has needs or browser, and a subflow runs in its caller's browser: move them to the caller", s.Run)
 		}
 	case s.ForEach != nil && s.ForEach.CSV != "":
-		path := beside(s.At, s.ForEach.CSV)
+		path := s.At.Beside(s.ForEach.CSV)
 		var text []byte
 		if text, err = l.source.read(path, table.MaxBytes); err == nil {
 			s.ForEach.table, err = table.Parse(path, text, map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t'}[s.ForEach.Delimiter])
@@ -203,7 +203,7 @@ func (l *loader) link(f *file, dependants []*file) (_ *flow, err error) {
 	}
 	linked, wanted := &flow{file: f, source: l.source}, cmp.Or(f.Needs, &needs{})
 	for i, path := range slices.Concat(wanted.All, wanted.Any) {
-		other, err := l.read(beside(f.At, path), nil)
+		other, err := l.read(f.At.Beside(path), nil)
 		var needed *flow
 		if err == nil {
 			needed, err = l.link(other, append(slices.Clip(dependants), f))

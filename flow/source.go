@@ -35,14 +35,6 @@ func readYAML(from source, path string, into any) error {
 	return yamlfile.Parse(path, text, into)
 }
 
-// beside resolves a path that is written in a file. Either kind of slash will do, so that a suite runs on any system.
-func beside(at yamlfile.Place, path string) string {
-	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(filepath.Dir(at.File), path)
-}
-
 // disk is this machine, with its files and its environment.
 type disk struct{}
 
@@ -59,7 +51,7 @@ func (disk) variables() variables                          { return variables{} 
 
 func (disk) uploads(at yamlfile.Place, written, _ []string) (paths []string, err error) {
 	for _, each := range written {
-		path := beside(at, each)
+		path := at.Beside(each)
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			return nil, fail("there is no file %s: paths are relative to %s", path, filepath.Base(at.File))
 		}
@@ -121,7 +113,7 @@ func (t Texts) remove(path string) error {
 
 func (Texts) uploads(at yamlfile.Place, written, given []string) (paths []string, err error) {
 	for _, each := range written {
-		name := filepath.Base(beside(at, each))
+		name := filepath.Base(at.Beside(each))
 		i := slices.IndexFunc(given, func(path string) bool { return filepath.Base(path) == name })
 		if i < 0 {
 			return nil, fail("no file named %s was given with the flow: upload one, and list it in files", name)

@@ -28,8 +28,12 @@ type browserFlags struct {
 	version   string // Of the browser, once it is open.
 }
 
+func registerChrome(set *pflag.FlagSet, launch *browser.Options) {
+	set.StringVar(&launch.Path, "chrome", "", "`path` of the browser to start (default $WEBAGENT_CHROME, else Chrome or Chromium)")
+}
+
 func (f *browserFlags) registerLaunch(set *pflag.FlagSet) {
-	set.StringVar(&f.launch.Path, "chrome", "", "`path` of the browser to start (default $WEBAGENT_CHROME, else Chrome or Chromium)")
+	registerChrome(set, &f.launch)
 	set.StringVar(&f.launch.CDPURL, "cdp-url", "", "DevTools `URL` of a running Chrome to use instead")
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,7 +85,7 @@ func (f *evalFlags) register(set *pflag.FlagSet) {
 	set.BoolVar(&f.list, "list", false, "check the file and list the tasks")
 	set.BoolVar(&f.check, "check", false, "with no model, show that each task's graders fail when nothing is done, and pass after its reference")
 	set.BoolVar(&f.asJSON, "json", false, "print the results as JSON on stdout")
-	set.StringVar(&f.launch.launch.Path, "chrome", "", "`path` of the browser to start (default $WEBAGENT_CHROME, else Chrome or Chromium)")
+	registerChrome(set, &f.launch.launch)
 	set.BoolVar(&f.launch.launch.Headed, "headed", false, "show the browser's window")
 	f.base.register()
 	set.AddFlagSet(f.base.set)
@@ -104,11 +105,13 @@ func (f *evalFlags) load(ctx context.Context, name string) (suite *evals.Suite, 
 	case "builtin":
 		suite, err = evals.Builtin()
 	case "miniwob":
-		pages, failure := miniwob.InFolder(f.miniwob)
+		var pages fs.FS
 		if f.miniwob == "" {
-			pages, failure = miniwob.Fetch(ctx, home())
+			pages, err = miniwob.Fetch(ctx, home())
+		} else {
+			pages, err = miniwob.InFolder(f.miniwob)
 		}
-		if err = failure; err == nil {
+		if err == nil {
 			suite = evals.MiniWoB(pages)
 		}
 	default:

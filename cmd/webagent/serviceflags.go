@@ -45,7 +45,7 @@ func (f *serviceFlags) register(set *pflag.FlagSet) {
 	set.DurationVar(&w.SessionIdle, "session-idle", 10*time.Minute, "how long a session's page stays open between runs")
 	set.DurationVar(&f.lease, "lease", 20*time.Second, "how long a silent worker keeps its runs")
 	set.BoolVarP(&f.verbose, "verbose", "v", false, "log reads as well as changes")
-	set.StringVar(&w.Chrome.Path, "chrome", "", "`path` of the browser to start (default $WEBAGENT_CHROME, else Chrome or Chromium)")
+	registerChrome(set, &w.Chrome)
 	f.model.register(set)
 }
 

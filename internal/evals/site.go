@@ -56,9 +56,7 @@ func (s *site) Validate() (err error) {
 
 func folderBeside(suite string) func(string) (fs.FS, error) {
 	return func(folder string) (fs.FS, error) {
-		if folder = filepath.FromSlash(strings.ReplaceAll(folder, `\`, "/")); !filepath.IsAbs(folder) {
-			folder = filepath.Join(filepath.Dir(suite), folder)
-		}
+		folder = yamlfile.Place{File: suite}.Beside(folder)
 		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("there is no folder %s: paths are relative to %s", folder, filepath.Base(suite))
 		}

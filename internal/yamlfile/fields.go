@@ -10,6 +10,7 @@ package yamlfile
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -28,6 +29,14 @@ func (p Place) String() string {
 		return p.File
 	}
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Beside resolves a path that is written here. Either kind of slash will do, so that a file works on any system.
+func (p Place) Beside(path string) string {
+	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(p.File), path)
 }
 
 // Error is a fault at a place.
