@@ -55,6 +55,8 @@ function statesOf(el, name) {
 
   const value = valueOf(el);
   pair('value', isPassword(el) ? '•'.repeat(value ? 8 : 0) : value);
+  // Left unsaid, small models take a field's name for its content.
+  flag('empty', !value && takesText(el));
   if (el instanceof HTMLSelectElement && optionList(el)) states.push(['options', optionList(el)]);
   if (isSegmented(el)) pair('format', segmentedFormat(el));
   if (el instanceof HTMLInputElement) {
