@@ -7,6 +7,8 @@ package browser
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -87,7 +89,12 @@ func (b *Browser) Close() {
 		b.process.Stop() // Pages keep nothing on disk, so there is nothing to shut down gently.
 	}
 	b.conn.Close()
-	b.eachPage(func(p *Page) { p.guard.stop() })
+	b.mu.Lock()
+	pages := slices.Collect(maps.Values(b.pages))
+	b.mu.Unlock()
+	for _, p := range pages {
+		p.guard.stop()
+	}
 }
 
 // reply waits for a command that the browser process answers itself, whatever state a page is in.
@@ -109,6 +116,9 @@ func (b *Browser) handle(e devtools.Event) {
 	devtools.On(e, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
 		b.mu.Lock()
 		p := b.pages[e.TargetInfo.BrowserContextID]
+		if p != nil {
+			p = p.ownerOf(e.TargetInfo)
+		}
 		b.mu.Unlock()
 		if p == nil || e.TargetInfo.Subtype != "" {
 			b.letGo(b.root, e.SessionID)
@@ -131,8 +141,10 @@ func (b *Browser) handle(e devtools.Event) {
 func (b *Browser) eachPage(change func(*Page)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for _, p := range b.pages {
-		p.update(func() { change(p) })
+	for _, root := range b.pages {
+		for _, p := range root.family() {
+			p.update(func() { change(p) })
+		}
 	}
 }
 

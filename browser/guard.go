@@ -32,6 +32,10 @@ type guard struct {
 	told     map[string]bool
 }
 
+func newGuard(rules netguard.Rules, proxy *netguard.Proxy) guard {
+	return guard{rules: rules, proxy: proxy, failures: map[string]error{}, told: map[string]bool{}}
+}
+
 func (o PageOptions) isGuarded() bool { return len(o.Allow) > 0 || o.RefusePrivate || o.RefuseAPI }
 
 // startGuard starts the proxy, if there are rules to enforce, and sends the context's traffic to it.
@@ -44,8 +48,8 @@ func (p *Page) startGuard(context *target.CreateBrowserContextParams) (err error
 	}
 	allow, _ := hosts.Parse(p.options.Allow...)
 	rules := netguard.Rules{Allow: allow, RefusePrivate: p.options.RefusePrivate, RefuseAPI: p.options.RefuseAPI}
-	p.guard = guard{rules: rules, failures: map[string]error{}, told: map[string]bool{}}
-	if p.guard.proxy, err = netguard.Start(p.guard.rules, p.noteProxyFailure); err == nil {
+	p.guard = newGuard(rules, nil)
+	if p.guard.proxy, err = netguard.Start(rules, p.tellProxyFailure); err == nil {
 		// By default Chrome would reach loopback addresses directly.
 		context.ProxyServer, context.ProxyBypassList = "http://"+p.guard.proxy.Address, "<-loopback>"
 	}
@@ -55,6 +59,16 @@ func (p *Page) startGuard(context *target.CreateBrowserContextParams) (err error
 func (g *guard) stop() {
 	if g.proxy != nil {
 		g.proxy.Close()
+	}
+}
+
+// tellProxyFailure tells the forks too, since the proxy cannot know whose request it was.
+func (p *Page) tellProxyFailure(host string, err error) {
+	p.browser.mu.Lock()
+	family := p.family()
+	p.browser.mu.Unlock()
+	for _, each := range family {
+		each.noteProxyFailure(host, err)
 	}
 }
 

@@ -29,6 +29,12 @@ type Page struct {
 	channel string // Names the events between the hook and the observer, unguessably.
 	inbox   string // Where Chrome puts downloads until they are whole.
 
+	// root is the Page that a fork shares its context with. A root has its forks, under Browser.mu.
+	root  *Page
+	forks []*Page
+	// opening is the root's. Only one Page of a context opens a tab at a time, since Chrome does not say who asked for it.
+	opening sync.Mutex
+
 	// turn is held for the length of a method, and guards the fields of this block.
 	turn    sync.Mutex
 	nextRef int
@@ -55,6 +61,7 @@ type Page struct {
 	downloads map[string]*download
 	origins   map[string]bool // Those that may have local storage.
 	visitor   *storageVisitor // Set while it waits for its tab.
+	awaitsTab bool
 }
 
 // NewPage opens a fresh context with one blank tab.
@@ -62,12 +69,7 @@ func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, erro
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	vault, _ := newVault(options.Secrets)
-	p := &Page{
-		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(),
-		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, unrest: unrestMemory{}, origins: map[string]bool{},
-		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{},
-	}
+	p := b.newPage(options)
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
 	if err := p.startGuard(&params); err != nil {
 		return nil, err
@@ -90,6 +92,15 @@ func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, erro
 	return p, nil
 }
 
+func (b *Browser) newPage(options PageOptions) *Page {
+	vault, _ := newVault(options.Secrets)
+	return &Page{
+		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(),
+		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, unrest: unrestMemory{}, origins: map[string]bool{},
+		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{},
+	}
+}
+
 // Reassign replaces PageOptions.Files and PageOptions.Approve, for the next task on the same Page.
 func (p *Page) Reassign(files, approve []string) error {
 	if err := (PageOptions{Files: files, Approve: approve}).Validate(); err != nil {
@@ -101,8 +112,12 @@ func (p *Page) Reassign(files, approve []string) error {
 	return nil
 }
 
-// Close discards the context with its tabs, cookies and storage.
+// Close discards the context with its tabs, cookies and storage. A fork closes only its own tabs.
 func (p *Page) Close() {
+	if p.root != nil {
+		p.rejoin()
+		return
+	}
 	b := p.browser
 	p.update(func() {
 		for _, t := range p.tabs {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,11 +81,7 @@ func (p *Page) findTab(id string) (*tab, error) {
 }
 
 func (p *Page) openTab(ctx context.Context) error {
-	created, err := reply(ctx, devtools.Send(p.browser.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: p.id}))
-	if err != nil {
-		return err
-	}
-	err = p.until(ctx, startLimit, func() bool { return p.current != nil && p.current.target == created.TargetID })
+	err := p.createTab(ctx)
 	if err == nil {
 		// Navigating before the tab has taken in its set-up can crash it.
 		_, err = await(ctx, p, startLimit, devtools.Send(p.session(), runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}))
@@ -93,6 +90,24 @@ func (p *Page) openTab(ctx context.Context) error {
 		return fmt.Errorf("a new tab did not open: %w", ErrClosed)
 	}
 	return err
+}
+
+func (p *Page) createTab(ctx context.Context) error {
+	root := cmp.Or(p.root, p)
+	root.opening.Lock()
+	defer root.opening.Unlock()
+	p.update(func() { p.awaitsTab = true })
+	defer p.update(func() { p.awaitsTab = false })
+	// A fork gets a window, because a tab behind another is not drawn. A cancel waits for the tab, which would else go to another Page.
+	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: p.id}
+	if p.root != nil {
+		ctx, params.NewWindow = context.WithoutCancel(ctx), new(true)
+	}
+	created, err := reply(ctx, devtools.Send(p.browser.root, target.CreateTarget, params))
+	if err != nil {
+		return err
+	}
+	return p.until(ctx, startLimit, func() bool { return p.current != nil && p.current.target == created.TargetID })
 }
 
 func (p *Page) closeTab(t *tab) { p.update(func() { p.shut(t) }) }

@@ -57,9 +57,8 @@ func updatePlan(_ context.Context, t *turn, a arguments) (effect, error) {
 			_ = json.Unmarshal(each, &items[i].Text) // A bare text will do.
 		}
 	}
-	if err := t.planner.SetPlan(items); err != nil {
+	if err := t.SetPlan(items); err != nil {
 		return effect{}, mistake("The plan was not changed: %v.", err)
 	}
-	t.emit(Event{Kind: PlanChanged, Plan: t.planner.Plan()})
 	return effect{text: "Plan updated."}, nil
 }

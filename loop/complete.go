@@ -83,7 +83,7 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 func (t *turn) retry(ctx context.Context, send func() (model.Reply, error)) (model.Reply, error) {
 	for tries := 0; ; tries++ {
 		reply, err := send()
-		t.result.Usage = t.result.Usage.Add(reply.Usage)
+		t.spend(reply.Usage)
 		failure, ok := errors.AsType[*model.Error](err)
 		if !ok || (failure.Cause != model.Transient && failure.Cause != model.TooLong) {
 			return reply, err

@@ -29,6 +29,7 @@ const (
 	PlanChanged   EventKind = "plan"         // Plan.
 	InputJoined   EventKind = "input"        // Text.
 	Retrying      EventKind = "retry"        // Text says what failed and what happens next.
+	Remarked      EventKind = "remark"       // Text is news of the observer, a subtask or the site memory. Usage is what that spent, if anything.
 	Compacted     EventKind = "compaction"   // Compaction.
 	QuestionPut   EventKind = "waiting"      // Pending.
 	Resumed       EventKind = "resumed"      // The question was answered.

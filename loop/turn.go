@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"webagent/browser"
 	"webagent/fingerprint"
+	"webagent/internal/midturn"
 	"webagent/internal/schemas"
 	"webagent/model"
 	"webagent/planner"
@@ -29,6 +31,8 @@ type turn struct {
 	detector *fingerprint.Detector
 	began    time.Time
 	result   Result
+	// spending guards result.Usage while calls run.
+	spending sync.Mutex
 
 	// step is the number of the step under way. It changes only while no call runs.
 	step int
@@ -62,7 +66,7 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 }
 
 func (t *turn) run(ctx context.Context) Result {
-	ctx = browser.WithApprover(ctx, t.approve)
+	ctx = midturn.With(browser.WithApprover(ctx, t.approve), t)
 	t.emit(Event{Kind: RunStarted, Text: t.job.task.Text})
 	var end *ending
 	var failure error

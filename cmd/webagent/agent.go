@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"webagent/fingerprint"
+	"webagent/internal/aids"
 	"webagent/internal/textfile"
 	"webagent/loop"
 )
@@ -37,6 +38,7 @@ type agentFlags struct {
 	browser   browserFlags
 	checks    checkFlags
 	settings  loop.Settings
+	aids      aids.Options
 	url       string
 	schema    string
 	events    string
@@ -64,14 +66,17 @@ func (f *agentFlags) register(set *pflag.FlagSet) {
 	set.StringVar(&f.events, "events", "", "write every event to this `file`, as JSON Lines")
 	set.StringVar(&f.hook, "hook", "", "shell `command` run before each model call and compaction; it gets JSON, and what it prints goes to the model")
 	set.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
-	registerBehaviour(set, s)
+	registerBehaviour(set, s, &f.aids)
 	f.model.register(set)
 	f.browser.register(set)
 }
 
-func registerBehaviour(set *pflag.FlagSet, s *loop.Settings) {
+func registerBehaviour(set *pflag.FlagSet, s *loop.Settings, chosen *aids.Options) {
 	set.BoolVar(&s.Flash, "flash", false, "turn planning off")
 	set.BoolVar(&s.Vision, "vision", false, "offer the model screenshots and clicks by position")
+	set.StringVar(&chosen.Observer, "observer", aids.Low, "`level`: medium has the model check each step and replan on failure; high also refines the plan")
+	set.BoolVar(&chosen.Delegate, "delegate", false, "let the model hand subtasks to agents that work side by side")
+	set.BoolVar(&chosen.Memory, "memory", false, "offer lessons from earlier runs on the site, and keep this run's")
 	set.BoolVar(&s.NoLoopDetection, "no-loop-detection", false, "never nudge or stop a run that goes in circles")
 	registerDetection(set, &s.Detection)
 }
@@ -97,7 +102,10 @@ func (f *agentFlags) resolve() (err error) {
 	if s.MaxSteps == 0 || s.Detection.Patience == 0 || s.ApprovalTimeout == 0 {
 		return errors.New("--max-steps, --patience and --approve-timeout must be above 0")
 	}
-	if err := cmp.Or(checkWritable("--save-state", f.saveState), f.checks.resolve()); err != nil {
+	if f.aids.Delegate && f.checks.saveFlow != "" {
+		return errors.New("a flow cannot hold what subtasks do side by side: leave out --delegate or --save-flow")
+	}
+	if err := cmp.Or(f.aids.Validate(*s), checkWritable("--save-state", f.saveState), f.checks.resolve()); err != nil {
 		return err
 	}
 	page.Journal = len(f.checks.checks) > 0
@@ -135,7 +143,13 @@ func (f *agentFlags) open(ctx context.Context, closing *closers, task *loop.Task
 		}
 		return saveState(ctx, config.Page, f.saveState)
 	}
+	var host aids.Host
 	var err error
+	if f.aids.Memory {
+		if host.Memory, err = openMemory(ctx, closing); err != nil {
+			return nil, err
+		}
+	}
 	if config.Page, err = f.browser.open(ctx, closing); err != nil {
 		return nil, err
 	}
@@ -143,6 +157,7 @@ func (f *agentFlags) open(ctx context.Context, closing *closers, task *loop.Task
 		return nil, err
 	}
 	f.checks.attach(task, &config, &f.browser)
+	f.aids.Attach(&config, host)
 	session, err := loop.NewSession(config)
 	if err == nil {
 		closing.add(session.Close)

@@ -59,7 +59,9 @@ func runDemo(ctx context.Context, flags *agentFlags, task string) error {
 	if task == demoTask {
 		fmt.Fprintln(os.Stderr, "Task:", task)
 	}
-	result, err := runTask(ctx, flags, task)
+	var closing closers
+	defer closing.close()
+	result, err := runTask(ctx, flags, &closing, task)
 	if err != nil {
 		return err
 	}

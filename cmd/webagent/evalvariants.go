@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"webagent/browser"
+	"webagent/internal/aids"
 	"webagent/internal/evals"
 	"webagent/loop"
 	"webagent/model"
@@ -25,6 +26,7 @@ type variantFlags struct {
 	modelSet     *pflag.FlagSet
 	model        modelFlags
 	settings     loop.Settings
+	aids         aids.Options
 	page         browser.PageOptions
 	instructions string
 }
@@ -39,7 +41,7 @@ func (f *variantFlags) register() {
 	f.set.DurationVar(&s.MaxTime, "max-time", 0, "limit on an episode's time (default: the suite's)")
 	f.set.IntVar(&s.MaxTokens, "max-tokens", 0, "limit on an episode's `tokens` (default: the suite's)")
 	f.set.IntVar(&f.page.ViewTokens, "view-tokens", 0, "cap on the `tokens` of a view of the page (default 3000)")
-	registerBehaviour(f.set, s)
+	registerBehaviour(f.set, s, &f.aids)
 	f.model.register(f.modelSet)
 	f.set.AddFlagSet(f.modelSet)
 }
@@ -108,13 +110,13 @@ func (f *variantFlags) variant(name, flags string, models *variantModels) (v eva
 	}
 	key := strings.Join(given(own.modelSet), " ")
 	resources := models.of(key, &own.model)
-	return evals.Variant{Name: name, Settings: strings.Join(settings, " "), ModelKey: key, Page: own.page, Config: func(ctx context.Context, seed int64) (loop.Config, error) {
+	return evals.Variant{Name: name, Settings: strings.Join(settings, " "), ModelKey: key, Page: own.page, Aids: own.aids, Config: func(ctx context.Context, seed int64) (loop.Config, error) {
 		main, fallback, err := resources.models(ctx)
 		if err == nil {
 			main, err = main.(*model.Client).Vary(func(c *model.Config) { c.Seed = cmp.Or(c.Seed, &seed) })
 		}
 		return loop.Config{Model: main, Fallback: fallback, Settings: own.settings, Instructions: instructions}, err
-	}}, cmp.Or(own.settings.Validate(), own.page.Validate())
+	}}, cmp.Or(own.settings.Validate(), own.page.Validate(), own.aids.Validate(own.settings))
 }
 
 // variantModels starts a model once, however many variants use it.

@@ -53,7 +53,7 @@ func execute() int {
 		Example:       "  webagent demo --model local\n  webagent run \"Find the opening hours\" --url example.com --model local",
 		SilenceErrors: true, SilenceUsage: true,
 	}
-	root.AddCommand(runCommand(), chatCommand(), testCommand(), evalCommand(), serveCommand(), workerCommand(), observeCommand(), diagnoseCommand(), demoCommand(), doctorCommand(), versionCommand())
+	root.AddCommand(runCommand(), chatCommand(), testCommand(), evalCommand(), serveCommand(), workerCommand(), memoryCommand(), observeCommand(), diagnoseCommand(), demoCommand(), doctorCommand(), versionCommand())
 	root.SetFlagErrorFunc(explainFlag)
 	// A closed pipe must not end the process before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -25,7 +25,10 @@ the browser failed, 130 cancelled.`,
 		Example: `  webagent run "Find the opening hours" --url example.com`,
 		Args:    oneArgument("task"),
 		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
-			result, err := runTask(ctx, &flags, args[0])
+			// The answer does not wait for what is left to do, such as writing lessons.
+			var closing closers
+			defer closing.close()
+			result, err := runTask(ctx, &flags, &closing, args[0])
 			if err != nil {
 				return err
 			}
@@ -53,7 +56,7 @@ the browser failed, 130 cancelled.`,
 }
 
 // runTask returns an error only for bad usage. A browser or model that does not start is a result.
-func runTask(ctx context.Context, flags *agentFlags, task string) (loop.Result, error) {
+func runTask(ctx context.Context, flags *agentFlags, closing *closers, task string) (loop.Result, error) {
 	if err := flags.resolve(); err != nil {
 		return loop.Result{}, err
 	}
@@ -61,11 +64,10 @@ func runTask(ctx context.Context, flags *agentFlags, task string) (loop.Result, 
 	if err != nil {
 		return loop.Result{}, err
 	}
-	closing := closers{log.close}
-	defer closing.close()
+	closing.add(log.close)
 	screen := newProgress(os.Stderr, flags.quiet)
 	first := loop.Task{Text: task, URL: flags.url}
-	session, err := flags.open(ctx, &closing, &first)
+	session, err := flags.open(ctx, closing, &first)
 	if err != nil {
 		result := loop.Result{Version: loop.FormatVersion, Status: loop.Errored, Reason: err.Error(), Plan: []planner.Item{}, Guidance: []planner.Guidance{}}
 		if ctx.Err() != nil {

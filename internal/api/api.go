@@ -66,6 +66,7 @@ func New(config Config) http.Handler {
 	s.addEvents()
 	s.addSessions()
 	s.addFiles()
+	s.addMemory()
 	s.addOperations()
 	return engine
 }
@@ -116,7 +117,7 @@ func operation(id, route, summary string, errors ...int) huma.Operation {
 		Errors: append(errors, http.StatusUnauthorized, http.StatusForbidden, http.StatusServiceUnavailable),
 	}
 	if parts := strings.Split(address, "/"); len(parts) > 2 {
-		op.Tags = []string{map[string]string{"sessions": "Sessions", "files": "Files", "uploads": "Files", "runs": "Runs", "flows": "Runs"}[parts[2]]}
+		op.Tags = []string{map[string]string{"sessions": "Sessions", "files": "Files", "uploads": "Files", "runs": "Runs", "flows": "Runs", "memory": "Memory"}[parts[2]]}
 	}
 	if method == http.MethodPost {
 		op.Errors = append(op.Errors, http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType)

@@ -3,8 +3,10 @@ package evals
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
+	"webagent/internal/aids"
 	"webagent/internal/story"
 	"webagent/loop"
 	"webagent/model"
@@ -70,8 +72,15 @@ func (r *runner) play(ctx context.Context, task *Task, seed int64, v Variant, st
 	if s.judge = config.Model; shared != nil {
 		config.Model = shared.of(v.ModelKey, config.Model, &saved)
 	}
-	result, events, err := s.act(ctx, config)
-	if err != nil {
+	var host aids.Host
+	written := func() error { return nil }
+	if v.Aids.Memory {
+		if host.Memory, written, err = s.openMemory(ctx, r.folder, v); err != nil {
+			return broken(err)
+		}
+	}
+	result, events, err := s.act(ctx, config, v.Aids, host)
+	if err = errors.Join(err, written()); err != nil {
 		return broken(err)
 	}
 	e.Status, e.Reason, e.Asked, e.Answer, e.Steps, e.Usage = result.Status, result.Reason, s.text, result.Answer, result.Steps, result.Usage
@@ -89,7 +98,7 @@ func (r *runner) play(ctx context.Context, task *Task, seed int64, v Variant, st
 	return e, events
 }
 
-func (s *scene) act(ctx context.Context, config loop.Config) (_ loop.Result, events []loop.Event, _ error) {
+func (s *scene) act(ctx context.Context, config loop.Config, chosen aids.Options, host aids.Host) (_ loop.Result, events []loop.Event, _ error) {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	// A limit on the command line wins over the suite's.
@@ -107,6 +116,7 @@ func (s *scene) act(ctx context.Context, config loop.Config) (_ loop.Result, eve
 		}
 		return "", ctx.Err()
 	}
+	chosen.Attach(&config, host)
 	session, err := loop.NewSession(config)
 	if err != nil {
 		return loop.Result{}, nil, err

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"webagent/browser"
+	"webagent/internal/aids"
 	"webagent/loop"
 )
 
@@ -22,6 +23,7 @@ type Variant struct {
 	// ModelKey is the same for variants whose models would answer a request alike.
 	ModelKey string
 	Page     browser.PageOptions
+	Aids     aids.Options
 	// Config gives an episode's model and settings. Limits that it leaves at 0 are the suite's.
 	Config func(ctx context.Context, seed int64) (loop.Config, error)
 }
@@ -40,8 +42,9 @@ type Options struct {
 
 type runner struct {
 	Options
-	turns turns
-	stop  context.CancelCauseFunc
+	folder string
+	turns  turns
+	stop   context.CancelCauseFunc
 
 	mu     sync.Mutex
 	errors int
@@ -62,7 +65,7 @@ func (s *Suite) Missing(f *Folder, options Options) (count int) {
 func (s *Suite) Run(ctx context.Context, f *Folder, options Options) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	r := &runner{Options: options, stop: stop}
+	r := &runner{Options: options, folder: f.path, stop: stop}
 	var playing errgroup.Group
 	playing.SetLimit(max(1, options.Parallel))
 	for _, seed := range options.Seeds {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -30,6 +31,8 @@ var (
 	names    = idna.New(idna.MapForLookup(), idna.StrictDomainName(false))
 	hostName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
 	numeric  = regexp.MustCompile(`(^|\.)(\d+|0x[\da-f]*)$`)
+
+	usualPorts = map[string]string{"http": "80", "https": "443"}
 )
 
 // Parse reads patterns such as example.com, *.example.com, localhost:3000 and https://example.com.
@@ -90,7 +93,7 @@ func normal(name string) string {
 
 // Match reports whether the list covers an http or https address.
 func (l List) Match(u *url.URL) bool {
-	usual, web := map[string]string{"http": "80", "https": "443"}[u.Scheme]
+	usual, web := usualPorts[u.Scheme]
 	name := normal(u.Hostname())
 	return web && slices.ContainsFunc(l, func(p pattern) bool {
 		return p.covers(name) && (p.port == "" || p.port == cmp.Or(u.Port(), usual)) && (!p.secure || u.Scheme == "https")
@@ -121,4 +124,25 @@ func Site(address string) string {
 		return "https://" + name
 	}
 	return name
+}
+
+// Exact returns the host of an address, or of a host as typed, with its port if that is not the usual one and without www.
+// It is empty for anything else.
+func Exact(address string) string {
+	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil || usualPorts[u.Scheme] == "" {
+		return ""
+	}
+	p, err := parse(u.Host)
+	if err != nil || p.below {
+		return ""
+	}
+	name := strings.TrimPrefix(p.name, "www.")
+	if p.port == "" || p.port == usualPorts[u.Scheme] {
+		return strings.TrimSuffix(net.JoinHostPort(name, ""), ":")
+	}
+	return net.JoinHostPort(name, p.port)
 }

@@ -69,3 +69,14 @@ func TestANameCoversOnlyWhatEndsInItAfterADot(t *testing.T) {
 		}
 	})
 }
+
+func TestExact(t *testing.T) {
+	for address, want := range map[string]string{
+		" WWW.Example.com. ": "example.com", "https://kim:pw@example.com:443/a?b": "example.com", "http://example.com:80": "example.com", "a.example.com/x": "a.example.com",
+		"localhost:3000": "localhost:3000", "http://[::1]:81/": "[::1]:81", "about:blank": "", "file:///etc": "", "a b": "", "*.example.com": "", "": "",
+	} {
+		if got := Exact(address); got != want {
+			t.Errorf("%q: got %q, want %q", address, got, want)
+		}
+	}
+}

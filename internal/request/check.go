@@ -137,6 +137,7 @@ func (t *Task) check() error {
 	_, badCheck := t.Checks()
 	return cmp.Or(badCheck,
 		faultIn("schema", loop.Settings{Schema: t.Schema}.Validate()),
+		faultIn("observer", t.Aids().Validate(loop.Settings{Flash: t.Flash})),
 		faultIn("approve", browser.PageOptions{Approve: t.Approve}.Validate()),
 	)
 }

@@ -40,6 +40,9 @@ type Task struct {
 	Approve        []string        `json:"approve,omitempty" maxItems:"100" doc:"An action on an element whose name has any of these words waits for a yes."`
 	ApproveTimeout Duration        `json:"approve_timeout,omitempty" doc:"How long to wait for a yes. Default: 5m."`
 	Ask            bool            `json:"ask,omitempty" doc:"Let the model ask questions, which /input answers."`
+	Observer       string          `json:"observer,omitempty" enum:"low,medium,high" doc:"medium has the model check each step and replan on failure, and high also refines the plan. Default: low, which does neither."`
+	Delegate       bool            `json:"delegate,omitempty" doc:"Let the model hand subtasks to agents that work side by side."`
+	Memory         bool            `json:"memory,omitempty" doc:"Offer lessons from earlier runs on the site, and keep this run's. All clients of a server share them."`
 	Options
 }
 

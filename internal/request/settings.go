@@ -9,6 +9,7 @@ import (
 
 	"webagent/browser"
 	"webagent/fingerprint"
+	"webagent/internal/aids"
 	"webagent/loop"
 	"webagent/model"
 )
@@ -43,6 +44,11 @@ func (r Request) Settings(contextWindow int) loop.Settings {
 		s.Ask, s.ApprovalTimeout, s.Schema = t.Ask, time.Duration(t.ApproveTimeout), t.Schema
 	}
 	return s
+}
+
+// Aids returns the options for harder tasks.
+func (t *Task) Aids() aids.Options {
+	return aids.Options{Observer: t.Observer, Delegate: t.Delegate, Memory: t.Memory}
 }
 
 // Model chooses among the models of the server's own model server.

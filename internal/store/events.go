@@ -75,6 +75,10 @@ func (r *Run) follow(e Event) {
 	switch e.Kind {
 	case loop.ModelReplied:
 		r.Steps, r.Usage = e.Step, r.Usage.Add(*e.Usage)
+	case loop.Remarked:
+		if e.Usage != nil {
+			r.Usage = r.Usage.Add(*e.Usage)
+		}
 	case FlowStep:
 		r.Steps = e.Step
 	case loop.PlanChanged:

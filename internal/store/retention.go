@@ -8,7 +8,7 @@ import (
 // purgeBatch keeps each deletion short, so that other writers get their turn.
 const purgeBatch = "50"
 
-// Purge removes what has not been in use for the given time, or with 0 only what was left half done.
+// Purge removes what has not been in use for the given time, or with 0 only what was left half done and old lessons.
 func (s *Store) Purge(ctx context.Context, retention time.Duration) error {
 	type rule struct {
 		table, condition string
@@ -18,6 +18,7 @@ func (s *Store) Purge(ctx context.Context, retention time.Duration) error {
 	rules := []rule{
 		{"workers", "lease_until < " + cutoff, time.Hour},
 		{"files", "size IS NULL AND created_at < " + cutoff, 24 * time.Hour},
+		{"lessons", "learnt_at < " + cutoff, lessonLife},
 	}
 	if retention > 0 {
 		rules = append(rules,

@@ -18,7 +18,7 @@ type Step struct {
 	Seen, URL string
 	Said      string
 	Calls     []loop.ToolCall
-	// Remarks are the inputs, retries and questions during it.
+	// Remarks are the inputs, retries and questions during it, and what the observer, subtasks and site memory had to say.
 	Remarks []string
 	// Guidance is what became due after it.
 	Guidance []planner.Guidance
@@ -89,6 +89,8 @@ func (t *teller) take(e loop.Event) {
 		t.isNew(e.State)
 	case loop.InputJoined:
 		t.early = append(t.early, "The user adds: "+e.Text)
+	case loop.Remarked:
+		t.remark(e)
 	case loop.StepStarted:
 		t.steps = append(t.steps, Step{Number: e.Step, Seen: e.Text, URL: e.URL, From: t.state, To: t.state, Closing: t.closing, Remarks: t.early})
 		t.began, t.early = e, nil
@@ -99,10 +101,22 @@ func (t *teller) take(e loop.Event) {
 	}
 }
 
+// remark goes to the latest step: a subtask is part of it, and the observer speaks of it.
+func (t *teller) remark(e loop.Event) {
+	if len(t.steps) == 0 {
+		t.early = append(t.early, e.Text)
+		return
+	}
+	s := &t.steps[len(t.steps)-1]
+	if s.Remarks = append(s.Remarks, e.Text); e.Usage != nil {
+		s.Tokens += e.Usage.InputTokens + e.Usage.OutputTokens
+	}
+}
+
 func (t *teller) add(s *Step, e loop.Event) {
 	switch e.Kind {
 	case loop.ModelReplied:
-		s.Said, s.Tokens, s.replied = e.Text, e.Usage.InputTokens+e.Usage.OutputTokens, true
+		s.Said, s.Tokens, s.replied = e.Text, s.Tokens+e.Usage.InputTokens+e.Usage.OutputTokens, true
 	case loop.ToolChanged:
 		s.update(*e.Tool)
 	case loop.Retrying:

@@ -7,6 +7,7 @@ import (
 
 	"webagent/browser"
 	"webagent/flow"
+	"webagent/internal/aids"
 	"webagent/internal/request"
 	"webagent/internal/store"
 	"webagent/loop"
@@ -33,9 +34,11 @@ func (a *attempt) runTask(ctx context.Context) error {
 			return fmt.Errorf("load_state did not load: %w", err)
 		}
 	}
-	session, err := loop.NewSession(loop.Config{
+	config := loop.Config{
 		Model: main, Fallback: fallback, Page: s.page, Earlier: s.conversation, Settings: a.Request.Settings(a.ContextWindow), Hooks: a.hooks(ctx, s),
-	})
+	}
+	a.Request.Task.Aids().Attach(&config, aids.Host{Memory: a.memory, BeforeChildAction: a.fence})
+	session, err := loop.NewSession(config)
 	if err != nil {
 		return err
 	}

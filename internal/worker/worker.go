@@ -14,6 +14,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"webagent/browser"
+	"webagent/internal/aids"
 	"webagent/internal/store"
 	"webagent/model"
 )
@@ -51,6 +52,7 @@ type Worker struct {
 	seats    *seats
 	leases   *leases
 	metrics  *metrics
+	memory   *aids.Memory
 	webhooks *http.Client
 	// taking ends when it is told to stop, and working when the time to drain is up.
 	taking, working context.Context
@@ -70,6 +72,8 @@ func Run(ctx context.Context, config Config) error {
 	w.chromes = &chromes{options: config.Chrome, maxPages: config.ChromePages, started: w.metrics.chromes}
 	w.seats = &seats{idle: map[string]*seat{}, busy: map[string]int{}, limit: max(8, config.Concurrency)}
 	w.leases = &leases{held: map[int64]*lease{}, length: config.Store.Lease}
+	w.memory = &aids.Memory{Shelf: config.Store, Failed: func(err error) { config.Log.Warn("lessons were not saved", "error", err) }}
+	defer w.memory.Wait()
 	w.webhooks = newWebhookClient(config.AllowPrivate)
 	defer w.webhooks.CloseIdleConnections()
 
