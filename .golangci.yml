@@ -59,12 +59,12 @@ linters:
           files: ["**/internal/api/**", "!$test"]
           deny: [{pkg: webagent/internal/worker, desc: the routes know nothing of how a run is carried out}]
         service:
-          files: ["**/internal/{aids,evals,request,store,story,worker}/**", "!$test"]
+          files: ["**/internal/{aids,evals,mcpserver,request,store,story,viewer,worker}/**", "!$test"]
           deny:
             - {pkg: webagent/internal/api, desc: these know nothing of routes}
             - {pkg: github.com/gin-gonic, desc: these know nothing of routes}
         leaves:
-          files: ["**/internal/**", "!**/browser/**", "!**/internal/{aids,api,evals,midturn,request,store,story,worker,trace,testapi}/**", "!$test"]
+          files: ["**/internal/**", "!**/browser/**", "!**/internal/{aids,api,evals,mcpserver,midturn,request,store,story,viewer,worker,trace,testapi}/**", "!$test"]
           list-mode: lax
           allow: [webagent/internal]
           deny: [{pkg: webagent, desc: leaves import nothing above them}]

@@ -16,5 +16,6 @@ export default [
     languageOptions: { sourceType: 'script', globals: globals.browser },
     rules: { 'no-unused-vars': ['error', { vars: 'local' }] },
   },
+  { files: ['internal/viewer/**'], languageOptions: { sourceType: 'module' } },
   { files: ['testdata/frontends/*.js'], languageOptions: { globals: { ...globals.browser, report: 'readonly' } } },
 ];

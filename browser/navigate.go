@@ -122,7 +122,9 @@ func (p *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (Out
 				return err
 			}
 		}
-		a.did, a.effective = map[bool]string{true: "Accepted the dialog", false: "Dismissed the dialog"}[accept], true
+		if a.did, a.effective = "Dismissed the dialog", true; accept {
+			a.did = "Accepted the dialog"
+		}
 		return p.answer(ctx, d, accept, answer)
 	})
 }

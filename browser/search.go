@@ -69,7 +69,10 @@ func (p *Page) Find(ctx context.Context, text string) (result string, err error)
 		}
 		lines, _, _ = fit(lines, p.options.ViewTokens)
 		body, _ := p.publish(lines)
-		result = map[bool]string{true: "1 match:\n", false: fmt.Sprintf("%d matches:\n", total)}[total == 1] + strings.TrimSpace(body)
+		if result = fmt.Sprintf("%d matches:\n", total); total == 1 {
+			result = "1 match:\n"
+		}
+		result += strings.TrimSpace(body)
 		if shown < total {
 			result += fmt.Sprintf("\n(%d more: find a longer text to narrow them down.)", total-shown)
 		}

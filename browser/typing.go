@@ -235,7 +235,11 @@ func (p *Page) slide(ctx context.Context, a *action, text, did string) error {
 			break
 		}
 		gap = math.Abs(wanted - value)
-		if err := p.pressNamed(ctx, map[bool]string{true: "ArrowRight", false: "ArrowLeft"}[value < wanted]); err != nil {
+		key := "ArrowLeft"
+		if value < wanted {
+			key = "ArrowRight"
+		}
+		if err := p.pressNamed(ctx, key); err != nil {
 			return err
 		}
 	}

@@ -84,10 +84,10 @@ var pastTense = map[string]string{
 // String says what was done: typed "kettle" in searchbox "Search".
 func (s Step) String() string {
 	words, known := pastTense[s.Action]
+	link := " "
 	if !known {
-		words = "used " + shorten(s.Action)
+		words, link = "used "+shorten(s.Action), " on "
 	}
-	link := map[bool]string{true: " ", false: " on "}[known]
 	for _, name := range []string{"text", "option", "key", "url", "file", "direction"} {
 		if value, ok := s.Args[name]; ok {
 			if value = shorten(value); name != "direction" {

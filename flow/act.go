@@ -113,7 +113,10 @@ func (s step) target() (target, browser.Purpose) {
 }
 
 func (s step) tick() string {
-	return map[bool]string{true: "checked", false: "unchecked"}[s.Check != nil]
+	if s.Check != nil {
+		return "checked"
+	}
+	return "unchecked"
 }
 
 // confirmTick lets an element off that has gone, as a done item does from a list of open ones.

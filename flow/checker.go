@@ -190,7 +190,10 @@ func usable(m browser.Match, wanted bool) *Failure {
 		return nil
 	}
 	m.Disabled = false
-	return notYet("expected %s to be %s", describe(m), map[bool]string{true: "enabled", false: "disabled"}[wanted])
+	if wanted {
+		return notYet("expected %s to be enabled", describe(m))
+	}
+	return notYet("expected %s to be disabled", describe(m))
 }
 
 func (v valueCheck) compare(m browser.Match) *Failure {

@@ -42,7 +42,10 @@ func (r *run) branch(ctx context.Context, s, written step) error {
 		return err
 	}
 	return r.inside(func() error {
-		return r.steps(ctx, map[bool][]step{true: written.Then, false: written.Else}[unmet == nil])
+		if unmet != nil {
+			return r.steps(ctx, written.Else)
+		}
+		return r.steps(ctx, written.Then)
 	})
 }
 
@@ -73,7 +76,9 @@ func (r *run) repeat(ctx context.Context, written step) error {
 func (r *run) forEach(ctx context.Context, s step, steps []step) error {
 	items := s.ForEach.items()
 	// Each round shows its own item.
-	s.ForEach = &forEach{CSV: s.ForEach.CSV, As: cmp.Or(s.ForEach.As, map[bool]string{true: "item"}[s.ForEach.CSV == ""])}
+	if s.ForEach = (&forEach{CSV: s.ForEach.CSV, As: s.ForEach.As}); s.ForEach.CSV == "" {
+		s.ForEach.As = cmp.Or(s.ForEach.As, "item")
+	}
 	for i, item := range items {
 		var pairs []string
 		for _, name := range slices.Sorted(maps.Keys(item)) {

@@ -146,7 +146,9 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 	case "upload":
 		s.Upload = &upload{target: name(ref, browser.ToUpload), File: []string{r.pathOf(args["file"])}}
 	case "dialog":
-		s.Dialog = &dialog{Answer: map[bool]string{true: "accept", false: "dismiss"}[flag("accept")]}
+		if s.Dialog = (&dialog{Answer: "dismiss"}); flag("accept") {
+			s.Dialog.Answer = "accept"
+		}
 		if text, given := args["text"]; given {
 			s.Dialog.Value = &text
 		}

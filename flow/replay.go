@@ -37,8 +37,11 @@ func (r *run) ai(ctx context.Context, written step, task string, shown *StepResu
 	old, recorded := choose(r.recordings, key, values)
 	if !recorded {
 		if why := r.agent.unavailable(); why != "" {
-			return fail("this step has no recording for its text and variables%s in %s, and %s",
-				map[bool]string{true: fmt.Sprintf(" (round %d)", key.Round+1)}[key.Round > 0], lockPath(r.flow.At.File), why)
+			round := ""
+			if key.Round > 0 {
+				round = fmt.Sprintf(" (round %d)", key.Round+1)
+			}
+			return fail("this step has no recording for its text and variables%s in %s, and %s", round, lockPath(r.flow.At.File), why)
 		}
 		shown.Mode = ModeRecorded
 		return r.record(ctx, written, task, task, key, values, shown)

@@ -63,15 +63,20 @@ func (s browserSettings) apply(o *browser.PageOptions, start string) (err error)
 	}
 	o.Mobile, o.IgnoreCertificateErrors = *cmp.Or(s.Mobile, &o.Mobile), *cmp.Or(s.Insecure, &o.IgnoreCertificateErrors)
 	o.Locale, o.TimeZone = cmp.Or(s.Locale, o.Locale), cmp.Or(s.TimeZone, o.TimeZone)
-	reveal := func(text string) string {
-		for _, secret := range o.Secrets {
-			text = strings.ReplaceAll(text, "${secret."+secret.Name+"}", secret.Value)
-		}
-		return text
-	}
 	u, _ := url.Parse(start)
 	if u.Host == "" && (len(s.Headers) > 0 || s.BasicAuth != "") {
 		return errors.New("headers and basic_auth go to the host of the flow's url: give it one")
+	}
+	reveal := func(text string) string {
+		for _, secret := range o.Secrets {
+			reference := "${secret." + secret.Name + "}"
+			if own, _ := hosts.Parse(secret.Hosts...); own.Match(u) {
+				text = strings.ReplaceAll(text, reference, secret.Value)
+			} else if strings.Contains(text, reference) {
+				err = fmt.Errorf("the secret %s may not go to %s: add that to its hosts", secret.Name, u.Host)
+			}
+		}
+		return text
 	}
 	o.Headers = slices.Clone(o.Headers)
 	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
@@ -82,7 +87,7 @@ func (s browserSettings) apply(o *browser.PageOptions, start string) (err error)
 	} else if s.BasicAuth != "" {
 		return errors.New("write basic_auth as user:password")
 	}
-	return nil
+	return err
 }
 
 // secretsFor reads from the environment the secrets that the flow names, unless they are given.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -123,7 +124,7 @@ func (f forEach) Validate() error {
 // items gives each round's variables.
 func (f forEach) items() (items []variables) {
 	for _, value := range f.In {
-		items = append(items, variables{}.set(f.As+map[bool]string{true: "item"}[f.As == ""], value))
+		items = append(items, variables{}.set(cmp.Or(f.As, "item"), value))
 	}
 	for _, row := range f.table.Rows {
 		item := variables{}

@@ -155,5 +155,9 @@ func (r *run) bequeath(ctx context.Context) (legacy, error) {
 		return legacy{}, err
 	}
 	state, err := r.page.State(ctx)
-	return legacy{vars: maps.Clone(r.vars), url: map[bool]string{true: g.URL}[strings.HasPrefix(g.URL, "http")], state: state}, err
+	left := legacy{vars: maps.Clone(r.vars), state: state}
+	if strings.HasPrefix(g.URL, "http") {
+		left.url = g.URL
+	}
+	return left, err
 }

@@ -108,7 +108,11 @@ func (t *turn) review(ctx context.Context, calls *batch) error {
 		return err
 	}
 	if len(calls.trace) == 0 {
-		calls.judge(fingerprint.Step{Kind: fingerprint.Think, Action: map[bool]string{true: "talk", false: "plan"}[len(calls.calls) == 0]}, true)
+		thought := fingerprint.Step{Kind: fingerprint.Think, Action: "plan"}
+		if len(calls.calls) == 0 {
+			thought.Action = "talk"
+		}
+		calls.judge(thought, true)
 	}
 	t.emit(Event{Kind: StepJudged, Trace: calls.trace, URL: t.view.URL})
 	step := planner.Step{Silent: len(calls.calls) == 0, Failed: calls.failed}

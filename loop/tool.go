@@ -164,8 +164,10 @@ func (t tool) stepFor(page *browser.Page, args arguments) fingerprint.Step {
 		}
 		element, ok := page.Element(value)
 		switch {
+		case name == "to" && ok:
+			step.Args[name] = fmt.Sprint(element, element.Row, element.Nth)
 		case name == "to":
-			step.Args[name] = map[bool]string{true: fmt.Sprint(element, element.Row, element.Nth), false: value}[ok]
+			step.Args[name] = value
 		case ok:
 			step.Target, step.Place = element.String(), strings.TrimSpace(fmt.Sprintf("%s #%d", element.Row, element.Nth+1))
 		default:

@@ -71,7 +71,10 @@ func guidedMessages(request Request) []Message {
 	for _, tool := range request.Tools {
 		var names []string
 		for _, p := range propertiesOf(tool) {
-			names = append(names, p.name+map[bool]string{false: "?"}[p.required])
+			if !p.required {
+				p.name += "?"
+			}
+			names = append(names, p.name)
 		}
 		manual += fmt.Sprintf("\n%s(%s): %s", tool.Name, strings.Join(names, ", "), tool.Description)
 	}

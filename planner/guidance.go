@@ -62,10 +62,14 @@ var advice = map[fingerprint.Pattern]string{
 
 func (p *Planner) ladderGuidance(v fingerprint.Verdict, available []string) Guidance {
 	g := Guidance{Pattern: v.Pattern, Evidence: v.Evidence, Message: "You " + strings.TrimSuffix(v.Evidence, ".") + ". "}
+	nudge, giveUp, stop := " Call done only if the page shows that the task is complete.", " If there is none, call done with success false and say what is in the way.", "The run is being stopped."
+	if p.config.NoDone {
+		nudge, giveUp, stop = "", " If there is none, tell the user what is in the way.", "Stop, and tell the user what is in the way."
+	}
 	switch p.rung {
 	case fingerprint.Suspect:
 		g.Kind = Nudge
-		g.Message += advice[v.Pattern] + " Call done only if the page shows that the task is complete."
+		g.Message += advice[v.Pattern] + nudge
 	case fingerprint.Stalled:
 		g.Kind = ChangeStrategy
 		if len(v.Tried) > 1 {
@@ -80,10 +84,10 @@ func (p *Planner) ladderGuidance(v fingerprint.Verdict, available []string) Guid
 		} else {
 			g.Message += "Take a different approach, and record it with plan_update."
 		}
-		g.Message += " If there is none, call done with success false and say what is in the way."
+		g.Message += giveUp
 	default:
 		g.Kind = Terminate
-		g.Message += "The run is being stopped."
+		g.Message += stop
 	}
 	return g
 }

@@ -23,6 +23,8 @@ type Config struct {
 	MaxSteps int
 	// Flash turns planning off.
 	Flash bool
+	// NoDone words the ladder for an agent that has no done tool, and that nobody here can stop.
+	NoDone bool
 }
 
 // Step is how one reply of the model went.
@@ -77,7 +79,9 @@ func (p *Planner) Review(step Step) []Guidance {
 	case p.silences >= maxSilent:
 		p.ending = &Ending{Stuck: true, Reason: fmt.Sprintf("%d replies in a row held no tool call", p.silences)}
 	case budget > 0 && p.steps >= budget:
-		p.ending = &Ending{Reason: fmt.Sprintf("reached the limit of %d step%s", budget, map[bool]string{true: "s"}[budget > 1])}
+		if p.ending = (&Ending{Reason: fmt.Sprintf("reached the limit of %d step", budget)}); budget > 1 {
+			p.ending.Reason += "s"
+		}
 	default:
 		due = append(due, p.routine(step)...)
 	}

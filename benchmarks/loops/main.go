@@ -81,7 +81,12 @@ func playScenarios() {
 		fmt.Print("| ", s.name, " |")
 		for _, r := range rules {
 			warn, stop := r.judge(runs[len(runs)-1])
-			step := func(n int) string { return map[bool]string{true: "–", false: strconv.Itoa(n)}[n == 0] }
+			step := func(n int) string {
+				if n == 0 {
+					return "–"
+				}
+				return strconv.Itoa(n)
+			}
 			fmt.Printf(" %s / %s |", step(warn), step(stop))
 		}
 		fmt.Println()

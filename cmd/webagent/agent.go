@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"webagent/browser"
 	"webagent/fingerprint"
 	"webagent/internal/aids"
 	"webagent/internal/textfile"
@@ -37,6 +37,7 @@ type agentFlags struct {
 	model     modelFlags
 	browser   browserFlags
 	checks    checkFlags
+	report    runReport
 	settings  loop.Settings
 	aids      aids.Options
 	url       string
@@ -52,14 +53,11 @@ type agentFlags struct {
 func (f *agentFlags) register(set *pflag.FlagSet) {
 	s := &f.settings
 	set.SortFlags = false
-	set.IntVar(&s.MaxSteps, "max-steps", 50, "limit on the model's `replies`")
-	set.DurationVar(&s.MaxTime, "max-time", 0, "limit on a run's time, such as 5m")
-	set.IntVar(&s.MaxTokens, "max-tokens", 0, "limit on a run's input and output `tokens` together")
+	registerBudget(set, s)
 	set.StringVar(&f.instructions, "instructions", "", "text `file` to add to the system prompt")
 	set.BoolVar(&s.Ask, "ask", s.Ask, "let the model ask you questions")
 	set.StringVar(&f.schema, "schema", "", "JSON Schema `file` that the output must match")
-	set.StringArrayVar(&f.browser.page.Files, "file", nil, "`path` of a file that the model may upload (repeatable)")
-	set.StringVar(&f.browser.page.Downloads, "downloads", "", "`folder` for downloads (default: downloads in $WEBAGENT_HOME)")
+	registerFiles(set, &f.browser.page)
 	set.StringArrayVar(&f.browser.page.Approve, "approve", nil, "ask you before acting on an element whose name has these `words` (repeatable)")
 	set.DurationVar(&s.ApprovalTimeout, "approve-timeout", 5*time.Minute, "how long to wait for a yes")
 	set.StringVar(&f.saveState, "save-state", "", "save the cookies and local storage to this `file` after a task succeeds")
@@ -71,10 +69,21 @@ func (f *agentFlags) register(set *pflag.FlagSet) {
 	f.browser.register(set)
 }
 
+func registerBudget(set *pflag.FlagSet, s *loop.Settings) {
+	set.IntVar(&s.MaxSteps, "max-steps", 50, "limit on the model's `replies`")
+	set.DurationVar(&s.MaxTime, "max-time", 0, "limit on a run's time, such as 5m")
+	set.IntVar(&s.MaxTokens, "max-tokens", 0, "limit on a run's input and output `tokens` together")
+}
+
+func registerFiles(set *pflag.FlagSet, page *browser.PageOptions) {
+	set.StringArrayVar(&page.Files, "file", nil, "`path` of a file that the model may upload (repeatable)")
+	set.StringVar(&page.Downloads, "downloads", "", "`folder` for downloads (default: downloads in $WEBAGENT_HOME)")
+}
+
 func registerBehaviour(set *pflag.FlagSet, s *loop.Settings, chosen *aids.Options) {
 	set.BoolVar(&s.Flash, "flash", false, "turn planning off")
 	set.BoolVar(&s.Vision, "vision", false, "offer the model screenshots and clicks by position")
-	set.StringVar(&chosen.Observer, "observer", aids.Low, "`level`: medium has the model check each step and replan on failure; high also refines the plan")
+	set.StringVar(&chosen.Observer, "observer", aids.Low, "at the `level` medium, the model checks each step and replans on failure; high also refines the plan")
 	set.BoolVar(&chosen.Delegate, "delegate", false, "let the model hand subtasks to agents that work side by side")
 	set.BoolVar(&chosen.Memory, "memory", false, "offer lessons from earlier runs on the site, and keep this run's")
 	set.BoolVar(&s.NoLoopDetection, "no-loop-detection", false, "never nudge or stop a run that goes in circles")
@@ -99,13 +108,13 @@ func registerDetection(set *pflag.FlagSet, c *fingerprint.Config) {
 // resolve checks everything that can be checked before anything starts.
 func (f *agentFlags) resolve() (err error) {
 	s, page := &f.settings, &f.browser.page
-	if s.MaxSteps == 0 || s.Detection.Patience == 0 || s.ApprovalTimeout == 0 {
-		return errors.New("--max-steps, --patience and --approve-timeout must be above 0")
+	if s.ApprovalTimeout == 0 {
+		return errors.New("--approve-timeout must be above 0")
 	}
 	if f.aids.Delegate && f.checks.saveFlow != "" {
 		return errors.New("a flow cannot hold what subtasks do side by side: leave out --delegate or --save-flow")
 	}
-	if err := cmp.Or(f.aids.Validate(*s), checkWritable("--save-state", f.saveState), f.checks.resolve()); err != nil {
+	if err := cmp.Or(prepareOutput("--report", f.report.path), checkWritable("--save-state", f.saveState), f.checks.resolve()); err != nil {
 		return err
 	}
 	page.Journal = len(f.checks.checks) > 0
@@ -123,14 +132,22 @@ func (f *agentFlags) resolve() (err error) {
 	if err := f.model.resolve(); err != nil {
 		return err
 	}
+	s.AskToRetry = isTerminal(os.Stdin) && isTerminal(os.Stderr)
+	return resolveAgent(s, f.aids, page, f.model.contextWindow)
+}
+
+// resolveAgent checks the flags of registerBudget, registerFiles and registerBehaviour, and fits them to the model.
+func resolveAgent(s *loop.Settings, chosen aids.Options, page *browser.PageOptions, contextWindow int) error {
+	if s.MaxSteps == 0 || s.Detection.Patience == 0 {
+		return errors.New("--max-steps and --patience must be above 0")
+	}
 	if err := os.MkdirAll(cmp.Or(page.Downloads, "."), 0o750); err != nil {
 		return fmt.Errorf("cannot keep downloads there (%w): give --downloads a folder of yours", err)
 	}
 	page.Downloads = cmp.Or(page.Downloads, filepath.Join(home(), "downloads"))
-	s.ContextWindow = f.model.contextWindow
-	page.FitView(s.ContextWindow)
-	s.AskToRetry = isTerminal(os.Stdin) && isTerminal(os.Stderr)
-	return s.Validate()
+	s.ContextWindow = contextWindow
+	page.FitView(contextWindow)
+	return cmp.Or(s.Validate(), chosen.Validate(*s))
 }
 
 // open starts the browser and the model, and returns a session on them. task is its first, which gets the checks.
@@ -157,47 +174,11 @@ func (f *agentFlags) open(ctx context.Context, closing *closers, task *loop.Task
 		return nil, err
 	}
 	f.checks.attach(task, &config, &f.browser)
+	f.report.attach(&config)
 	f.aids.Attach(&config, host)
 	session, err := loop.NewSession(config)
 	if err == nil {
 		closing.add(session.Close)
 	}
 	return session, err
-}
-
-// eventLog writes events as JSON Lines. Without a file it writes nothing.
-type eventLog struct {
-	file *os.File
-	err  error
-}
-
-func createEventLog(path string) (*eventLog, error) {
-	if path == "" {
-		return &eventLog{}, nil
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("cannot write the events (%w): check the path given to --events", err)
-	}
-	return &eventLog{file: file}, nil
-}
-
-func (l *eventLog) write(event loop.Event) {
-	if l.file != nil && l.err == nil {
-		l.err = writeJSON(l.file, event)
-	}
-}
-
-func (l *eventLog) close() {
-	if l.file != nil {
-		if err := errors.Join(l.err, l.file.Close()); err != nil {
-			fmt.Fprintln(os.Stderr, "webagent: the events file is incomplete:", err)
-		}
-	}
-}
-
-func writeJSON(file *os.File, value any) error {
-	encoder := json.NewEncoder(file)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

@@ -33,6 +33,7 @@ The shop's account is ` + demosite.Email + ` with the password ` + demosite.Pass
 		}),
 	}
 	cmd.Flags().StringVar(&address, "serve", "", "only serve the shop, at this `address`")
+	flags.report.register(cmd.Flags())
 	flags.register(cmd.Flags())
 	return cmd
 }
@@ -64,6 +65,9 @@ func runDemo(ctx context.Context, flags *agentFlags, task string) error {
 	result, err := runTask(ctx, flags, &closing, task)
 	if err != nil {
 		return err
+	}
+	if err := flags.report.write(ctx, result); err != nil {
+		return broken(err)
 	}
 	if result.Status == loop.Errored || result.Status == loop.Cancelled {
 		return exitFor(result.Status)

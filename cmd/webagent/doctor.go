@@ -26,8 +26,11 @@ func doctorCommand() *cobra.Command {
 		Short: "Check the browser, the model, the data folder and the database, and say how to fix each",
 		Long:  "Check the browser, the model, the data folder and the database, and say how to fix each.\n\nA server's model is sent one short request. A local model is not started.\nThe database is set up or upgraded, as by serve.",
 		Args:  cobra.NoArgs,
-		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, _ []string) (outcome error) {
+		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) (outcome error) {
 			screen := newProgress(os.Stdout, false)
+			if path := configPath(cmd); path != "" {
+				screen.print(good, "ok    %-8s %s", "config", path)
+			}
 			for _, check := range []struct {
 				name string
 				run  func() (string, error)

@@ -72,7 +72,7 @@ func (f *evalFlags) register(set *pflag.FlagSet) {
 	set.SortFlags = false
 	set.StringVar(&f.out, "out", "eval-results", "`folder` for results.json, junit.xml, index.html and each episode's events")
 	set.BoolVar(&f.resume, "resume", false, "play only the episodes that the folder has not got")
-	set.StringArrayVar(&f.variants, "variant", nil, "`'NAME=FLAGS'` to measure, with flags from --instructions on that win over those given for all (repeatable)")
+	set.StringArrayVar(&f.variants, "variant", nil, "`settings` to measure, as 'NAME=FLAGS', with any of the flags from --instructions down (repeatable)")
 	set.IntVar(&f.repeats, "repeats", 1, "`episodes` of each task, each with the next seed")
 	set.Int64Var(&f.firstSeed, "first-seed", 1, "the `seed` of the first repeat, for the model and the site")
 	set.IntVar(&f.options.Parallel, "parallel", 1, "`episodes` to play at once")

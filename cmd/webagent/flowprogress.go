@@ -133,5 +133,9 @@ func (p *flowProgress) finish(report flow.Report) {
 		used += r.Usage.InputTokens + r.Usage.OutputTokens
 	}
 	p.print(normal, "")
-	p.print(normal, "%s in %.1f s%s", report.Summary(), report.Took.Seconds(), map[bool]string{true: fmt.Sprintf(", %d tokens", used)}[used > 0])
+	summary := fmt.Sprintf("%s in %.1f s", report.Summary(), report.Took.Seconds())
+	if used > 0 {
+		summary += fmt.Sprintf(", %d tokens", used)
+	}
+	p.print(normal, "%s", summary)
 }

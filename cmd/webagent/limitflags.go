@@ -20,7 +20,7 @@ type limitFlags struct{ secrets []string }
 func (f *limitFlags) register(set *pflag.FlagSet, page *browser.PageOptions) {
 	set.StringArrayVar(&page.Allow, "allow", nil, "let requests go only to this `host` and its subdomains (repeatable)")
 	set.BoolVar(&page.RefusePrivate, "refuse-private", false, "refuse private, loopback and link-local addresses")
-	set.StringArrayVar(&f.secrets, "secret", nil, "`NAME[@HOST,…]` of a variable to type as ${secret.NAME}, by default on the start URL's site only (repeatable)")
+	set.StringArrayVar(&f.secrets, "secret", nil, "environment `variable`, as NAME[@HOST,…], to type as ${secret.NAME}, by default on the start URL's site only (repeatable)")
 }
 
 // resolve reads the secrets, and takes them out of the environment that other programs inherit.

@@ -51,9 +51,17 @@ func execute() int {
 		Use:           "webagent",
 		Short:         "Carry out tasks in real Chrome with any OpenAI-compatible model",
 		Example:       "  webagent demo --model local\n  webagent run \"Find the opening hours\" --url example.com --model local",
-		SilenceErrors: true, SilenceUsage: true,
+		SilenceErrors: true, SilenceUsage: true, PersistentPreRunE: applyConfig,
 	}
-	root.AddCommand(runCommand(), chatCommand(), testCommand(), evalCommand(), serveCommand(), workerCommand(), memoryCommand(), observeCommand(), diagnoseCommand(), demoCommand(), doctorCommand(), versionCommand())
+	root.PersistentFlags().String("config", "", "YAML `file` of defaults for the flags, or none (default $WEBAGENT_CONFIG, else config.yaml in $WEBAGENT_HOME)")
+	cobra.EnableCommandSorting = false
+	root.AddCommand(
+		runCommand(), chatCommand(), testCommand(), evalCommand(), serveCommand(), workerCommand(), mcpCommand(),
+		observeCommand(), diagnoseCommand(), memoryCommand(), demoCommand(), doctorCommand(), versionCommand(),
+	)
+	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
+		completeValues(root)
+	}
 	root.SetFlagErrorFunc(explainFlag)
 	// A closed pipe must not end the process before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -41,7 +41,7 @@ func (f *modelFlags) register(set *pflag.FlagSet) {
 	set.Float64Var(&f.temperature, "temperature", 0, "sampling temperature (default: the server's)")
 	set.Int64Var(&f.seed, "seed", 0, "sampling seed (default: the server's)")
 	set.StringVar(&f.config.ReasoningEffort, "reasoning-effort", "", "`effort` of a reasoning model, such as none, low or high")
-	set.Float64SliceVar(&f.prices, "prices", nil, "prices of a million tokens as `INPUT,OUTPUT[,CACHED]`, to report cost")
+	set.Float64SliceVar(&f.prices, "prices", nil, "`prices` of a million tokens as INPUT,OUTPUT[,CACHED], to report cost")
 	set.Lookup("prices").DefValue = ""
 }
 

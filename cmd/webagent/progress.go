@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	"webagent/internal/report"
 	"webagent/internal/tokens"
 	"webagent/internal/untrusted"
 	"webagent/loop"
@@ -81,7 +82,11 @@ func (p *progress) show(e loop.Event) {
 		p.conclude(*e.Result)
 	case loop.QuestionPut:
 		p.busy("")
-		p.print(warning, "?    %s%s", e.Pending.Question, map[bool]string{true: " [y/N]"}[e.Pending.YesOrNo])
+		question := e.Pending.Question
+		if e.Pending.YesOrNo {
+			question += " [y/N]"
+		}
+		p.print(warning, "?    %s", question)
 	default:
 		if !p.quiet {
 			p.narrate(e)
@@ -181,5 +186,5 @@ func (p *progress) conclude(r loop.Result) {
 		verdict += ": " + r.Reason
 	}
 	p.print(cmp.Or(map[loop.Status]style{loop.Succeeded: good}[r.Status], bad), "%s", verdict)
-	p.print(faint, "%d step%s, %.1f s, %s", r.Steps, map[bool]string{false: "s"}[r.Steps == 1], r.Seconds, usage)
+	p.print(faint, "%d %s, %.1f s, %s", r.Steps, report.Plural(r.Steps, "step"), r.Seconds, usage)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -37,7 +38,7 @@ the browser failed, 130 cancelled.`,
 			} else {
 				err = printAnswer(result)
 			}
-			if err != nil {
+			if err = errors.Join(err, flags.report.write(ctx, result)); err != nil {
 				return broken(err)
 			}
 			if err := flags.checks.save(result); err != nil && result.Status == loop.Succeeded {
@@ -50,6 +51,7 @@ the browser failed, 130 cancelled.`,
 	}
 	cmd.Flags().StringVar(&flags.url, "url", "", "`address` of the page to start on")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result object instead of the answer")
+	flags.report.register(cmd.Flags())
 	flags.checks.register(cmd.Flags())
 	flags.register(cmd.Flags())
 	return cmd

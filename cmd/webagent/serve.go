@@ -25,8 +25,8 @@ func serveCommand() *cobra.Command {
 	var maxQueued int
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Offer tasks and flows over HTTP, and carry them out",
-		Long: `Offer tasks and flows over HTTP, and carry them out. /openapi.json describes the routes.
+		Short: "Run tasks and flows for HTTP clients, with a viewer",
+		Long: `Run tasks and flows for HTTP clients. Open its address for the viewer and the API's reference.
 
 It listens on loopback unless WEBAGENT_TOKEN is set. With --concurrency 0 it leaves
 the runs to other processes on the same PostgreSQL database.`,

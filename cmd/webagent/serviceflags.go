@@ -40,7 +40,7 @@ func (f *serviceFlags) register(set *pflag.FlagSet) {
 	f.db.register(set)
 	set.IntVar(&w.Concurrency, "concurrency", 4, "how many `runs` this process carries out at once")
 	set.BoolVar(&w.AllowPrivate, "allow-private", false, "let the browser and webhooks reach private and loopback addresses")
-	set.Var((*days)(&w.Retention), "retention", "delete runs, sessions and uploads this `long` after their end or last use, such as 30d (default: never)")
+	set.Var((*days)(&w.Retention), "retention", "delete runs, sessions and uploads this long after their end or last use, such as 30d (default: never)")
 	set.DurationVar(&w.Drain, "drain", time.Minute, "how long runs may go on after SIGTERM")
 	set.DurationVar(&w.SessionIdle, "session-idle", 10*time.Minute, "how long a session's page stays open between runs")
 	set.DurationVar(&f.lease, "lease", 20*time.Second, "how long a silent worker keeps its runs")

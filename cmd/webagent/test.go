@@ -130,7 +130,13 @@ func (f *testFlags) resolve() error {
 }
 
 func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
-	page := map[bool]string{true: filepath.Join(f.options.Report, "index.html")}[f.options.Report != ""]
+	page, out := "", os.Stdout
+	if f.options.Report != "" {
+		page = filepath.Join(f.options.Report, "index.html")
+	}
+	if f.asJSON {
+		out = os.Stderr
+	}
 	if err := errors.Join(prepareOutput("--junit", f.junit), prepareOutput("--report", page)); err != nil {
 		return err
 	}
@@ -140,7 +146,7 @@ func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
 	if f.model.config.Model != "" {
 		f.options.Models = shared.models
 	}
-	screen := newFlowProgress(map[bool]*os.File{true: os.Stderr, false: os.Stdout}[f.asJSON], len(suite.Files()), f.verbose)
+	screen := newFlowProgress(out, len(suite.Files()), f.verbose)
 	if aside := suite.Subflows(); aside != nil {
 		screen.say("Run only as subflows: " + strings.Join(aside, ", "))
 	}

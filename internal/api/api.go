@@ -42,6 +42,8 @@ type Config struct {
 type service struct {
 	Config
 	api huma.API
+	// open has the routes that hold nobody's data.
+	open map[string]bool
 }
 
 func init() {
@@ -51,7 +53,7 @@ func init() {
 
 // New returns the service's routes.
 func New(config Config) http.Handler {
-	s, engine := &service{Config: config}, gin.New()
+	s, engine := &service{Config: config, open: map[string]bool{"/healthz": true}}, gin.New()
 	engine.HandleMethodNotAllowed, engine.RedirectTrailingSlash = true, false
 	engine.Use(s.observer(), s.guard)
 	engine.NoRoute(func(c *gin.Context) {
@@ -68,6 +70,7 @@ func New(config Config) http.Handler {
 	s.addFiles()
 	s.addMemory()
 	s.addOperations()
+	s.addViewer(engine)
 	return engine
 }
 

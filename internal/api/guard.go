@@ -20,8 +20,9 @@ func IsLoopback(host string) bool {
 	return strings.EqualFold(name, "localhost") || (err == nil && address.IsLoopback())
 }
 
-// isOpen tells the routes that hold nobody's data.
-func isOpen(path string) bool { return path == "/healthz" || strings.HasPrefix(path, "/openapi") }
+func (s *service) isOpen(path string) bool {
+	return s.open[path] || strings.HasPrefix(path, "/openapi")
+}
 
 func (s *service) guard(c *gin.Context) {
 	r := c.Request
@@ -37,7 +38,7 @@ func (s *service) guard(c *gin.Context) {
 	case r.Header.Get(netguard.AgentHeader) != "":
 		c.Header(netguard.AgentHeader, "refused")
 		refuse(c, http.StatusForbidden, "an agent's browser may not use this API")
-	case s.Token != "" && !isOpen(c.FullPath()) && !s.hasToken(r):
+	case s.Token != "" && !s.isOpen(c.FullPath()) && !s.hasToken(r):
 		c.Header("WWW-Authenticate", "Bearer")
 		refuse(c, http.StatusUnauthorized, "the token is missing or wrong: send the header Authorization: Bearer and the server's WEBAGENT_TOKEN")
 	// A page in the user's own browser can send requests here, under its own name too if it changes what that resolves to.

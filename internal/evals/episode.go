@@ -13,8 +13,8 @@ import (
 	"webagent/planner"
 )
 
-// EndedByPage is the status of a MiniWoB++ episode that the page ended before the agent did.
-const EndedByPage loop.Status = "ended_by_page"
+// endedByPage is the status of a MiniWoB++ episode that the page ended before the agent did.
+const endedByPage loop.Status = "ended_by_page"
 
 // Episode is one try at a task.
 type Episode struct {
@@ -124,7 +124,7 @@ func (s *scene) act(ctx context.Context, config loop.Config, chosen aids.Options
 	defer session.Close()
 	result, err := session.Run(running, loop.Task{Text: s.text})
 	if result.Status == loop.Cancelled && ctx.Err() == nil {
-		result.Status, result.Reason = EndedByPage, ""
+		result.Status, result.Reason = endedByPage, ""
 	}
 	return result, events, cmp.Or(err, ctx.Err())
 }
@@ -132,7 +132,7 @@ func (s *scene) act(ctx context.Context, config loop.Config, chosen aids.Options
 func (e *Episode) count(steps []story.Step) {
 	for i, step := range steps {
 		// The step with which the page ends an episode has done something, whatever the page then shows.
-		if step.Wasted() && (e.Status != EndedByPage || i+1 < len(steps)) {
+		if step.Wasted() && (e.Status != endedByPage || i+1 < len(steps)) {
 			e.Wasted++
 		}
 		for _, g := range step.Guidance {

@@ -20,8 +20,8 @@ import (
 
 const (
 	resultsVersion = 1
-	// ResultsFile has everything but the events. It is written when an eval stops.
-	ResultsFile = "results.json"
+	// resultsFile has everything but the events. It is written when an eval stops.
+	resultsFile = "results.json"
 	// journalFile gets a line as each episode ends, after a first one that says what is being measured.
 	journalFile     = "episodes.jsonl"
 	maxResultsBytes = 1 << 30
@@ -209,7 +209,7 @@ func ReadResults(path string) (Results, error) {
 		err := f.read()
 		return f.results, err
 	} else if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, ResultsFile)
+		path = filepath.Join(path, resultsFile)
 	}
 	var results Results
 	text, err := textfile.ReadJSON(path, maxResultsBytes)
@@ -217,7 +217,7 @@ func ReadResults(path string) (Results, error) {
 		return results, err
 	}
 	if err = json.Unmarshal(text, &results); results.Version <= resultsVersion && (err != nil || len(results.Variants) == 0) {
-		return results, fmt.Errorf("%s does not hold an eval's results: name its folder, or the %s in that", path, ResultsFile)
+		return results, fmt.Errorf("%s does not hold an eval's results: name its folder, or the %s in that", path, resultsFile)
 	}
 	return results, checkVersion(path, results.Version)
 }

@@ -49,7 +49,7 @@ func (f *Folder) Publish() error {
 	}
 	html, err := page.HTML()
 	text, _ := json.MarshalIndent(r, "", " ")
-	for name, content := range map[string][]byte{ResultsFile: append(text, '\n'), "junit.xml": junit.JUnit(), ReportFile: html} {
+	for name, content := range map[string][]byte{resultsFile: append(text, '\n'), "junit.xml": junit.JUnit(), ReportFile: html} {
 		err = errors.Join(err, textfile.Replace(filepath.Join(f.path, name), content, 0o644))
 	}
 	return err
@@ -152,7 +152,7 @@ var claims = map[loop.Status]string{loop.Succeeded: "claimed success", loop.Fail
 func (r Results) endings() (stacks []report.Stack) {
 	for _, v := range r.Variants {
 		stack := report.Stack{Name: v.Name}
-		for _, status := range []loop.Status{loop.Succeeded, EndedByPage, loop.Failed, loop.Stuck, loop.OutOfBudget, loop.Denied} {
+		for _, status := range []loop.Status{loop.Succeeded, endedByPage, loop.Failed, loop.Stuck, loop.OutOfBudget, loop.Denied} {
 			if count := v.Endings[status]; count > 0 {
 				stack.Parts = append(stack.Parts, report.Part{Kind: string(status), Name: cmp.Or(claims[status], words(status)), Count: count})
 			}

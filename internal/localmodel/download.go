@@ -42,7 +42,7 @@ func modelName(path string) string {
 
 // Locate returns the model's file if it is on this machine, and otherwise the repository that it would come from.
 func Locate(options Options) (path, repo string, err error) {
-	spec := cmp.Or(strings.TrimPrefix(strings.TrimPrefix(options.Name, "local"), ":"), DefaultRepo)
+	spec := cmp.Or(strings.TrimPrefix(strings.TrimPrefix(options.Name, "local"), ":"), defaultRepo)
 	if isGGUF(spec) {
 		path = strings.TrimPrefix(options.Name, "local:")
 		if info, err := os.Stat(path); err != nil || info.IsDir() {

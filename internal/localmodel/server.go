@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// DefaultRepo calls tools reliably, has an Apache licence, and at 2.5 GB fits a laptop with 8 GB.
-	DefaultRepo = "Qwen/Qwen3-4B-GGUF"
+	// defaultRepo calls tools reliably, has an Apache licence, and at 2.5 GB fits a laptop with 8 GB.
+	defaultRepo = "Qwen/Qwen3-4B-GGUF"
 	// DefaultContext holds a long run, and keeps the cache within a few gigabytes.
 	DefaultContext = 16384
 

@@ -1,4 +1,4 @@
-// Package report writes test results as JUnit XML, and as one HTML file that needs nothing else.
+// Package report writes results as JUnit XML, and as one HTML file that needs nothing else. The viewer shares its parts.
 package report
 
 import (
@@ -16,6 +16,7 @@ const (
 	Bad      Outcome = "bad"
 	Broken   Outcome = "broken"
 	NotRun   Outcome = "not-run"
+	Live     Outcome = "live"
 )
 
 // Suite is all that was run.
@@ -43,18 +44,23 @@ type Case struct {
 
 // Step is one thing that was done.
 type Step struct {
+	// ID is its anchor in a page.
+	ID               string
 	At, Title, Label string
 	Depth            int
 	Failed           bool
-	Seconds          float64
-	Details          []string
+	Unfinished       bool
+	// Open shows what is otherwise folded away.
+	Open    bool
+	Seconds float64
+	Details []string
 	// Said is what a model wrote beside its calls, and Seen what it had been shown.
 	Said, Seen string
 	Guidance   []Guidance
 	// Removed and Added are lines of a change.
 	Removed, Added []string
 	Problems       []string
-	// Screenshot is a JPEG.
+	// Screenshot is a JPEG of the page: as the model saw it, or after a step that has no Seen.
 	Screenshot []byte
 }
 

@@ -15,9 +15,9 @@ import (
 	"webagent/internal/secrets"
 )
 
-// FlowName and LockName stand for a request's flow and its lock in messages and among its includes.
+// flowName and LockName stand for a request's flow and its lock in messages and among its includes.
 const (
-	FlowName = "flow.yaml"
+	flowName = "flow.yaml"
 	LockName = "flow.lock"
 )
 
@@ -154,10 +154,10 @@ func (r Request) Summary() (task, address string) {
 func (f *Flow) Suite() (*flow.Suite, flow.Texts, error) {
 	texts := flow.Texts{}
 	maps.Copy(texts, f.Includes)
-	if texts[FlowName] = f.Flow; f.Lock != "" {
+	if texts[flowName] = f.Flow; f.Lock != "" {
 		texts[LockName] = f.Lock
 	}
-	suite, err := texts.Parse(FlowName)
+	suite, err := texts.Parse(flowName)
 	return suite, texts, err
 }
 

@@ -44,7 +44,14 @@ func Nearest[T any](items []T, n int, limit float64, distance func(T) float64) (
 
 // Advice names the known word that was probably meant, or else lists them.
 func Advice(word string, known []string) string {
-	if near := Nearest(known, 1, 0.5, func(each string) float64 { return Distance(word, each) }); near != nil {
+	// Two letters that have changed places count as two slips, so the same letters in any order come first.
+	letters := func(text string) []rune { return slices.Sorted(slices.Values(head(text))) }
+	if near := Nearest(known, 1, 0.5, func(each string) float64 {
+		if slices.Equal(letters(word), letters(each)) {
+			return Distance(word, each) / 2
+		}
+		return Distance(word, each)
+	}); near != nil {
 		return "did you mean " + near[0] + "?"
 	}
 	if len(known) > 40 {

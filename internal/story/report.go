@@ -2,6 +2,7 @@ package story
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"webagent/internal/report"
@@ -11,9 +12,10 @@ import (
 // Shown returns the step for a report.
 func (s Step) Shown() report.Step {
 	shown := report.Step{At: fmt.Sprintf("Step %d · %d tokens", s.Number, s.Tokens), Title: s.Title(), Seconds: s.Seconds, Said: s.Said, Seen: s.Seen, Problems: s.Remarks}
+	shown.Unfinished = !s.replied || slices.ContainsFunc(s.Calls, func(c loop.ToolCall) bool { return c.State == loop.ToolPending || c.State == loop.ToolRunning })
 	if s.Closing {
 		shown.Label = "closing call"
-	} else if s.Wasted() {
+	} else if s.Wasted() && s.judged {
 		shown.Label = "no progress"
 	}
 	for _, call := range s.Calls {

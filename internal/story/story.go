@@ -2,6 +2,7 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,9 +16,12 @@ import (
 type Step struct {
 	Number int
 	// Seen is the last message of its request: the page, the plan and the guidance.
-	Seen, URL string
-	Said      string
-	Calls     []loop.ToolCall
+	Seen         string
+	URL, NextURL string
+	Said         string
+	Calls        []loop.ToolCall
+	// Did names what it tried on the page.
+	Did []string
 	// Remarks are the inputs, retries and questions during it, and what the observer, subtasks and site memory had to say.
 	Remarks []string
 	// Guidance is what became due after it.
@@ -31,7 +35,7 @@ type Step struct {
 	// Closing marks the closing call, which is not counted as a step.
 	Closing bool
 
-	replied bool
+	replied, judged bool
 }
 
 // Wasted reports whether the step tried something, or nothing, and brought no progress.
@@ -55,6 +59,20 @@ func (s Step) Title() string {
 		return "(no tool call)"
 	}
 	return strings.Join(calls, "; ")
+}
+
+// Gist says in a few words what it did.
+func (s Step) Gist() string {
+	var names []string
+	var verdict string
+	for _, c := range s.Calls {
+		if names = append(names, c.Name); strings.HasPrefix(c.Result, "Error: Refused") {
+			verdict = "Refused: "
+		} else if strings.HasPrefix(c.Result, "Error: ") {
+			verdict = "Failed: "
+		}
+	}
+	return verdict + cmp.Or(strings.Join(s.Did, "; "), strings.Join(names, "; "), s.Title())
 }
 
 // Steps reads the events of one attempt at a run.
@@ -115,6 +133,8 @@ func (t *teller) remark(e loop.Event) {
 
 func (t *teller) add(s *Step, e loop.Event) {
 	switch e.Kind {
+	case loop.TextDelta:
+		s.Said += e.Text
 	case loop.ModelReplied:
 		s.Said, s.Tokens, s.replied = e.Text, s.Tokens+e.Usage.InputTokens+e.Usage.OutputTokens, true
 	case loop.ToolChanged:
@@ -128,7 +148,11 @@ func (t *teller) add(s *Step, e loop.Event) {
 			s.Guidance = append(s.Guidance, *e.Guidance)
 		}
 	case loop.StepJudged:
+		s.NextURL, s.judged = e.URL, true
 		for _, judged := range e.Trace {
+			if judged.Kind != fingerprint.Think {
+				s.Did = append(s.Did, judged.String())
+			}
 			if judged.Seen != nil && judged.Seen.State != 0 {
 				t.state, s.To = judged.Seen.State, judged.Seen.State
 			}

@@ -51,7 +51,7 @@ func ReadJSON(path string, limit int64) (json.RawMessage, error) {
 	}
 	var value json.RawMessage
 	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &value)); ok {
-		return nil, fmt.Errorf("%s:%d: this is not JSON (%w)", path, LineAt(text, fault.Offset), fault)
+		return nil, fmt.Errorf("%s:%d: this is not JSON (%w)", path, lineAt(text, fault.Offset), fault)
 	}
 	return value, nil
 }
@@ -88,7 +88,7 @@ func Explain(path string, err error) error {
 	return fmt.Errorf("cannot read %s (%w): check the path", path, err)
 }
 
-// LineAt returns the number, from 1, of the line that holds the byte before offset.
-func LineAt(text []byte, offset int64) int {
+// lineAt returns the number, from 1, of the line that holds the byte before offset.
+func lineAt(text []byte, offset int64) int {
 	return 1 + bytes.Count(text[:max(0, min(int(offset), len(text))-1)], []byte("\n"))
 }

@@ -67,8 +67,13 @@ func (d Diagnosis) WriteTimeline(w io.Writer) {
 				if numbers[v.Seen.State] == 0 {
 					numbers[v.Seen.State] = len(numbers) + 1
 				}
-				to := numbers[v.Seen.State]
-				move = fmt.Sprintf("page %-3d %s", to, map[bool]string{true: "new", false: map[bool]string{true: "same", false: "seen"}[to == at]}[v.Progress])
+				to, kind := numbers[v.Seen.State], "seen"
+				if v.Progress {
+					kind = "new"
+				} else if to == at {
+					kind = "same"
+				}
+				move = fmt.Sprintf("page %-3d %s", to, kind)
 				at = to
 			}
 			what := step.String()

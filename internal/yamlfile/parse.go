@@ -22,6 +22,14 @@ const (
 	maxTextBytes = 8 << 20
 )
 
+const empty = "it is empty"
+
+// IsEmpty tells the error for a file with nothing but comments.
+func IsEmpty(err error) bool {
+	fault, ok := errors.AsType[*Error](err)
+	return ok && fault.Message == empty
+}
+
 // Load reads the file at path into the struct that into points to.
 func Load(path string, into any) error {
 	text, err := textfile.Read(path, MaxBytes)
@@ -55,7 +63,7 @@ func Parse(name string, text []byte, into any) error {
 		root = document.Content[0]
 	}
 	if root == nil {
-		return Place{name, 1}.Errorf("it is empty")
+		return Place{name, 1}.Errorf(empty)
 	}
 	d := &decoder{file: name}
 	if err := d.measure(root, 0); err != nil {

@@ -20,6 +20,14 @@ var rawType = reflect.TypeFor[Raw]()
 // IsText reports whether it is a single value, and not a list or a map.
 func (r Raw) IsText() bool { return r.node.Kind == yaml.ScalarNode }
 
+// IsMap reports whether it has names with values.
+func (r Raw) IsMap() bool { return r.node.Kind == yaml.MappingNode }
+
+// Decode reads it into what into points to. key names it in errors.
+func (r Raw) Decode(key string, into any) error {
+	return (&decoder{file: r.At.File}).decode(r.node, reflect.ValueOf(into).Elem(), field{key: key})
+}
+
 // Line returns it as one line of YAML, with its aliases written out and each value as it was typed.
 func (r Raw) Line() string { return oneLine(r.node) }
 
