@@ -27,7 +27,7 @@ func TestAFaultInTheConfigFileIsNamed(t *testing.T) {
 	b := newBench(t)
 	for text, want := range map[string]string{
 		"# Nothing yet\n":             "absent.jsonl",
-		"\nmodle: x":                  `c.yaml:2: webagent has no setting "modle": did you mean model`,
+		"\nmodek: x":                  `c.yaml:2: webagent has no setting "modek": did you mean model`,
 		"serve:\n  max-steps: 3":      `c.yaml:2: webagent serve has no setting "max-steps"`,
 		"rnu:\n  flash: true":         `there is no command "rnu"`,
 		"patience: 30":                "c.yaml:1: --patience takes a time with its unit",

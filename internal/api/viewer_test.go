@@ -103,7 +103,7 @@ func TestTheViewerDrawsAStuckRunAndKeepsMarkupAsText(t *testing.T) {
 	v.does("goto: /", "click: {css: tbody a}", "expect: {text: [stuck, terminate after step]}", "expect: {count: {css: .graph .node, is: 2}}", "expect: {count: {css: .edge.loop, min: 2}}",
 		"expect: {count: {css: .edge .rung, is: 3}}")
 	v.finds("[document.title, document.querySelector('h1').textContent, document.querySelector('dl').textContent, document.querySelector('.node').textContent]",
-		markup+"task – webagent", `"`+markup+`task"`, run.Answer, "onerror")
+		markup+`task \u2013 webagent`, `"`+markup+`task"`, run.Answer, "onerror")
 	v.finds("document.querySelectorAll('#planted, img[src=x]').length", "0")
 	v.does("click: {css: '.graph a:has(.nudge)'}", "expect: {text: nudge, in: {css: '#step'}}", "click: {css: '#open-graph'}", "expect: {hidden: {css: .graph}}")
 	holds(t, r.Expect(http.StatusOK, "GET /", nil).Header.Get("Content-Security-Policy"), "script-src 'self'", "!unsafe")
