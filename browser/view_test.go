@@ -19,8 +19,13 @@ func TestView(t *testing.T) {
 			<button aria-label=Close>×</button><a href=#><img alt=Home></a><input type=submit><input placeholder=Search>
 			<button><svg width=9 height=9><title>Print</title></svg></button><button><span style="position:absolute;clip:rect(0 0 0 0)">Menu</span></button>`,
 			[]string{`[] textbox "Email"`, `[] textbox "Post code"`, `[] button "Close"`, `[] link "Home"`, `[] button "Submit"`, `[] textbox "Search"`, `[] button "Print"`, `[] button "Menu"`, "!Email ["}},
+		{"swatches", `<style>button { width: 20px; height: 20px }</style><button style="background:navy"></button><button class=swatch style="background-color:#8b4513"></button>
+			<button style="background:#fff"></button><button style="background:red">Stop</button><svg><circle r=9 cx=9 cy=9 fill=lime onclick="report()"/></svg>`,
+			[]string{`[] button "blue" [] button "brown swatch" [] button "white" [] button "Stop"`, `clickable "green"`}},
+		{"an icon that only its button explains", `<button class="ui-button ui-widget ui-spinner-button ui-spinner-up ui-corner-tr"><span class="ui-icon ui-icon-triangle-1-n"></span></button>`,
+			[]string{`[] button "spinner up"`}},
 		{"names that the author left out", `<table><tr><td>Town<td><input></table><p><input type=checkbox> Remember me</p><button><i class="fa fa-trash"></i></button>`,
-			[]string{`[] textbox "Town"`, `[] checkbox "Remember me" unchecked`, `[] button "fa fa trash"`}},
+			[]string{`[] textbox "Town"`, `[] checkbox "Remember me" unchecked`, `[] button "fa trash"`}},
 		{"live values and states", `<input aria-label=A><input type=checkbox aria-label=B><select aria-label=C><option>One<option>Two</select>
 			<button disabled>D</button><button aria-expanded=true>E</button><div role=switch aria-checked=true>F</div><input type=password aria-label=G value=hunter2>
 			<input type=range aria-label=H max=10 value=3><progress value=.4></progress><s>£9</s>

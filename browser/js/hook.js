@@ -16,6 +16,7 @@
 function installHook(channel) {
   const SHORT_TIMER = 500;
   const TIMER_CHAIN = 1000;
+  const FRAME_INTERVAL = 25;
   const REQUEST_CHAIN = 6;
   const MICROTASK_HOPS = 16;
 
@@ -112,10 +113,13 @@ function installHook(channel) {
       if (typeof callback !== 'function') return apply(original, self, args);
       const delay = fixedDelay ?? (+args[1] || 0);
       let work = timerCause(delay);
+      // Only an interval's first tick belongs to the action, unless it is fast enough to draw an animation, as jQuery's is.
+      const lasts = start === 'setInterval' && delay <= FRAME_INTERVAL ? now() + SHORT_TIMER : 0;
       /** @type {(this: unknown, ...given: unknown[]) => unknown} */
       args[0] = function (...given) {
         enter(work);
-        work = BACKGROUND; // Only an interval's first tick belongs to the action.
+        if (now() < lasts) return apply(callback, this, given);
+        work = BACKGROUND;
         try {
           return apply(callback, this, given);
         } finally {

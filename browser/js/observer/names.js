@@ -1,7 +1,6 @@
 // Accessible names, and what stands in for one when the author gave none.
 
 const NAME_LENGTH = 160;
-const ICON_VERBS = /\b(close|delete|remove|clear|cancel|edit|add|search|expand|collapse|next|previous|copy|download)\b/i;
 const NAMED_BY_LABEL = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton']);
 
 /** @type {(el: Element, attribute: string) => Element[]} */
@@ -85,17 +84,6 @@ function nearbyText(el, side) {
     }
   }
   return '';
-}
-
-/** @type {(el: Element) => string} The last resort: what the markup calls an icon. */
-function iconName(el) {
-  const icon = el.querySelector('[data-icon],[data-testid],use,img,i[class],svg[class],span[class]') ?? el;
-  const file = (icon.getAttribute('href') ?? icon.getAttribute('src'))?.match(/([a-z][\w-]{2,30})(\.\w+)?$/i)?.[1];
-  const words = icon.getAttribute('data-icon') ?? icon.getAttribute('data-testid') ?? file ?? icon.getAttribute('class') ?? el.getAttribute('id');
-  const name = fold(words?.replace(/\S*\d\S*/g, '').replace(/[-_]+/g, ' '));
-  // In a long list of classes, the one word that tells would be cut off.
-  const verb = name.length > 40 && ICON_VERBS.exec(name.replace(/([a-z])([A-Z])/g, '$1 $2'))?.[0].toLowerCase();
-  return verb || clip(name, 40);
 }
 
 /** @type {(el: Element) => Element | null} The repeated unit, such as a table row or a card, that holds `el`. */
