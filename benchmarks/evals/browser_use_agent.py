@@ -36,6 +36,8 @@ async def main(chrome: str, origin: str, path: str, seed: str, max_steps: str, m
             model=os.environ["WEBAGENT_MODEL"],
             base_url=os.environ["OPENAI_BASE_URL"],
             api_key=os.environ.get("OPENAI_API_KEY") or "none",
+            # llama.cpp enforces a response format without showing it, and the schema is what describes the actions.
+            add_schema_to_system_prompt=True,
             temperature=None,
             frequency_penalty=None,
             seed=int(seed),
