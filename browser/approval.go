@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -20,6 +21,16 @@ type approverKey struct{}
 // Nil is a yes. Any error stops the action, which returns it. Without an approver, such actions are refused.
 func WithApprover(ctx context.Context, approve func(ctx context.Context, question string) error) context.Context {
 	return context.WithValue(ctx, approverKey{}, approve)
+}
+
+// splitNames reads "Buy, Delete" as two names. Taken as one, it would guard nothing.
+func splitNames(written []string) (names []string) {
+	for name := range strings.SplitSeq(strings.Join(written, ","), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // gate is an element that needs a yes, or the frame to look for one in.

@@ -46,7 +46,7 @@ func TestAnActionWaitsForAYesHoweverItIsTriggered(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site := pages{"/": gatedPage, "/frame": `<form onsubmit="report('paid'); return false"><input aria-label=Card><input type=submit value=PAY></form>`}
-			f := open(t, site, PageOptions{Approve: []string{"pay"}})
+			f := open(t, site, PageOptions{Approve: []string{"Delete, pay,"}})
 			answer, questions := errors.New("no"), 0
 			f.ctx = WithApprover(f.ctx, func(_ context.Context, question string) error {
 				questions++

@@ -69,6 +69,9 @@ func (p *Page) Navigate(ctx context.Context, address string) (Outcome, error) {
 		case errors.Is(err, errNoAnswer) && p.isNavigating():
 			devtools.Send(s, page.StopLoading, cdp.Empty{})
 			return refuse(Unreachable, "Could not open %s: no answer in %s.", address, navigationLimit)
+		case err != nil && ctx.Err() != nil:
+			devtools.Send(s, page.StopLoading, cdp.Empty{}) // Or the next action would wait for this load.
+			return err
 		case errors.Is(err, errGone):
 			return refuse(Unreachable, "Could not open %s: the browser does not accept that address.", address)
 		case err != nil:

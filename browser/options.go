@@ -52,7 +52,7 @@ type PageOptions struct {
 	RefuseAPI bool
 	// Secrets may be typed by their references.
 	Secrets []Secret
-	// Approve holds an action on an element whose name has any of these words, for the answer of WithApprover.
+	// Approve holds an action on an element whose name has any of these words, for the answer of WithApprover. A comma parts two entries.
 	Approve []string
 	// Journal keeps what Glance.Shown and Problems report, at some cost on a busy page.
 	Journal bool
@@ -108,7 +108,7 @@ func (o PageOptions) Validate() error {
 	if _, err := newVault(o.Secrets); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(o.Approve, func(name string) bool { return strings.TrimSpace(name) == "" }) {
+	if slices.ContainsFunc(o.Approve, func(name string) bool { return splitNames([]string{name}) == nil }) {
 		return errors.New("a name to approve is empty: give the words on the button, such as Pay")
 	}
 	return checkFiles(o.Files)
@@ -122,6 +122,7 @@ func (o *PageOptions) FitView(contextWindow int) {
 }
 
 func (o PageOptions) withDefaults() PageOptions {
+	o.Approve = splitNames(o.Approve)
 	if o.Mobile {
 		o.Width, o.Height = cmp.Or(o.Width, 390), cmp.Or(o.Height, 844)
 	}

@@ -108,7 +108,7 @@ func (p *Page) Reassign(files, approve []string) error {
 	}
 	p.turn.Lock()
 	defer p.turn.Unlock()
-	p.update(func() { p.options.Files, p.options.Approve = files, approve })
+	p.update(func() { p.options.Files, p.options.Approve = files, splitNames(approve) })
 	return nil
 }
 

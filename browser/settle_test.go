@@ -27,6 +27,7 @@ func TestTheNextViewHasWhatTheActionStarted(t *testing.T) {
 		"a debounce, then requests": `setTimeout(async () => { await (await fetch('/slow')).text(); await fetch('/slow'); setTimeout(show, 100) }, 300)`,
 		"a module":                  `import('/module.js').then(show)`,
 		"frames of an animation":    `let n = 0; const step = () => ++n < 10 ? requestAnimationFrame(step) : show(); step()`,
+		"frames on an interval":     `const end = Date.now() + 400, id = setInterval(() => Date.now() > end && (clearInterval(id), show()), 13)`,
 		"a transition":              `$('p').ontransitionend = show; $('p').style.height = '90px'`,
 		"a worker's answer":         `worker.onmessage = show; worker.postMessage('')`,
 		"a navigation":              `setTimeout(() => location = '/page', 100)`,
@@ -70,6 +71,19 @@ func TestWhatNeverEndsIsGivenUp(t *testing.T) {
 	f.click("Ask").says("still loading")
 	f.click("Leave").says("loading was stopped").shows(`"Ask"`)
 	f.refused(Unreachable, "no answer")(f.Navigate(f.ctx, "/never"))
+}
+
+func TestACancelledNavigationIsStopped(t *testing.T) {
+	shorten(t, &navigationLimit, time.Hour)
+	ctx, cancel := context.WithCancel(t.Context())
+	f := open(t, pages{"/": `<button>Stay</button>`, "/never": func(w http.ResponseWriter, r *http.Request) {
+		cancel()
+		never(w, r)
+	}})
+	if _, err := f.Navigate(ctx, "/never"); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	f.click("Stay").shows(`"Stay"`)
 }
 
 func TestWait(t *testing.T) {

@@ -40,6 +40,7 @@ type agentFlags struct {
 	report    runReport
 	settings  loop.Settings
 	aids      aids.Options
+	db        databaseFlag
 	url       string
 	schema    string
 	events    string
@@ -58,13 +59,14 @@ func (f *agentFlags) register(set *pflag.FlagSet) {
 	set.BoolVar(&s.Ask, "ask", s.Ask, "let the model ask you questions")
 	set.StringVar(&f.schema, "schema", "", "JSON Schema `file` that the output must match")
 	registerFiles(set, &f.browser.page)
-	set.StringArrayVar(&f.browser.page.Approve, "approve", nil, "ask you before acting on an element whose name has these `words` (repeatable)")
+	set.StringArrayVar(&f.browser.page.Approve, "approve", nil, "ask you before acting on an element whose name has these `words` (repeatable, or with commas)")
 	set.DurationVar(&s.ApprovalTimeout, "approve-timeout", 5*time.Minute, "how long to wait for a yes")
 	set.StringVar(&f.saveState, "save-state", "", "save the cookies and local storage to this `file` after a task succeeds")
 	set.StringVar(&f.events, "events", "", "write every event to this `file`, as JSON Lines")
 	set.StringVar(&f.hook, "hook", "", "shell `command` run before each model call and compaction; it gets JSON, and what it prints goes to the model")
 	set.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
 	registerBehaviour(set, s, &f.aids)
+	f.db.register(set)
 	f.model.register(set)
 	f.browser.register(set)
 }
@@ -163,7 +165,7 @@ func (f *agentFlags) open(ctx context.Context, closing *closers, task *loop.Task
 	var host aids.Host
 	var err error
 	if f.aids.Memory {
-		if host.Memory, err = openMemory(ctx, closing); err != nil {
+		if host.Memory, err = f.db.openMemory(ctx, closing); err != nil {
 			return nil, err
 		}
 	}

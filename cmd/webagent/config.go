@@ -31,9 +31,11 @@ type settings map[string]yamlfile.Raw
 // configPath returns the file to read, or "". The current folder is never looked in, because a file can name a --hook.
 func configPath(cmd *cobra.Command) string {
 	given, _ := cmd.Flags().GetString("config")
-	usual := filepath.Join(home(), "config.yaml")
-	if _, err := os.Stat(usual); errors.Is(err, fs.ErrNotExist) {
-		usual = ""
+	var usual string
+	for _, name := range []string{"config.yml", "config.yaml"} {
+		if _, err := os.Stat(filepath.Join(home(), name)); !errors.Is(err, fs.ErrNotExist) {
+			usual = filepath.Join(home(), name)
+		}
 	}
 	if path := cmp.Or(given, os.Getenv("WEBAGENT_CONFIG"), usual); !strings.EqualFold(path, noConfig) {
 		return path
@@ -43,15 +45,15 @@ func configPath(cmd *cobra.Command) string {
 
 // applyConfig sets the flags that neither the command line nor the environment has.
 func applyConfig(cmd *cobra.Command, _ []string) error {
-	path := configPath(cmd)
-	if path == "" || cmd.Hidden {
+	path, command := configPath(cmd), strings.Fields(cmd.CommandPath())[1]
+	if path == "" || cmd.Hidden || slices.Contains([]string{"help", "completion", "version"}, command) {
 		return nil
 	}
 	common, sections, err := readConfig(path, cmd.Root())
 	if err != nil {
 		return err
 	}
-	maps.Copy(common, sections[strings.Fields(cmd.CommandPath())[1]])
+	maps.Copy(common, sections[command])
 	for _, name := range slices.Sorted(maps.Keys(common)) {
 		if flag := cmd.Flags().Lookup(name); flag != nil && !flag.Changed && os.Getenv(variableOf[name]) == "" {
 			if err := setFlag(cmd, flag, common[name]); err != nil {

@@ -27,6 +27,7 @@ func TestAFaultInTheConfigFileIsNamed(t *testing.T) {
 	b := newBench(t)
 	for text, want := range map[string]string{
 		"# Nothing yet\n":             "absent.jsonl",
+		"run:\n  # flash: true\n":     "c.yaml:1: run has no value",
 		"\nmodek: x":                  `c.yaml:2: webagent has no setting "modek": did you mean model`,
 		"serve:\n  max-steps: 3":      `c.yaml:2: webagent serve has no setting "max-steps"`,
 		"rnu:\n  flash: true":         `there is no command "rnu"`,
@@ -40,7 +41,8 @@ func TestAFaultInTheConfigFileIsNamed(t *testing.T) {
 		b.write("c.yaml", text)
 		holds(t, &b.command("diagnose", "absent.jsonl", "--config", "c.yaml").exits(2).stderr, want, "!sk-1")
 	}
-	holds(t, &b.command("version", "--config", "absent.yaml").exits(2).stderr, "absent.yaml")
+	holds(t, &b.command("memory", "list", "--config", "absent.yaml").exits(2).stderr, "absent.yaml")
+	b.command("completion", "bash", "--config", "c.yaml").exits(0)
 }
 
 func TestCompletion(t *testing.T) {

@@ -68,6 +68,9 @@ func (d *desk) attend(ctx context.Context, task loop.Task) (result loop.Result, 
 				pending = event.Pending
 			}
 		case line, open := <-typed:
+			if !open && pending != nil {
+				d.screen.print(warning, "Nobody can answer: stdin has ended.")
+			}
 			d.steering = d.steering && open
 			d.pass(line, pending)
 			pending = nil

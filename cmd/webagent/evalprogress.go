@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"webagent/internal/evals"
+	"webagent/internal/report"
 	"webagent/internal/tokens"
 )
 
@@ -39,7 +40,7 @@ func (p *evalProgress) episode(e evals.Episode) {
 	if e.Passed {
 		colour = good
 	}
-	p.print(colour, "%d/%d  %-11s  %s  (%d steps, %.0f s%s)", p.ended, p.total, e.Verdict(), name, e.Steps, e.Seconds, left)
+	p.print(colour, "%d/%d  %-11s  %s  (%d %s, %.0f s%s)", p.ended, p.total, e.Verdict(), name, e.Steps, report.Plural(e.Steps, "step"), e.Seconds, left)
 	if !e.Passed {
 		p.print(faint, "       %s", tokens.Shorten(cmp.Or(e.Objection, e.Reason), 80))
 	}

@@ -16,6 +16,7 @@ type mcpFlags struct {
 	config  mcpserver.Config
 	model   modelFlags
 	browser browserFlags
+	db      databaseFlag
 }
 
 func mcpCommand() *cobra.Command {
@@ -37,9 +38,11 @@ Chrome starts with the first call that needs it. In a client's settings:
 	set.SortFlags = false
 	set.StringVar(&c.Flows, "flows", "", "`folder` whose flows may be run (default: the current one)")
 	registerFiles(set, &flags.browser.page)
+	set.StringArrayVar(&flags.browser.page.Approve, "approve", nil, "refuse to act on an element whose name has these `words`, as nobody can be asked (repeatable, or with commas)")
 	flags.browser.register(set)
 	registerBudget(set, &c.Settings)
 	registerBehaviour(set, &c.Settings, &c.Aids)
+	flags.db.register(set)
 	flags.model.register(set)
 	return cmd
 }
@@ -65,7 +68,7 @@ func (f *mcpFlags) serve(ctx context.Context) (err error) {
 	closing := closers{shared.close}
 	defer closing.close()
 	if c.Aids.Memory {
-		if c.Host.Memory, err = openMemory(ctx, &closing); err != nil {
+		if c.Host.Memory, err = f.db.openMemory(ctx, &closing); err != nil {
 			return broken(err)
 		}
 	}

@@ -79,7 +79,7 @@ func memoryCommand() *cobra.Command {
 func printLessons(lessons []aids.Lesson) {
 	screen := newProgress(os.Stdout, false)
 	if len(lessons) == 0 {
-		screen.print(faint, "No lessons. A run with --memory writes one when an action leads nowhere.")
+		screen.print(faint, "No lessons. A run with --memory writes one when an action leads nowhere. A site's name includes its port.")
 	}
 	slices.SortStableFunc(lessons, func(a, b aids.Lesson) int { return strings.Compare(a.Site, b.Site) })
 	for i, l := range lessons {
@@ -98,8 +98,8 @@ func (f *databaseFlag) open(ctx context.Context) (*store.Store, error) {
 }
 
 // openMemory uses the same database as serve does by default, so that both learn together.
-func openMemory(ctx context.Context, closing *closers) (*aids.Memory, error) {
-	db, err := (&databaseFlag{}).open(ctx)
+func (f *databaseFlag) openMemory(ctx context.Context, closing *closers) (*aids.Memory, error) {
+	db, err := f.open(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("--memory: %w", err)
 	}

@@ -127,7 +127,7 @@ func (p *progress) narrate(e loop.Event) {
 	case loop.Retrying:
 		p.print(warning, "     %s", e.Text)
 	case loop.Remarked:
-		p.print(faint, "     %s", tokens.Shorten(e.Text, 80))
+		p.print(faint, "     %s", tokens.Shorten(untrusted.Plain(e.Text), 80))
 	case loop.Compacted:
 		p.print(faint, "     Shortened the conversation from about %d to %d tokens", e.Compaction.Before, e.Compaction.After)
 	case loop.InputJoined:

@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"sync"
 
 	"github.com/spf13/pflag"
 
 	"webagent/browser"
 	"webagent/internal/story"
+	"webagent/internal/textfile"
 	"webagent/loop"
 )
 
@@ -68,7 +68,7 @@ func (r *runReport) write(ctx context.Context, result loop.Result) error {
 	}
 	html, err := run.HTML()
 	if err == nil {
-		err = os.WriteFile(r.path, html, 0o600)
+		err = textfile.Replace(r.path, html, 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("the report was not written: %w", err)

@@ -112,7 +112,7 @@ func newLog(verbose bool) *slog.Logger {
 type databaseFlag struct{ given string }
 
 func (f *databaseFlag) register(set *pflag.FlagSet) {
-	set.StringVar(&f.given, "db", "", "a SQLite file's `path`, or a postgres:// URL (default $WEBAGENT_DB, else webagent.db in $WEBAGENT_HOME)")
+	set.StringVar(&f.given, "db", "", "the database of runs and lessons: a SQLite file's `path`, or a postgres:// URL (default $WEBAGENT_DB, else webagent.db in $WEBAGENT_HOME)")
 }
 
 func (f *databaseFlag) options() store.Options {

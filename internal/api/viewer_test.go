@@ -75,7 +75,8 @@ func TestTheViewerStartsWatchesAndApprovesARun(t *testing.T) {
 	if len(site.Reports()) > 0 {
 		t.Fatal("it bought before the approval")
 	}
-	v.does("fill: {label: Add to the task, value: A blue one}", "click: Approve", "expect: Which colour?", "expect: {value: {label: Add to the task, is: A blue one}}",
+	v.finds("document.querySelector('[value=yes]').dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true, cancelable: true}))", "false")
+	v.does("fill: {label: Add to the task, value: A blue one}", "click: Approve", "expect: Which colour?", "click: Send", "expect: {text: Answer the question first, value: {label: Add to the task, is: A blue one}}",
 		"fill: {label: Your answer, value: Blue, submit: true}",
 		"expect: {text: [succeeded, All done], hidden: Cancel the run}", "click: {role: button, name: receipt.txt}", "expect: {download: receipt.txt}")
 	holds(t, r.asked(), "The user answers: Blue")
@@ -83,7 +84,7 @@ func TestTheViewerStartsWatchesAndApprovesARun(t *testing.T) {
 
 	v.does(append(approved, "click: {role: button, name: Start}", "click: Deny", "expect: the answer was no")...)
 	v.does(append(start, "click: {role: button, name: Start}", "expect: {text: wait, in: {css: '#entries'}}")...)
-	v.does("fill: {label: Add to the task, value: Hurry, submit: true}", "expect: {value: {label: Add to the task, is: ''}}", "click: Cancel the run", "expect: it was cancelled")
+	v.does("fill: {label: Add to the task, value: Hurry, submit: true}", "expect: {text: Sent., value: {label: Add to the task, is: ''}}", "click: Cancel the run", "expect: it was cancelled")
 	v.does("click: {role: link, name: Runs}", "expect: {count: {css: tbody tr, is: 3}}", "select: {label: Status, option: denied}", "click: Filter", "expect: {count: {css: tbody tr, is: 1}}",
 		"fill: {label: Text in the task, value: teapot, submit: true}", "expect: No run matches",
 		"click: New run", "fill: {label: Task, value: Kept}", "fill: {label: Start page, value: 'a b', submit: true}", "expect: {text: not a web address, value: {label: Task, is: Kept}}",
@@ -103,9 +104,9 @@ func TestTheViewerDrawsAStuckRunAndKeepsMarkupAsText(t *testing.T) {
 	v.does("goto: /", "click: {css: tbody a}", "expect: {text: [stuck, terminate after step]}", "expect: {count: {css: .graph .node, is: 2}}", "expect: {count: {css: .edge.loop, min: 2}}",
 		"expect: {count: {css: .edge .rung, is: 3}}")
 	v.finds("[document.title, document.querySelector('h1').textContent, document.querySelector('dl').textContent, document.querySelector('.node').textContent]",
-		markup+`task \u2013 webagent`, `"`+markup+`task"`, run.Answer, "onerror")
+		markup+`task \u2013 webagent`, `"`+markup+`task"`, run.Answer, "1<img")
 	v.finds("document.querySelectorAll('#planted, img[src=x]').length", "0")
-	v.does("click: {css: '.graph a:has(.nudge)'}", "expect: {text: nudge, in: {css: '#step'}}", "click: {css: '#open-graph'}", "expect: {hidden: {css: .graph}}")
+	v.does("click: {css: '.graph a:has(.nudge)'}", "expect: {text: nudge, in: {css: '#step'}}", "press: ArrowLeft", "expect: {hidden: {css: '#step .guidance'}}", "click: {css: '#open-graph'}", "expect: {hidden: {css: .graph}}")
 	holds(t, r.Expect(http.StatusOK, "GET /", nil).Header.Get("Content-Security-Policy"), "script-src 'self'", "!unsafe")
 }
 

@@ -52,5 +52,9 @@ func (s *server) drive(ctx context.Context, call model.Call) (loop.Response, err
 		s.driver.Reset()
 	}
 	defer func() { s.lastCall = time.Now() }()
-	return s.driver.Call(ctx, call)
+	response, err := s.driver.Call(ctx, call)
+	if s.replaced && err == nil {
+		s.replaced, response.Text = false, "The browser had closed, and this is a new one.\n"+response.Text
+	}
+	return response, err
 }

@@ -16,7 +16,7 @@ import (
 type flowInput struct {
 	Path   string            `json:"path,omitempty" jsonschema:"A flow file, or a folder of them, inside the server's folder of flows."`
 	Flow   string            `json:"flow,omitempty" jsonschema:"In place of path: a flow's YAML."`
-	Vars   map[string]string `json:"vars,omitempty" jsonschema:"Variables, which win over the flow's own."`
+	Vars   map[string]string `json:"vars,omitempty" jsonschema:"Variables, each a text, which win over the flow's own."`
 	Frozen bool              `json:"frozen,omitempty" jsonschema:"Call no model and write no lock."`
 }
 

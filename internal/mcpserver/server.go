@@ -38,6 +38,8 @@ type server struct {
 	page     *browser.Page
 	driver   *loop.Driver
 	lastCall time.Time
+	// replaced says that the client has yet to hear of a new browser.
+	replaced bool
 }
 
 const instructions = `These tools work a real Chrome. Begin with navigate. A page lists its elements as [ref] role "name": pass the ref, such as e7. ` +
@@ -46,6 +48,7 @@ const instructions = `These tools work a real Chrome. Begin with navigate. A pag
 
 // New returns a server for one client. Its page goes when the browser is closed.
 func New(config Config) *mcp.Server {
+	config.Settings.ApprovalTimeout = time.Second // Nobody can be asked, so what needs approval is denied.
 	s, text := &server{Config: config, turn: make(chan struct{}, 1)}, instructions
 	var secrets []string
 	for _, secret := range config.Page.Secrets {
@@ -101,7 +104,7 @@ func (s *server) openPage(ctx context.Context) error {
 		page.Close()
 		return err
 	}
-	s.chrome, s.page = chrome, page
+	s.chrome, s.page, s.replaced = chrome, page, s.page != nil
 	return nil
 }
 

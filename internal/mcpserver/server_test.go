@@ -112,7 +112,7 @@ func TestANewBrowserTakesOverWithNewRefs(t *testing.T) {
 	current.Close()
 	holds(t, c.call("click", fields{"ref": "e1"}), "FAILED", "starts a new one")
 	current = chrome
-	holds(t, c.call("navigate", fields{"url": site.URL}), `[e3] button "More"`)
+	holds(t, c.call("navigate", fields{"url": site.URL}), "this is a new one", `[e3] button "More"`)
 }
 
 func TestATaskReportsProgressAndSharesThePage(t *testing.T) {
@@ -120,13 +120,13 @@ func TestATaskReportsProgressAndSharesThePage(t *testing.T) {
 	c := connect(t, Config{}, `click {"ref":"<More>"}`, claim, claim, claim)
 	c.call("navigate", fields{"url": testsite.Serve(t, counter).URL})
 	var result loop.Result
-	text := c.call("run_task", fields{"task": "Count.", "expect": []string{"Count 1"}, "schema": fields{"type": "object"}})
+	text := c.call("run_task", fields{"task": "Count.", "expect": "Count 1", "schema": fields{"type": "object"}})
 	if err := json.Unmarshal([]byte(text), &result); err != nil || result.Status != loop.Succeeded || string(result.Output) != `{"count":1}` {
 		t.Fatalf("got %s", text)
 	}
 	holds(t, <-c.progress+<-c.progress, "Step 1: asking the model", `Step 1: Clicked button "More"`)
 	holds(t, c.call("observe", nil), "Count 1")
-	holds(t, c.call("run_task", fields{"task": "Count.", "expect": []string{"Count 2"}}), "FAILED", "claimed success")
+	holds(t, c.call("run_task", fields{"task": "Count.", "expect": "{text: [Count, Count 2]}"}), "FAILED", "claimed success")
 	holds(t, c.call("run_task", fields{"task": " "}), "FAILED", "empty")
 	holds(t, c.call("run_task", fields{"task": "Count.", "url": "file:///etc/passwd"}), "FAILED")
 }
@@ -160,4 +160,16 @@ func TestFlowsRunFromTheirFolderOrFromAText(t *testing.T) {
 	holds(t, c.call("run_flow", fields{"flow": text + "browser: {headers: {X-Pin: '${secret.PIN}'}}", "vars": vars}), "FAILED", "PIN may not go to 127.0.0.1")
 	holds(t, c.call("run_flow", fields{"path": "../count.yaml"}), "FAILED", "--flows")
 	holds(t, c.call("run_flow", fields{}), "FAILED", "either")
+}
+
+func TestWhatNeedsApprovalIsRefused(t *testing.T) {
+	site := testsite.Serve(t, counter)
+	c := connect(t, Config{Page: browser.PageOptions{Approve: []string{"More"}}}, `click {"ref":"<More>"}`)
+	c.call("navigate", fields{"url": site.URL})
+	holds(t, c.call("click", fields{"ref": "e1"}), "FAILED", "approval")
+	holds(t, c.call("run_task", fields{"task": "Count."}), "FAILED", "denied")
+	holds(t, c.call("run_flow", fields{"flow": "url: " + site.URL + "\ntimeout: 1s\nsteps: [click: More]"}), "FAILED", "approval")
+	if reports := site.Reports(); len(reports) > 0 {
+		t.Errorf("the page got %q", reports)
+	}
 }

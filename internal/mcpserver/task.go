@@ -18,7 +18,7 @@ import (
 type taskInput struct {
 	Task     string         `json:"task" jsonschema:"What to do, with all that is needed to do it."`
 	URL      string         `json:"url,omitempty" jsonschema:"The page to start on. Default: the current one."`
-	Expect   []string       `json:"expect,omitempty" jsonschema:"Texts that the page must show for a success."`
+	Expect   string         `json:"expect,omitempty" jsonschema:"A text that the page must show for a success, or a flow's checks such as {text: [Paid, Thanks], url: /done}."`
 	Schema   map[string]any `json:"schema,omitempty" jsonschema:"A JSON Schema for the output."`
 	MaxSteps int            `json:"max_steps,omitempty" jsonschema:"A limit below the server's own."`
 }
@@ -80,14 +80,11 @@ func (in taskInput) read() (task loop.Task, checks []flow.Check, err error) {
 			return task, nil, err
 		}
 	}
-	for _, text := range in.Expect {
-		check, err := flow.ParseCheck("expect", text)
-		if err != nil {
-			return task, nil, err
-		}
-		checks = append(checks, check)
+	if strings.TrimSpace(in.Expect) == "" {
+		return task, nil, nil
 	}
-	return task, checks, nil
+	check, err := flow.ParseCheck("expect", in.Expect)
+	return task, []flow.Check{check}, err
 }
 
 func newsOf(e loop.Event) string {

@@ -60,6 +60,8 @@ type Step struct {
 	// Removed and Added are lines of a change.
 	Removed, Added []string
 	Problems       []string
+	// Remarks are what happened while its calls ran.
+	Remarks []string
 	// Screenshot is a JPEG of the page: as the model saw it, or after a step that has no Seen.
 	Screenshot []byte
 }

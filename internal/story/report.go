@@ -11,7 +11,7 @@ import (
 
 // Shown returns the step for a report.
 func (s Step) Shown() report.Step {
-	shown := report.Step{At: fmt.Sprintf("Step %d · %d tokens", s.Number, s.Tokens), Title: s.Title(), Seconds: s.Seconds, Said: s.Said, Seen: s.Seen, Problems: s.Remarks}
+	shown := report.Step{At: fmt.Sprintf("Step %d · %d tokens", s.Number, s.Tokens), Title: s.Title(), Seconds: s.Seconds, Said: s.Said, Seen: s.Seen, Remarks: s.Remarks}
 	shown.Unfinished = !s.replied || slices.ContainsFunc(s.Calls, func(c loop.ToolCall) bool { return c.State == loop.ToolPending || c.State == loop.ToolRunning })
 	if s.Closing {
 		shown.Label = "closing call"

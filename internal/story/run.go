@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"webagent/internal/report"
+	"webagent/internal/untrusted"
 	"webagent/loop"
 	"webagent/planner"
 )
@@ -81,7 +82,7 @@ var pageTitle = regexp.MustCompile(`^<page url=".*?" title="(.+)">`)
 
 func (s Step) place() string {
 	if title := pageTitle.FindStringSubmatch(s.Seen); title != nil {
-		return title[1] + " · " + pathOf(s.URL)
+		return untrusted.Plain(title[1]) + " · " + pathOf(s.URL)
 	}
 	return pathOf(s.URL)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"webagent/fingerprint"
+	"webagent/internal/untrusted"
 	"webagent/loop"
 	"webagent/planner"
 )
@@ -126,7 +127,7 @@ func (t *teller) remark(e loop.Event) {
 		return
 	}
 	s := &t.steps[len(t.steps)-1]
-	if s.Remarks = append(s.Remarks, e.Text); e.Usage != nil {
+	if s.Remarks = append(s.Remarks, untrusted.Plain(e.Text)); e.Usage != nil {
 		s.Tokens += e.Usage.InputTokens + e.Usage.OutputTokens
 	}
 }
@@ -142,7 +143,7 @@ func (t *teller) add(s *Step, e loop.Event) {
 	case loop.Retrying:
 		s.Remarks = append(s.Remarks, e.Text)
 	case loop.QuestionPut:
-		s.Remarks = append(s.Remarks, e.Pending.Question)
+		s.Remarks = append(s.Remarks, untrusted.Plain(e.Pending.Question))
 	case loop.GuidanceGiven:
 		if t.closing = e.Guidance.Kind == planner.LastCall; !t.closing {
 			s.Guidance = append(s.Guidance, *e.Guidance)

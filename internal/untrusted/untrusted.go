@@ -44,5 +44,8 @@ func Escape(text string) string {
 	return refLookalike.ReplaceAllStringFunc(text, func(match string) string { return strings.Replace(match, "]", `\]`, 1) })
 }
 
+// Plain takes Escape's mark off a tag, for text that people read.
+func Plain(text string) string { return strings.ReplaceAll(text, "&lt;", "<") }
+
 // Quote is Escape within double quotes.
 func Quote(text string) string { return Escape(`"` + quoting.Replace(text) + `"`) }

@@ -52,7 +52,7 @@ function parse(html) {
 
 /** Replaces a part, and keeps the reader's place in it. @param {Element} old @param {Element} fresh */
 function replacePart(old, fresh) {
-  const focused = old.contains(document.activeElement) && document.activeElement?.id;
+  const focused = old.contains(document.activeElement) ? document.activeElement : null;
   const scrolled = [...old.querySelectorAll('[id]')].filter(each => each.scrollTop).map(each => ({ id: each.id, top: each.scrollTop }));
   for (const details of old.querySelectorAll('details[data-toggled]')) {
     const same = fresh.querySelector('details');
@@ -62,7 +62,7 @@ function replacePart(old, fresh) {
   arrived.set(old, fresh.innerHTML);
   old.replaceChildren(...fresh.childNodes);
   for (const { id, top } of scrolled) document.getElementById(id)?.scrollTo({ top });
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  if (focused) (document.getElementById(focused.id) ?? find('h1')).focus({ preventScroll: true });
 }
 
 /** @param {string} path @param {HTMLElement} view */
@@ -160,9 +160,13 @@ const forms = {
   filter: form => (location.hash = `#/runs?${new URLSearchParams(/** @type {Record<string, string>} */ (fieldsOf(form)))}`),
   start: async form => (location.hash = `#/runs/${(await (await post('v1/runs', fieldsOf(form))).json()).id}`),
   approve: (form, button) => post(form.dataset.to ?? '', { id: fieldsOf(form).question, approve: button.value === 'yes' }),
-  async send(form) {
+  send: form => post(form.dataset.to ?? '', fieldsOf(form)),
+  async add(form) {
+    // The API would take it for the answer.
+    if (find('#answer')) throw new Refusal(409, 'answer the question first.');
     await post(form.dataset.to ?? '', fieldsOf(form));
     form.reset();
+    find('#added').textContent = 'Sent. The model gets it with its next step.';
   },
   signIn(form) {
     // A header holds bytes, and the server compares them as UTF-8.
@@ -194,6 +198,8 @@ addEventListener('submit', async event => {
 
 addEventListener('click', event => {
   const target = /** @type {HTMLElement} */ (event.target);
+  // The next question's buttons may have come up under a double click.
+  if (event.detail > 1 && target.closest('.question')) event.preventDefault();
   target.closest('summary')?.parentElement?.toggleAttribute('data-toggled', true);
   if (target.closest('a')?.getAttribute('href') === location.hash) watch();
   if (target.dataset.file) download(target.dataset.file, target.textContent).catch(complain);
@@ -203,8 +209,10 @@ addEventListener('click', event => {
   }
 });
 
+addEventListener('input', event => /** @type {HTMLInputElement} */ (event.target).form?.querySelector('output')?.replaceChildren());
+
 addEventListener('keydown', event => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || /** @type {Element} */ (event.target).closest('input:not([type=checkbox]), textarea, select, .graph')) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || /** @type {Element} */ (event.target).matches('input:not([type=checkbox]), textarea, select, .graph')) return;
   find(`[aria-keyshortcuts="${CSS.escape(event.key)}"][href]`)?.click();
 });
 
