@@ -216,3 +216,17 @@ func TestAButtonThatTheTaskNamesIsPointedOutUntilItIsUsed(t *testing.T) {
 		testsite.Holds(t, reminded, want)
 	}
 }
+
+func TestAWarningStandsFromAChangeOfStrategyUntilThePageMoves(t *testing.T) {
+	dead, plan := calls(`click {"ref":"e1"}`), calls(`plan_update {"steps":[{"text":"Another way","status":"done"}]}`)
+	r := newRig(t, `<button>Export</button><button onclick="this.after('Exported')">Save</button>`, Config{},
+		dead, dead, dead, dead, plan, calls(`click {"ref":"e2"}`), done)
+	if _, err := r.Run(t.Context(), Task{Text: "Export it.", URL: r.site.URL}); err != nil {
+		t.Fatal(err)
+	}
+	var warned []bool
+	for _, request := range r.requests {
+		warned = append(warned, strings.Contains(request.Messages[len(request.Messages)-1].Text, `Nothing has moved since you clicked button "Export" 4 times`))
+	}
+	testsite.Holds(t, warned, "[false false false false false true false]")
+}

@@ -55,6 +55,9 @@ func (t *turn) lastMessage(page, extra string) string {
 	if reminder := t.reminder(); reminder != "" {
 		parts = append(parts, reminder)
 	}
+	if warning := t.standingWarning(); warning != "" {
+		parts = append(parts, warning)
+	}
 	for _, guidance := range t.due {
 		parts = append(parts, guidance.String())
 	}

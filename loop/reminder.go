@@ -2,10 +2,12 @@ package loop
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"webagent/internal/tokens"
 	"webagent/internal/untrusted"
+	"webagent/planner"
 )
 
 // reminderTokens is the longest task that is repeated after the page. Small models lose sight of it otherwise.
@@ -36,4 +38,19 @@ func (t *turn) reminder() string {
 		}
 	}
 	return text
+}
+
+// standingWarning keeps the evidence in sight after a change of strategy, whose guidance is shown once.
+// A model that answers it with a plan alone would otherwise take the plan for the deed.
+func (t *turn) standingWarning() string {
+	isChange := func(g planner.Guidance) bool { return g.Kind == planner.ChangeStrategy }
+	if !t.planner.Refusing() || slices.ContainsFunc(t.due, isChange) {
+		return ""
+	}
+	for _, g := range slices.Backward(t.result.Guidance) {
+		if isChange(g) {
+			return "Nothing has moved since you " + untrusted.Escape(strings.TrimSuffix(g.Evidence, ".")) + ". Only a different action can help. If there is none, the task has failed."
+		}
+	}
+	return ""
 }
