@@ -73,6 +73,9 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	} else if !o.Changed {
 		effects = append(effects, strings.TrimSpace("Nothing changed. "+a.hint))
 	}
+	if after.complaint != "" {
+		effects = append(effects, "The form does not accept "+untrusted.Escape(after.complaint)+".")
+	}
 	if len(o.Problems) > 0 {
 		effects = append(effects, "Problems: "+untrusted.Escape(strings.Join(o.Problems, "; "))+".")
 	}

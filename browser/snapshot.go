@@ -25,6 +25,7 @@ type snapshot struct {
 	Look       int64
 	Frames     []cdp.FrameID
 	Wrote      string
+	Complaint  string
 	Affected   bool
 	Cut        bool
 	Vanished   []string
@@ -71,6 +72,7 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 		seen.Look = seen.Look*31 + uint64(w.last.Look)
 		seen.affected = seen.affected || w.last.Affected
 		seen.wrote = cmp.Or(w.last.Wrote, seen.wrote)
+		seen.complaint = cmp.Or(w.last.Complaint, seen.complaint)
 		seen.vanished = append(seen.vanished, w.last.Vanished...)
 		for _, id := range w.last.Frames {
 			child := p.childWorld(id)

@@ -40,6 +40,24 @@ func TestTypeSaysWhenTheFieldHoldsSomethingElse(t *testing.T) {
 	f.fill("Level", "50").says(`now holds "10"`)
 }
 
+func TestAFormThatTheBrowserHoldsBackSaysWhy(t *testing.T) {
+	const form = `<form onsubmit="event.preventDefault(); report('sent')"><input aria-label=Name required><input aria-label=Code pattern=[0-9]+ value=x><button>Send</button></form>`
+	for name, html := range map[string]string{
+		"in the page":      form,
+		"in a shadow root": `<div><template shadowrootmode=open>` + form + `</template></div>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := open(t, html+`<button onclick="$('form')?.checkValidity()">Check quietly</button>`)
+			f.click("Check quietly").says("!does not accept")
+			for range 2 {
+				f.click("Send").says(`The form does not accept textbox "Name": "Please fill`, "!Code")
+			}
+			f.fill("Name", "Wren").says("!does not accept").click("Send").says(`does not accept textbox "Code"`)
+			f.fill("Code", "7").click("Send").says("!does not accept").reported("sent")
+		})
+	}
+}
+
 func TestTypeRefuses(t *testing.T) {
 	f := open(t, `<input type=date aria-label=Day><input aria-label=Fixed readonly><input aria-label=Off disabled><button onclick="report('hit')">Buy</button>`)
 	f.refused(Invalid, "YYYY-MM-DD")(f.Type(f.ctx, f.ref("Day"), "4 March", false))

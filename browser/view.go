@@ -51,6 +51,8 @@ type observation struct {
 	affected bool
 	vanished []string
 	wrote    string
+	// complaint names the field for which the browser held a form back, and why.
+	complaint string
 }
 
 type frameView struct {

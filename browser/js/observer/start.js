@@ -23,6 +23,7 @@ function snapshot(knownUnrest, wantsText) {
     frames: latest.frames,
     affected: effects > 0,
     wrote: actionWrote,
+    complaint: takeComplaint(),
     cut: latest.cut,
     vanished: takeVanishedMessages(before),
   };

@@ -114,6 +114,7 @@ class Surveyor {
 
   /** @type {(el: Element, key: number, mover: Mover, muted: boolean, depth: number, legible: boolean) => void} */
   children(el, key, mover, muted, depth, legible) {
+    if (el.shadowRoot) adoptShadow(el.shadowRoot); // The hook never hears of one that the HTML declares.
     /** @type {Map<string, {key: number, count: number, shape: number, muted: boolean}> | undefined} */
     let groups;
     let texts = 0;

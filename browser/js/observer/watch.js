@@ -11,11 +11,15 @@ let messages = [];
 const movedAt = new WeakMap();
 /** @type {Set<WeakRef<ShadowRoot>>} */
 const shadowRoots = new Set();
+/** @type {WeakSet<ShadowRoot>} */
+const adoptedRoots = new WeakSet();
 /** @type {Mover} The hook's latest answer. */
 let reportedMover = 'unknown';
 let actionMutations = 0;
 /** The last text that the action put on show, even if the same was there before. */
 let actionWrote = '';
+/** @type {Set<EventTarget | null>} The fields that failed the browser's own validation during the action. */
+const invalidFields = new Set();
 let surveyTimer = 0;
 
 const mutations = new MutationObserver(noteMutations);
@@ -25,6 +29,7 @@ function watchRoot(root) {
   outdateSurvey();
   mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   root.addEventListener('scroll', noteScroll, { capture: true, passive: true });
+  root.addEventListener('invalid', noteInvalid, true);
 }
 
 /** @type {Document | undefined} */
@@ -37,6 +42,8 @@ function followDocument() {
 
 /** @param {ShadowRoot} root */
 function adoptShadow(root) {
+  if (adoptedRoots.has(root)) return;
+  adoptedRoots.add(root);
   if (root.mode === 'closed') closedRoots.set(root.host, root);
   shadowRoots.add(new WeakRef(root));
   watchGates(root);
@@ -51,6 +58,19 @@ function noteScroll({ target }) {
     outdateSurvey();
   }
   if (!armed) movedAt.set(pane, performance.now());
+}
+
+/** @param {Event} event */
+function noteInvalid({ target }) {
+  if (armed) invalidFields.add(target);
+}
+
+/** What the browser says in a bubble, which is in no DOM, when it holds a form back. It puts the focus on that field. */
+function takeComplaint() {
+  const field = /** @type {HTMLInputElement} */ (focusedElement());
+  const message = invalidFields.has(field) && field.validationMessage;
+  invalidFields.clear();
+  return message ? `${mention(field)}: ${JSON.stringify(clip(fold(message), MESSAGE_LENGTH))}` : '';
 }
 
 function collectMutations() {
