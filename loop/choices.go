@@ -15,6 +15,7 @@ var (
 	textRoles    = fieldRoles[:3]
 	listRoles    = []string{"combobox", "listbox"}
 	givenAddress = regexp.MustCompile(`(https?://[\w.:-]+|\b[\w-]+(\.[\w-]+)*\.[a-z]{2,}\b)(/\S*[\w/])?`)
+	mailAddress  = regexp.MustCompile(`(^|[\s("'<,])[\w.+-]+@[\w.-]+`)
 	partialView  = regexp.MustCompile(`\n\((More:|There is a little more|The screen holds more)|\] scrollable|…`)
 	nativeList   = regexp.MustCompile(`\[(e\d+)\] combobox [^[\n]* options="`)
 	shownRef     = regexp.MustCompile(`\[(e\d+)\] `)
@@ -52,7 +53,7 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 		}
 	}
 	// Offered a count, a button or any address, they fill it in at random.
-	given := givenAddress.FindAllString(strings.Join(append([]string{t.job.task.Text}, t.inputs...), " "), -1)
+	given := addressesIn(strings.Join(append([]string{t.job.task.Text}, t.inputs...), " "))
 	if len(t.view.Elements) == 0 && t.job.task.URL != "" {
 		given = append(given, t.job.task.URL) // The way out of a dead end.
 	}
@@ -64,6 +65,11 @@ func (t *turn) choicesFor(each tool) map[string][]string {
 		choices["id"] = nil
 	}
 	return choices
+}
+
+// addressesIn leaves out the two halves of an email address, which look like hosts.
+func addressesIn(task string) []string {
+	return givenAddress.FindAllString(mailAddress.ReplaceAllString(task, " "), -1)
 }
 
 var notInLabel = regexp.MustCompile(`[\s"\\[\]<>\pC]+`)

@@ -192,6 +192,11 @@ func TestChoicesFollowThePageAndTheLatestFind(t *testing.T) {
 	}
 }
 
+func TestAnEmailAddressIsNoPlaceToGo(t *testing.T) {
+	task := `Remove sales.desk@team.test and "a+b@mail.test" at admin.test/team, then see https://blog.test/@news.`
+	testsite.Holds(t, addressesIn(task), "[admin.test/team https://blog.test/@news]")
+}
+
 func TestSearchingIsPointlessOnlyWhenTheViewIsWhole(t *testing.T) {
 	for html, want := range map[string]bool{stepper: true, stepper + `<p style="margin-top:5000px">Far`: false} {
 		r := newRig(t, html, Config{}, done)

@@ -62,7 +62,7 @@ var advice = map[fingerprint.Pattern]string{
 
 func (p *Planner) ladderGuidance(v fingerprint.Verdict, available []string) Guidance {
 	g := Guidance{Pattern: v.Pattern, Evidence: v.Evidence, Message: "You " + strings.TrimSuffix(v.Evidence, ".") + ". "}
-	nudge, giveUp, stop := " Call done only if the page shows that the task is complete.", " If there is none, call done with success false and say what is in the way.", "The run is being stopped."
+	nudge, giveUp, stop := " Call done only if the page shows that the task is complete, or that it is not allowed.", " If there is none, call done with success false and say what is in the way.", "The run is being stopped."
 	if p.config.NoDone {
 		nudge, giveUp, stop = "", " If there is none, tell the user what is in the way.", "Stop, and tell the user what is in the way."
 	}
