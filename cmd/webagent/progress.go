@@ -82,7 +82,7 @@ func (p *progress) show(e loop.Event) {
 		p.conclude(*e.Result)
 	case loop.QuestionPut:
 		p.busy("")
-		question := e.Pending.Question
+		question := untrusted.Plain(e.Pending.Question)
 		if e.Pending.YesOrNo {
 			question += " [y/N]"
 		}

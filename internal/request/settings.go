@@ -17,7 +17,7 @@ import (
 // Agent holds the agent's limits and options.
 type Agent struct {
 	MaxSteps        int      `json:"max_steps,omitempty" minimum:"1" maximum:"10000" doc:"Limit on the model's replies. Default: 50."`
-	MaxTime         Duration `json:"max_time,omitempty" doc:"Limit on the time from the start. Default: 1h."`
+	MaxTime         Duration `json:"max_time,omitempty" doc:"Limit on the time from the start. Default, also for 0s: 1h."`
 	MaxTokens       int      `json:"max_tokens,omitempty" minimum:"0" doc:"Limit on input and output tokens together."`
 	ContextWindow   int      `json:"context_window,omitempty" minimum:"3000" maximum:"10000000" doc:"The model's size in tokens. Default: the server's setting."`
 	Flash           bool     `json:"flash,omitempty" doc:"Turn planning off."`

@@ -123,7 +123,7 @@ func (t *teller) take(e loop.Event) {
 // remark goes to the latest step: a subtask is part of it, and the observer speaks of it.
 func (t *teller) remark(e loop.Event) {
 	if len(t.steps) == 0 {
-		t.early = append(t.early, e.Text)
+		t.early = append(t.early, untrusted.Plain(e.Text))
 		return
 	}
 	s := &t.steps[len(t.steps)-1]

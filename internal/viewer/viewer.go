@@ -13,6 +13,7 @@ import (
 
 	"webagent/internal/report"
 	"webagent/internal/story"
+	"webagent/internal/untrusted"
 	"webagent/loop"
 )
 
@@ -49,6 +50,7 @@ func Assets() map[string]Asset {
 var views = sync.OnceValue(func() *template.Template {
 	return template.Must(report.Templates().Funcs(template.FuncMap{
 		"outcome": story.Outcome,
+		"plain":   untrusted.Plain,
 		"words":   func(status loop.Status) string { return strings.ReplaceAll(string(status), "_", " ") },
 	}).ParseFS(sources, "pages/*.html"))
 })
