@@ -168,6 +168,10 @@ func (p *Page) onFrameEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	})
 	devtools.On(e, page.LifecycleEvent, func(e *page.EventLifecycleEvent) {
 		with(e.FrameID, func(f *frame) {
+			// Chrome does not hold a sandboxed srcdoc frame for us. If it commits first, only this replayed event tells.
+			if e.Name == "commit" && f.navigating && e.LoaderID == f.loader {
+				f.navigating, f.parsing, f.loading = false, true, true
+			}
 			f.parsing = f.parsing && e.Name != "DOMContentLoaded" && e.Name != "load"
 			f.loading = f.loading && e.Name != "load"
 		})
