@@ -9,6 +9,7 @@ import (
 )
 
 // Select chooses an option, by its text, from a native list or a custom dropdown.
+// In a native list that takes several choices it adds to them, and an empty text clears them.
 func (p *Page) Select(ctx context.Context, ref, option string) (Outcome, error) {
 	return p.choose(ctx, ref, option, false)
 }
@@ -28,7 +29,7 @@ func (p *Page) choose(ctx context.Context, ref, option string, exact bool) (Outc
 			return err
 		}
 		if f.Kind == "select" {
-			return p.chooseNative(ctx, a, option, exact)
+			return p.chooseNative(ctx, a, f, option, exact)
 		}
 		// Opening a list takes a click, which on anything else could buy or delete something.
 		if !f.Opens {
@@ -38,7 +39,7 @@ func (p *Page) choose(ctx context.Context, ref, option string, exact bool) (Outc
 	})
 }
 
-func (p *Page) chooseNative(ctx context.Context, a *action, option string, exact bool) error {
+func (p *Page) chooseNative(ctx context.Context, a *action, f field, option string, exact bool) error {
 	r := a.target
 	if _, err := p.reach(ctx, r, false); err != nil {
 		return err
@@ -46,22 +47,43 @@ func (p *Page) chooseNative(ctx context.Context, a *action, option string, exact
 	if _, err := p.permit(ctx, r.world, "select", "option", r.Ref, option); err != nil {
 		return err
 	}
+	if f.Several && option == "" {
+		return p.clearChoices(ctx, a)
+	}
 	// On macOS an arrow key opens the list instead of moving in it.
-	choice, err := call[struct{ Label, Key string }](ctx, p, r.world, "beginChoice", r.Ref, option, exact, runtime.GOOS != "darwin")
+	choice, err := call[struct {
+		Label, Key string
+		Joins      bool
+	}](ctx, p, r.world, "beginChoice", r.Ref, option, exact, runtime.GOOS != "darwin")
 	if err != nil {
 		return err
 	}
 	a.did, a.option = fmt.Sprintf("Selected %s in %s", untrusted.Quote(choice.Label), r), choice.Label
+	if choice.Joins {
+		a.notes = append(a.notes, `The list keeps its earlier choices. To clear them, select the option "".`)
+	}
 	if choice.Key != "" {
 		if err := p.pressNamed(ctx, choice.Key); err != nil || p.isNavigating() {
 			return err
 		}
 	}
 	held, err := call[*string](ctx, p, r.world, "finishChoice")
+	a.listShows(held)
+	return err
+}
+
+func (p *Page) clearChoices(ctx context.Context, a *action) error {
+	a.did = "Cleared " + a.target.String()
+	held, err := call[*string](ctx, p, a.target.world, "clearChoices", a.target.Ref)
+	a.listShows(held)
+	return err
+}
+
+// listShows takes what a list holds if the page has undone the action.
+func (a *action) listShows(held *string) {
 	if a.plain = held == nil; held != nil {
 		a.differ("But the list now shows " + untrusted.Quote(*held) + ".")
 	}
-	return err
 }
 
 func (p *Page) chooseCustom(ctx context.Context, a *action, f field, option string, exact bool) error {

@@ -27,6 +27,7 @@ type field struct {
 	Kind      string
 	Multiline bool
 	Opens     bool // Whether it looks like the button of a dropdown.
+	Several   bool // Whether it is a native list that takes several choices.
 }
 
 func (p *Page) fieldOf(ctx context.Context, r referent) (field, error) {
@@ -86,7 +87,7 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 	r := a.target
 	switch f.Kind {
 	case "select":
-		return p.chooseNative(ctx, a, text, false)
+		return p.chooseNative(ctx, a, f, text, false)
 	case "file":
 		return refuse(Invalid, "%s takes a file: use upload.", r)
 	case "readonly":

@@ -115,6 +115,18 @@ func TestSelectNative(t *testing.T) {
 	f.ok(f.Select(f.ctx, f.ref("Locked"), "y")).says(`now shows "x"`).reported("ltrue", "strue", "b")
 }
 
+func TestAListOfSeveralChoicesIsAddedToAndCleared(t *testing.T) {
+	f := open(t, `<select multiple aria-label=Tags onchange="report('tags:' + [...this.selectedOptions].map(o => o.value))"><option>a<option>b</select>
+		<select multiple aria-label=Locked onchange="this.value = 'x'"><option selected>x<option>y</select>`)
+	pick := func(list, option string) *fixture { return f.ok(f.Select(f.ctx, f.ref(list), option)) }
+	pick("Tags", "a").says("!earlier choices")
+	pick("Tags", "b").says("earlier choices")
+	pick("Tags", "").says("Cleared")
+	pick("Tags", "")
+	pick("Tags", "b").says("!earlier choices")
+	pick("Locked", "").says(`now shows "x"`).reported("tags:a", "tags:a,b", "tags:", "tags:b")
+}
+
 func TestSelectCustom(t *testing.T) {
 	f := open(t, `<p>Oslo</p><div role=combobox aria-label=City onclick="setTimeout(() => $('ul').hidden = false, 80)">Choose</div>
 		<ul hidden onclick="report(event.target.textContent); this.hidden = true"><li>Bergen<li>Oslo</ul>

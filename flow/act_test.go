@@ -11,13 +11,14 @@ import (
 func TestFieldsTakeValuesAsTyped(t *testing.T) {
 	r := newRig(t, `<form onsubmit="report(new URLSearchParams(new FormData(this))); return false">
 		<label>Code <input name=c></label><input name=v placeholder=Version><label>Answer <textarea name=a></textarea></label>
-		<label>Size <select name=s><option>Small<option>Large<option>Extra large</select></label>
+		<label>Size <select name=s><option>Small<option>Large<option>Extra large</select></label><label>Tags <select name=t multiple><option selected>Old</select></label>
 		<label><input type=checkbox name=g>Gift</label><label><input type=checkbox name=n checked>News</label><button>Send</button></form>`)
 	r.passes(start + `
 - fill: {label: Code, value: 007}
 - fill: {label: Version, value: 1.10}
 - fill: {label: Answer, value: no}
 - select: {label: Size, option: Large}
+- select: {label: Tags, option: ""}
 - check: Gift
 - check: Gift
 - uncheck: News

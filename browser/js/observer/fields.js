@@ -1,4 +1,4 @@
-// The in-page half of typing, choosing and uploading. The keys themselves come from the browser.
+// The in-page half of typing and uploading. The keys themselves come from the browser.
 
 /** @type {Element | null} The field that keys are going to. */
 let typingInto = null;
@@ -18,11 +18,11 @@ function fieldIn(el) {
 /** @param {string} ref */
 const describeField = ref => ({ ...fieldKind(fieldIn(resolve(ref))), origin: window.origin });
 
-/** @type {(el: Element) => {kind: string, multiline?: boolean, opens?: boolean}} How the element takes a value. */
+/** @type {(el: Element) => {kind: string, multiline?: boolean, opens?: boolean, several?: boolean}} How the element takes a value. */
 function fieldKind(el) {
   const multiline = !(el instanceof HTMLInputElement);
   if (isDisabled(el)) throw new Refusal('disabled', `${mention(el)} is disabled. Something else on the page must be done first.`);
-  if (el instanceof HTMLSelectElement) return { kind: 'select', multiline };
+  if (el instanceof HTMLSelectElement) return { kind: 'select', multiline, several: el.multiple };
   if (isSegmented(el)) return { kind: 'segments' };
   if (el instanceof HTMLInputElement) {
     if (el.type === 'file') return { kind: 'file', multiline };
@@ -148,103 +148,8 @@ function focusRef(ref) {
   if (!within(focusBefore, el)) throw new Refusal('invalid', `${mention(el)} does not take the focus. Click it, or press the key without a ref.`);
 }
 
-/**
- * @template T
- * @param {T[]} options
- * @param {(option: T) => string[]} textsOf
- * @param {string} text
- * @param {boolean} exact
- * @returns {T[]} The exact matches, or else those that hold the text.
- */
-function matchOptions(options, textsOf, text, exact) {
-  const wanted = fold(text).toLowerCase();
-  const [head, tail] = wanted.split('…'); // As the view shortens a long label.
-  /** @type {((texts: string[]) => boolean)[]} */
-  const tests = [
-    ([label]) => label === wanted,
-    texts => texts.includes(wanted),
-    ([label]) => !exact && wanted !== '' && (wordsOf(wanted).test(label) || (tail !== undefined && label.startsWith(head) && label.endsWith(tail))),
-  ];
-  const texts = options.map(option => textsOf(option).map(each => fold(each).toLowerCase()));
-  for (const test of tests) {
-    const found = options.filter((_, i) => test(texts[i]));
-    if (found.length) return test === tests[2] ? found : found.slice(0, 1);
-  }
-  return [];
-}
-
-/** @type {(text: string, found: string[], all: string) => Refusal} */
-const noSuchOption = (text, found, all) => new Refusal('invalid', found.length
-  ? `Several options hold ${JSON.stringify(text)}: ${found.slice(0, 10).join(' | ')}. Give one in full.`
-  : `There is no option ${JSON.stringify(text)}. ${all ? 'The options: ' + all : 'No list of options opened.'}`);
-
-/** @type {{select: HTMLSelectElement, option: HTMLOptionElement, changed: boolean} | null} */
-let choice = null;
-
-/**
- * Moves a native list to the option next to the wanted one, so that one real arrow key makes the choice.
- * @type {(ref: string, text: string, exact: boolean, byKey: boolean) => {label: string, key: string}}
- */
-function beginChoice(ref, text, exact, byKey) {
-  const select = /** @type {HTMLSelectElement} */ (fieldIn(resolve(ref)));
-  const options = [...select.options].filter(option => !option.matches(':disabled') && !option.hidden);
-  const found = matchOptions(options, option => [option.label, option.value], text, exact);
-  if (found.length !== 1) throw noSuchOption(text, found.map(option => option.label), optionList(select));
-  const [option] = found;
-  const mine = (choice = { select, option, changed: option.selected });
-  typingInto = select;
-  select.focus({ preventScroll: true });
-  const at = options.indexOf(option);
-  const neighbour = options[at - 1] ?? options[at + 1];
-  if (option.selected || !byKey || select.multiple || !neighbour || focusedElement() !== select) return { label: fold(option.label), key: '' };
-  neighbour.selected = true;
-  select.addEventListener('input', () => (mine.changed = option.selected), { once: true, capture: true });
-  select.addEventListener('change', () => (mine.changed ||= option.selected), { once: true, capture: true });
-  return { label: fold(option.label), key: at ? 'ArrowDown' : 'ArrowUp' };
-}
-
-/** @returns {string | null} Makes the choice directly if no key did, and gives what the list shows if the page undid it. */
-function finishChoice() {
-  if (!choice?.select.isConnected) return null;
-  const { select, option, changed } = choice;
-  choice = null;
-  if (!changed) {
-    option.selected = true;
-    announceChange(select);
-  }
-  return option.selected || !option.isConnected ? null : valueOf(select);
-}
-
 /** @returns {string} */
 function movedFocus() {
   const el = focusedElement();
   return el && el !== focusBefore && el !== document.body && !frameIds.has(el) && document.hasFocus() ? mention(el) : '';
-}
-
-/** @type {WeakSet<Element>} */
-let offeredBefore = new WeakSet();
-
-/** @returns {Element[]} */
-const shownControls = () => new LineWriter(EVERYWHERE).write().flatMap(line => {
-  const controls = line.parts.flatMap(part => (typeof part === 'string' ? [] : part.el));
-  return controls.length ? controls : line.owner;
-});
-
-/** @type {(ref: string) => boolean} Notes what is shown, and says whether the custom list still has to be opened. */
-function beforeOpening(ref) {
-  const el = resolve(ref);
-  offeredBefore = new WeakSet(shownControls());
-  return el.getAttribute('aria-expanded') !== 'true' && declaredRole(el) !== 'listbox';
-}
-
-/** @type {(text: string, exact: boolean) => Described} The option of a custom list: one that says so, or that has just appeared. */
-function findOption(text, exact) {
-  const shown = shownControls();
-  const declared = shown.filter(el => /^(option|menuitem|treeitem)/.test(declaredRole(el)));
-  const options = [...new Set([...shown.filter(el => !offeredBefore.has(el)), ...declared])];
-  /** @type {(el: Element) => string} */
-  const label = el => nameOf(el, roleOf(el));
-  const found = matchOptions(options, el => [label(el), visibleText(el, NAME_LENGTH)], text, exact);
-  if (found.length !== 1) throw noSuchOption(text, found.map(label), options.slice(0, LISTED_OPTIONS).map(label).join(' | '));
-  return describe(found[0]);
 }

@@ -33,7 +33,8 @@ function snapshot(knownUnrest, wantsText) {
 const calls = {
   snapshot, view, find, read, pageText, locate, inspect, shows, nextChange, settle,
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing,
-  describeField, selectContent, readBack, setValue, sliderValue, focusRef, movedFocus, beginChoice, finishChoice, beforeOpening, findOption,
+  describeField, selectContent, readBack, setValue, sliderValue, focusRef, movedFocus,
+  clearChoices, beginChoice, finishChoice, beforeOpening, findOption,
   splitForSegments, focusSegment, pasteLines, newSelection,
   chooseScroller, finishScroll, drawMarks, clearMarks,
   insertSecret, drawnText, drawCovers, clearCovers, findGate, openGate,
