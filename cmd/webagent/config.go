@@ -82,13 +82,20 @@ func readConfig(path string, root *cobra.Command) (common settings, sections map
 	}
 	common, sections = settings{}, map[string]settings{}
 	for _, name := range slices.Sorted(maps.Keys(top)) {
-		if !top[name].IsMap() {
+		if top[name].IsBlank() && isSectionOnly(root, name) {
+			continue // All its lines are commented out.
+		} else if !top[name].IsMap() {
 			common[name] = top[name]
 		} else if sections[name], err = readSection(root, name, top[name]); err != nil {
 			return nil, nil, err
 		}
 	}
 	return common, sections, common.check(root)
+}
+
+// isSectionOnly reports whether name is a command's and no flag's: memory is both.
+func isSectionOnly(root *cobra.Command, name string) bool {
+	return slices.ContainsFunc(root.Commands(), func(cmd *cobra.Command) bool { return cmd.Name() == name }) && !slices.Contains(flagNames(root), name)
 }
 
 func readSection(root *cobra.Command, name string, written yamlfile.Raw) (section settings, err error) {
@@ -128,6 +135,8 @@ func (s settings) check(cmd *cobra.Command) error {
 			return at.Errorf("keys and tokens are not read from this file: set OPENAI_API_KEY, WEBAGENT_TOKEN or WEBAGENT_KEY")
 		case !slices.Contains(known, name):
 			return at.Errorf("%s has no setting %q: %s", cmd.CommandPath(), name, spelling.Advice(name, known))
+		case s[name].IsBlank():
+			return s[name].Decode(name, new(string))
 		}
 	}
 	return nil

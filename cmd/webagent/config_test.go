@@ -27,7 +27,9 @@ func TestAFaultInTheConfigFileIsNamed(t *testing.T) {
 	b := newBench(t)
 	for text, want := range map[string]string{
 		"# Nothing yet\n":             "absent.jsonl",
-		"run:\n  # flash: true\n":     "c.yaml:1: run has no value",
+		"run:\n  # flash: true\n":     "absent.jsonl",
+		"run:\n  flash:\n":            "c.yaml:2: flash has no value",
+		"memory:\n":                   "c.yaml:1: memory has no value",
 		"\nmodek: x":                  `c.yaml:2: webagent has no setting "modek": did you mean model`,
 		"serve:\n  max-steps: 3":      `c.yaml:2: webagent serve has no setting "max-steps"`,
 		"rnu:\n  flash: true":         `there is no command "rnu"`,

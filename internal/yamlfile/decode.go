@@ -41,7 +41,7 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, f field) error {
 	case isBlank(node) && into.Kind() == reflect.Bool:
 		into.SetBool(true)
 		return nil
-	case isBlank(node):
+	case isBlank(node) && !f.mayBeBlank:
 		return d.at(node).Errorf(`%s has no value: give one, and put it in quotes if it is empty or begins with # or &`, f.key)
 	}
 	if into.Type() == rawType {
@@ -128,7 +128,7 @@ func (d *decoder) table(node *yaml.Node, into reflect.Value, f field) error {
 	into.Set(reflect.MakeMap(into.Type()))
 	return d.eachPair(node, strings.ToLower, func(key, value *yaml.Node) error {
 		item := reflect.New(into.Type().Elem()).Elem()
-		err := d.decode(value, item, field{key: key.Value})
+		err := d.decode(value, item, field{key: key.Value, mayBeBlank: item.Type() == rawType})
 		into.SetMapIndex(reflect.ValueOf(key.Value), item)
 		return err
 	})

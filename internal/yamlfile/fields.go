@@ -61,6 +61,7 @@ var (
 type field struct {
 	key, doc        string
 	required, short bool
+	mayBeBlank      bool
 	enum            []string
 	index           []int
 	typ             reflect.Type

@@ -23,6 +23,9 @@ func (r Raw) IsText() bool { return r.node.Kind == yaml.ScalarNode }
 // IsMap reports whether it has names with values.
 func (r Raw) IsMap() bool { return r.node.Kind == yaml.MappingNode }
 
+// IsBlank reports whether nothing follows its key, which only an entry of a map of Raws may be.
+func (r Raw) IsBlank() bool { return isBlank(r.node) }
+
 // Decode reads it into what into points to. key names it in errors.
 func (r Raw) Decode(key string, into any) error {
 	return (&decoder{file: r.At.File}).decode(r.node, reflect.ValueOf(into).Elem(), field{key: key})
