@@ -33,6 +33,14 @@ func TestRunPrintsProgressAndTheAnswer(t *testing.T) {
 	}
 }
 
+func TestASubtaskIsToldOnceUnderItsStep(t *testing.T) {
+	b := newBench(t, `delegate {"subtasks":[{"task":"Count."}]}`, done, done)
+	told := b.command("run", "Count.", "--url", testsite.Serve(t, counter).URL, "--delegate").exits(0).stderr.String()
+	if holds(t, told, "  1  Subtask 1 begins"); strings.Count(told, "Subtask 1 ended") != 1 {
+		t.Errorf("got %s", told)
+	}
+}
+
 func TestAStuckRunDiagnosesAsItRan(t *testing.T) {
 	b := newBench(t, slices.Concat([]string{more}, slices.Repeat([]string{`click {"ref":"<Dead[2J>"}`}, 4), []string{done})...)
 	var result, diagnosis loop.Result

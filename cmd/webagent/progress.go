@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -127,13 +128,15 @@ func (p *progress) narrate(e loop.Event) {
 	case loop.Retrying:
 		p.print(warning, "     %s", e.Text)
 	case loop.Remarked:
-		p.print(faint, "     %s", tokens.Shorten(untrusted.Plain(e.Text), 80))
+		p.print(faint, "%s%s", p.margin(e.Step), tokens.Shorten(untrusted.Plain(e.Text), 80))
 	case loop.Compacted:
 		p.print(faint, "     Shortened the conversation from about %d to %d tokens", e.Compaction.Before, e.Compaction.After)
 	case loop.InputJoined:
 		p.print(faint, "     Passed on: %s", tokens.Shorten(e.Text, 40))
 	}
 }
+
+var toldByOtherEvents = []string{"plan_update", "done", "ask", "delegate"}
 
 func (p *progress) narrateCall(step int, call *loop.ToolCall) {
 	var args struct{ Text, Ref string }
@@ -144,7 +147,7 @@ func (p *progress) narrateCall(step int, call *loop.ToolCall) {
 		p.busy(fmt.Sprintf("Step %d: working", step))
 	case call.State == loop.ToolFailed:
 		p.print(bad, "%s%s: %s", p.margin(step), strings.TrimSpace(call.Name+" "+args.Ref), tokens.Shorten(strings.TrimPrefix(summary, "Error: "), 80))
-	case call.State != loop.ToolCompleted || call.Name == "plan_update" || call.Name == "done" || call.Name == "ask":
+	case call.State != loop.ToolCompleted || slices.Contains(toldByOtherEvents, call.Name):
 	case call.Name == "note":
 		p.print(normal, "%sNoted: %s", p.margin(step), tokens.Shorten(args.Text, 60))
 	case call.Name == "find":
