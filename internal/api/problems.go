@@ -90,6 +90,8 @@ func plainly(message string) string {
 	switch {
 	case message == "unexpected property":
 		return "there is no such field: /openapi.json lists them"
+	case message == "expected length >= 1":
+		return "it is empty: fill it in"
 	case strings.HasPrefix(message, "invalid character"), strings.HasPrefix(message, "unexpected end of JSON"):
 		return "this is not JSON: check its quotes, commas and brackets"
 	case strings.HasPrefix(message, "json: cannot unmarshal number"):

@@ -43,6 +43,7 @@ func TestAProblemNamesItsFieldAndEchoesNoSecret(t *testing.T) {
 		holds(t, fmt.Sprint(reply), `"location":"body.`+field+`"`, `"status":422`, "application/problem+json", "!planted")
 	}
 	holds(t, strict.Expect(400, "POST /v1/runs", `{"secrets": {"A": {"value": planted}}}`).Body, "not JSON", "!planted", "!'p'")
+	holds(t, strict.Expect(422, "POST /v1/runs", fields{"task": ""}).Body, "task: it is empty")
 	holds(t, strict.Expect(422, "GET /v1/runs?state=queued", nil).Body, "query.state")
 	holds(t, strict.Expect(422, "POST /v1/runs?wait=NaN", fields{"task": "a"}).Body, "query.wait")
 	holds(t, strict.Expect(405, "PUT /v1/runs", nil).Body, "POST")
