@@ -10,6 +10,7 @@ import urllib.request
 from browser_use import Agent, BrowserSession, ChatOpenAI
 
 PATIENCE = 3600  # A model on a CPU takes minutes for a step.
+REPLY_TOKENS = 1024  # The limit on webagent's replies too. A small model may otherwise repeat itself for half an hour.
 
 
 def episode(origin: str) -> dict:
@@ -41,6 +42,7 @@ async def main(chrome: str, origin: str, path: str, seed: str, max_steps: str, m
             temperature=None,
             frequency_penalty=None,
             seed=int(seed),
+            max_completion_tokens=REPLY_TOKENS,
             timeout=PATIENCE,
         )
         agent = Agent(
