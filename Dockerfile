@@ -4,11 +4,11 @@ WORKDIR /source
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -o /webagent ./cmd/webagent
+RUN CGO_ENABLED=0 go build -trimpath -tags nomsgpack -ldflags '-s -w' -o /webagent ./cmd/webagent
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-	&& apt-get install -y --no-install-recommends ca-certificates chromium fonts-liberation tini \
+	&& apt-get install -y --no-install-recommends ca-certificates chromium chromium-sandbox fonts-liberation tini \
 	&& rm -rf /var/lib/apt/lists/* \
 	&& useradd --create-home webagent \
 	&& install -d -o webagent /data

@@ -32,6 +32,9 @@ type Options struct {
 	Headed bool
 	// CDPURL is the DevTools address (http or ws) of a running Chrome to use instead of starting one.
 	CDPURL string
+	// NoSandbox starts Chrome without its sandbox, for a system that cannot give it one. A hostile page then has
+	// one defence fewer to get past. As root, Chrome has no sandbox in any case.
+	NoSandbox bool
 }
 
 // Browser is one Chrome. It is safe for concurrent use.
@@ -40,6 +43,7 @@ type Browser struct {
 	root      *devtools.Session
 	process   *child.Process // Nil for a Chrome that runs elsewhere.
 	scratch   string
+	snap      string // The snap that Chrome is installed as, if any.
 	version   string
 	userAgent string
 

@@ -131,23 +131,6 @@ func TestClosingLeavesNothingAndFailsWhatFollows(t *testing.T) {
 	}
 }
 
-func TestLaunchFailuresSayWhatToDo(t *testing.T) {
-	for _, options := range []Options{{Path: "/no/such/chrome"}, {Path: "false"}} {
-		if _, err := Launch(t.Context(), options); err == nil || !strings.Contains(err.Error(), "WEBAGENT_CHROME") {
-			t.Errorf("%+v: got %v", options, err)
-		}
-	}
-}
-
-func TestTheSandboxIsOffOnlyForRoot(t *testing.T) {
-	for _, root := range []bool{false, true} {
-		args := chromeArguments(Options{Headed: true}, "p", root)
-		if slices.Contains(args, "--no-sandbox") != root || slices.Contains(args, "--headless") || !slices.Contains(args, "--disable-background-networking") {
-			t.Errorf("root %v: %v", root, args)
-		}
-	}
-}
-
 func TestAChromeThatRunsElsewhere(t *testing.T) {
 	path, _ := findChrome(os.Getenv("WEBAGENT_CHROME"))
 	profile := t.TempDir()

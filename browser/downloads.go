@@ -26,7 +26,7 @@ type download struct {
 
 func (p *Page) acceptDownloads(ctx context.Context) (err error) {
 	params := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: p.id, EventsEnabled: new(true)}
-	if p.options.Downloads != "" && p.browser.process != nil {
+	if p.options.Downloads != "" && p.browser.whyNoFiles() == "" {
 		if p.inbox, err = os.MkdirTemp(p.browser.scratch, "downloads-"); err != nil {
 			return err
 		}
@@ -88,7 +88,9 @@ func (p *Page) keepDownloads() {
 	})
 	for id, d := range ended {
 		var note string
-		if p.inbox == "" {
+		if why := p.browser.whyNoFiles(); why != "" && p.options.Downloads != "" {
+			note = "The page offered " + untrusted.Quote(d.name) + ", but it cannot be kept: " + why + "."
+		} else if p.inbox == "" {
 			note = "The page offered " + untrusted.Quote(d.name) + ", but downloads are not kept in this run."
 		} else if d.state != cdpbrowser.DownloadProgressStateCompleted {
 			note = "The download of " + untrusted.Quote(d.name) + " failed."
@@ -110,11 +112,16 @@ func keepFile(from, folder, name string) (string, error) {
 	if err := os.MkdirAll(folder, 0o750); err != nil {
 		return "", err
 	}
+	defer os.Remove(from)
+	return copyFile(from, folder, name)
+}
+
+// copyFile numbers the name if it is taken.
+func copyFile(from, folder, name string) (string, error) {
 	source, err := os.Open(from)
 	if err != nil {
 		return "", err
 	}
-	defer os.Remove(from)
 	defer source.Close()
 	extension := filepath.Ext(name)
 	for n, free := 2, name; ; n++ {

@@ -1,13 +1,11 @@
 package browser
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/chromedp/chromedp"
 
@@ -65,7 +63,7 @@ func findChrome(path string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("there is no browser to run at %q: point --chrome or WEBAGENT_CHROME at Chrome or Chromium", path)
 		}
-		return found, nil
+		return filepath.Abs(found) // Chrome starts in another folder.
 	}
 	for _, name := range chromeNames {
 		if found, err := exec.LookPath(os.ExpandEnv(name)); err == nil {
@@ -80,8 +78,8 @@ func chromeArguments(options Options, profile string, root bool) []string {
 	if !options.Headed {
 		args = append(args, headlessFlags...)
 	}
-	if root {
-		args = append(args, "--no-sandbox") // Chrome refuses to run as root with its sandbox.
+	if root || options.NoSandbox { // Chrome refuses to run as root with its sandbox.
+		args = append(args, "--no-sandbox")
 	}
 	return args
 }
@@ -103,9 +101,12 @@ func (b *Browser) start(options Options) (chromedp.Transport, error) {
 	}
 	defer chromeOut.Close()
 	transport := chromedp.NewPipeConn(fromChrome, toChrome)
-	if b.scratch, err = os.MkdirTemp("", "webagent-"); err == nil {
+	b.snap = snapName(path)
+	b.scratch, err = makeWorkFolder(b.snap)
+	if err == nil {
 		cmd := exec.Command(path, chromeArguments(options, filepath.Join(b.scratch, "profile"), os.Geteuid() == 0)...)
-		cmd.Env = append(child.Environment(chromeEnvironment...), "TMPDIR="+b.scratch, "BREAKPAD_DUMP_LOCATION="+b.scratch)
+		cmd.Dir = b.scratch
+		cmd.Env = append(child.Environment(chromeEnvironment...), "TMPDIR="+tempPath(b.scratch), "BREAKPAD_DUMP_LOCATION="+b.scratch)
 		if err = passPipes(cmd, chromeIn, chromeOut); err == nil {
 			b.process, err = child.Start(cmd, b.scratch)
 		}
@@ -114,21 +115,4 @@ func (b *Browser) start(options Options) (chromedp.Transport, error) {
 		return nil, errors.Join(fmt.Errorf("could not start %s: %w", path, err), transport.Close(), os.RemoveAll(b.scratch))
 	}
 	return transport, nil
-}
-
-func (b *Browser) startFailure(options Options, err error) error {
-	if errors.Is(err, context.Canceled) {
-		return err
-	}
-	if b.process == nil {
-		return fmt.Errorf("the browser at --cdp-url did not answer (%w): check that it is Chrome's DevTools address", err)
-	}
-	said := b.process.Output()
-	if options.Headed && (strings.Contains(said, "DISPLAY") || strings.Contains(said, "X server")) {
-		return errors.New("there is no display for the browser's window: leave out --headed, or set DISPLAY")
-	}
-	if said = strings.TrimSpace(said[strings.LastIndexByte(said, '\n')+1:]); said == "" {
-		said = err.Error()
-	}
-	return fmt.Errorf("the browser did not start (%s): check that --chrome or WEBAGENT_CHROME names a working Chrome or Chromium", said)
 }

@@ -129,6 +129,9 @@ func (p *Page) Close() {
 	delete(b.pages, p.id)
 	b.mu.Unlock()
 	_ = os.RemoveAll(p.inbox)
+	if b.snap != "" {
+		_ = os.RemoveAll(p.uploadFolder())
+	}
 	p.guard.stop()
 }
 

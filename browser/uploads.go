@@ -69,14 +69,14 @@ func (p *Page) UploadFiles(ctx context.Context, ref string, paths ...string) (Ou
 }
 
 func (p *Page) upload(ctx context.Context, a *action, ref string, paths []string) error {
-	if p.browser.process == nil {
-		return refuse(Invalid, "The browser runs elsewhere and cannot reach the user's files.")
+	if why := p.browser.whyNoFiles(); why != "" {
+		return refuse(Invalid, "The user's files cannot be reached: %s.", why)
 	}
 	var names, whole []string
 	for _, path := range paths {
-		absolute, err := filepath.Abs(path)
+		absolute, err := p.reachable(path)
 		if err != nil {
-			return err
+			return refuse(Invalid, "%s could not be handed to the browser: %s.", untrusted.Quote(filepath.Base(path)), untrusted.Escape(err.Error()))
 		}
 		names, whole = append(names, filepath.Base(path)), append(whole, absolute)
 	}

@@ -30,6 +30,7 @@ type browserFlags struct {
 
 func registerChrome(set *pflag.FlagSet, launch *browser.Options) {
 	set.StringVar(&launch.Path, "chrome", "", "`path` of the browser to start (default $WEBAGENT_CHROME, else Chrome or Chromium)")
+	set.BoolVar(&launch.NoSandbox, "no-sandbox", false, "start the browser without its sandbox, where the system cannot give it one; only for pages that you trust")
 }
 
 func (f *browserFlags) registerLaunch(set *pflag.FlagSet) {

@@ -37,12 +37,7 @@ type bench struct {
 // newBench takes the replies of testmodel.Serve.
 func newBench(t *testing.T, replies ...string) *bench {
 	t.Parallel()
-	// Chrome's socket goes in here, and t.TempDir's paths are too long for one.
-	temp, err := os.MkdirTemp("", "wa")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(temp) })
+	temp := t.TempDir()
 	server := testmodel.Serve(t, replies...)
 	b := &bench{t: t, dir: t.TempDir(), temp: temp, asked: server.Asked}
 	b.env = append(os.Environ(), asProgram+"=1", "OPENAI_BASE_URL="+server.URL, "HF_ENDPOINT="+server.URL, "OPENAI_API_KEY=key", "WEBAGENT_MODEL=scripted",

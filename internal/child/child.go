@@ -75,7 +75,8 @@ func Environment(prefixes ...string) []string {
 	return kept
 }
 
-const tailBytes = 4096
+// tailBytes has room for a stack trace after the line that says what went wrong.
+const tailBytes = 32 << 10
 
 type tail struct {
 	mu   sync.Mutex
