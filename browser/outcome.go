@@ -117,6 +117,10 @@ func (p *Page) describeChange(before, after observation, how manner) (effects []
 		effects = append(effects, fmt.Sprintf("The server answered with HTTP status %d.", status))
 	}
 	if replaced && pathOf(after.URL) != pathOf(before.URL) {
+		// A confirmation on the next page is gone a step later, and with it the proof of what was done.
+		if notices := newLines(before.noticesOnly(), after.noticesOnly()); len(notices) > 0 {
+			effects = append(effects, "The page says: "+list(notices)+".")
+		}
 		return effects, false
 	}
 	if added := newLines(before, after); len(added) > 0 {
@@ -195,6 +199,12 @@ func newLines(before, after observation) []string {
 		}
 	}
 	return added
+}
+
+// noticesOnly returns the observation with its alerts and toasts for its whole content.
+func (o observation) noticesOnly() observation {
+	o.Content = strings.Join(o.Notices, "\n")
+	return o
 }
 
 func withoutStates(text string) string {

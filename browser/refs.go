@@ -24,16 +24,32 @@ type Element struct {
 // String gives the element's role and name, as in: button "Save".
 func (e Element) String() string { return untrusted.Escape(e.Role + " " + untrusted.Quote(e.Name)) }
 
+// Detail is the state of an Element in one View.
+type Detail struct {
+	// Value is a field's content as the view shows it: shortened if it is long, and dots for a password.
+	Value                        string
+	Disabled, ReadOnly, Password bool
+	// NativeList says that it is a select element.
+	NativeList bool
+	// Form is the same for all the controls of one form element, and empty outside any.
+	Form string
+	// Submits says that it is a button that sends its form.
+	Submits bool
+}
+
 // described is an element as the observer reports it.
 type described struct {
 	Element
-	States [][]string
+	States  [][]string
+	Form    string
+	Submits bool
 }
 
 type referent struct {
 	Element
 	world  *world
 	toggle string // Such as checked or collapsed.
+	detail Detail
 }
 
 // Models write a ref as e12, [e12], E12 or 12, sometimes with the rest of its line, or as Save [e12].

@@ -43,6 +43,7 @@ type line struct {
 	words    string // The text and names alone.
 	world    *world
 	near     bool // In the margin around the screen.
+	partial  bool // It stands for more than it shows: a pane that scrolls, or a text that was shortened.
 	elements []referent
 }
 
@@ -66,6 +67,35 @@ func (d *described) toggle() string {
 	return ""
 }
 
+func (d *described) detail() Detail {
+	detail := Detail{Form: d.Form, Submits: d.Submits}
+	for _, state := range d.States {
+		switch state[0] {
+		case "value":
+			detail.Value = state[1]
+		case "options":
+			detail.NativeList = true
+		case "password":
+			detail.Password = true
+		case "readonly":
+			detail.ReadOnly = true
+		case "disabled":
+			detail.Disabled = true
+		}
+	}
+	return detail
+}
+
+func detailsOf(lines []line) map[string]Detail {
+	details := map[string]Detail{}
+	for _, l := range lines {
+		for _, r := range l.elements {
+			details[r.Ref] = r.detail
+		}
+	}
+	return details
+}
+
 func renderLine(w *world, wire wireLine) []line {
 	var lines []line
 	current, size, text := line{near: wire.Near, world: w}, 0, ""
@@ -80,6 +110,7 @@ func renderLine(w *world, wire wireLine) []line {
 		}
 		current.text += piece
 		current.words += words
+		current.partial = current.partial || strings.Contains(piece, "…")
 		size += cost
 	}
 	// Neighbouring texts are escaped as one, or a fake element could be split between them.
@@ -97,7 +128,8 @@ func renderLine(w *world, wire wireLine) []line {
 		}
 		addText()
 		add(part.element.render(), part.element.Name)
-		current.elements = append(current.elements, referent{part.element.Element, w, part.element.toggle()})
+		current.elements = append(current.elements, referent{part.element.Element, w, part.element.toggle(), part.element.detail()})
+		current.partial = current.partial || part.element.Role == "scrollable"
 	}
 	if addText(); size > 0 {
 		lines = append(lines, current)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -28,6 +29,14 @@ type View struct {
 	Text string
 	// Elements are those that Text shows.
 	Elements []Element
+	// Details has what else is known of each of Elements, by its ref.
+	Details map[string]Detail
+	// Partial says that the page has more than Text shows, or may have.
+	Partial bool
+	// Dialog says that an alert, confirm or prompt is open.
+	Dialog bool
+	// Tabs counts the open tabs.
+	Tabs int
 
 	// Content is the whole page's text and field values, frames included, less what changes
 	// by itself. With Controls and Look it is meant for a fingerprint, not for reading.
@@ -131,7 +140,8 @@ func (p *Page) look(ctx context.Context) (observation, error) {
 			body += "(" + note.text + ")\n"
 		}
 	}
-	seen.lines, seen.Elements, seen.Text = lines, elements, head+body+"</page>"
+	seen.lines, seen.Elements, seen.Details, seen.Text = lines, elements, detailsOf(lines), head+body+"</page>"
+	seen.Partial = dropped || shown.More != "" || slices.ContainsFunc(lines, func(l line) bool { return l.partial })
 	return seen, nil
 }
 
@@ -185,7 +195,7 @@ func (p *Page) viewChild(ctx context.Context, wire wireLine, depth int) ([]line,
 	if shown.More != "" {
 		end = "(end of frame, which has " + shown.More + ")"
 	}
-	return append(append([]line{{text: "(" + title + ")"}}, lines...), line{text: end}), nil
+	return append(append([]line{{text: "(" + title + ")"}}, lines...), line{text: end, partial: shown.More != ""}), nil
 }
 
 // childWorld returns the world of a frame that can be asked something now, or nil.
@@ -205,7 +215,7 @@ func (p *Page) header(seen *observation) string {
 	if seen.tab == nil {
 		return head
 	}
-	seen.tab.title = seen.Title
+	seen.tab.title, seen.Tabs = seen.Title, len(p.tabs)
 	if status := seen.tab.status; status >= 400 {
 		head += strings.TrimSpace(fmt.Sprintf("(HTTP status %d %s", status, http.StatusText(int(status)))) + ")\n"
 	}
@@ -247,6 +257,7 @@ func (p *Page) lookAtDialog() observation {
 	text, elements := p.publish(behind)
 	seen := p.bareView(strings.TrimSpace(body + "\n" + text))
 	seen.dialog, seen.lines, seen.Elements, seen.Content = d, behind, elements, body
+	seen.Dialog, seen.Details = true, detailsOf(behind)
 	switch p.last.dialog {
 	case nil:
 		seen.Content, seen.Look = body+"\n"+p.last.Content, p.last.Look

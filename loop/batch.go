@@ -190,9 +190,6 @@ func (b *batch) absorb(e effect) {
 	if t.stale = e.outcome == nil; !t.stale {
 		t.view, t.result.Downloads = e.outcome.View, append(t.result.Downloads, e.outcome.Downloads...)
 	}
-	if e.step.Target != "" && e.step.Error == "" {
-		t.used[e.step.Target] = true
-	}
 	if e.image != nil {
 		t.screenshot = e.image
 	}

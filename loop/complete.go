@@ -35,7 +35,7 @@ func (t *turn) complete(ctx context.Context, offered []tool, calls *batch) (mode
 		reply, err := t.stream(ctx, request, calls)
 		if failure, ok := errors.AsType[*model.Error](err); ok && failure.Cause == model.Overflow && overflows < maxOverflows {
 			// The server knows its model better than the setting does.
-			t.limit = requestSize(request) * 3 / 4
+			t.limit = t.sizeOf(request) * 3 / 4
 			continue
 		}
 		return reply, err
@@ -46,12 +46,20 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 	due, screenshot := t.due, t.screenshot
 	t.due, t.screenshot = nil, nil // Calls may set them again as soon as the stream begins.
 	text := &deltas{emit: func(text string) { t.emit(Event{Kind: TextDelta, Text: text}) }}
+	t.showGuide(request)
+	expand, received := t.guide.Expander(t.scene()), 0
+	add := func(call model.Call) {
+		received++
+		for _, each := range expand(call) {
+			calls.add(each)
+		}
+	}
 	reply, err := t.retry(ctx, func() (model.Reply, error) {
-		reply, err := t.model.Complete(ctx, request, func(chunk model.Chunk) {
+		reply, err := t.model.Complete(ctx, model.Request{Messages: t.inModelsForm(request.Messages), Tools: request.Tools}, func(chunk model.Chunk) {
 			text.add(chunk.Text)
 			if chunk.Call != nil {
 				text.flush()
-				calls.add(*chunk.Call)
+				add(*chunk.Call)
 			}
 		})
 		text.flush()
@@ -60,8 +68,8 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 			request.Messages[len(request.Messages)-1].Text += "\nYour reply was too long and was cut off. Give a shorter one."
 		}
 		// A model that does not stream gives its calls only now.
-		for i := len(calls.calls); err == nil && i < len(reply.Message.Calls); i++ {
-			calls.add(reply.Message.Calls[i])
+		for err == nil && received < len(reply.Message.Calls) {
+			add(reply.Message.Calls[received])
 		}
 		// Asking again would repeat the actions that have begun, so what arrived counts as the reply.
 		if _, broke := errors.AsType[*model.Error](err); broke && len(calls.calls) > 0 {

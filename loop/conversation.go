@@ -80,3 +80,15 @@ func (c *conversation) latestResults() (text string) {
 	}
 	return text
 }
+
+// justThought reports whether the latest step only took a note or changed the plan.
+func (c *conversation) justThought() (thought bool) {
+	for _, e := range c.entries[c.boundary(1):] {
+		for _, call := range e.messages[0].Calls {
+			if thought = call.Name == "note" || call.Name == "plan_update"; !thought {
+				return false
+			}
+		}
+	}
+	return thought
+}

@@ -49,6 +49,9 @@ func finish(ctx context.Context, t *turn, a arguments) (effect, error) {
 	} else if faults != "" {
 		c.output = nil
 	}
+	if reason := t.doubt(c); reason != "" {
+		return effect{}, mistake("%s", reason)
+	}
 	if verify := t.job.task.Verify; verify != nil && c.success {
 		if err := verify(ctx); ctx.Err() != nil {
 			return effect{}, context.Cause(ctx)

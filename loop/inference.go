@@ -80,7 +80,7 @@ func (t *turn) takeStep(ctx context.Context, offered []tool) (*batch, error) {
 
 // closingCall gives a stopped run one chance to hand over what it has.
 func (t *turn) closingCall(ctx context.Context, end *ending) (*ending, error) {
-	t.guide(t.planner.ClosingCall())
+	t.addGuidance(t.planner.ClosingCall())
 	t.stale = true
 	brief := ctx
 	if t.settings.MaxTime > 0 {
@@ -122,11 +122,11 @@ func (t *turn) review(ctx context.Context, calls *batch) error {
 	for _, element := range t.view.Elements {
 		step.Available = append(step.Available, element.String())
 	}
-	t.guide(t.planner.Review(step)...)
+	t.addGuidance(t.planner.Review(step)...)
 	return nil
 }
 
-func (t *turn) guide(due ...planner.Guidance) {
+func (t *turn) addGuidance(due ...planner.Guidance) {
 	for _, guidance := range due {
 		t.due, t.result.Guidance = append(t.due, guidance), append(t.result.Guidance, guidance)
 		t.emit(Event{Kind: GuidanceGiven, Guidance: &guidance})

@@ -181,47 +181,6 @@ func TestAScreenshotIsShownOnce(t *testing.T) {
 	}
 }
 
-func TestChoicesFollowThePageAndTheLatestFind(t *testing.T) {
-	r := newRig(t, testsite.Pages{"/": `<input aria-label=Name><button style="margin-top:5000px;display:block">Far</button>`}, Config{}, calls(`find {"text":"Far"}`), done)
-	r.ends(Succeeded, 2)
-	for name, want := range map[string][]string{"click": {"Far [e2]"}, "type": {"Name [e1]"}, "select": {}} {
-		at := slices.IndexFunc(r.requests[1].Tools, func(each model.Tool) bool { return each.Name == name })
-		if got := r.requests[1].Tools[at].Choices["ref"]; !slices.Equal(got, want) {
-			t.Errorf("%s may take %v", name, got)
-		}
-	}
-}
-
-func TestAnEmailAddressIsNoPlaceToGo(t *testing.T) {
-	task := `Remove sales.desk@team.test and "a+b@mail.test" at admin.test/team, then see https://blog.test/@news.`
-	testsite.Holds(t, addressesIn(task), "[admin.test/team https://blog.test/@news]")
-}
-
-func TestSearchingIsPointlessOnlyWhenTheViewIsWhole(t *testing.T) {
-	for html, want := range map[string]bool{stepper: true, stepper + `<p style="margin-top:5000px">Far`: false} {
-		r := newRig(t, html, Config{}, done)
-		r.ends(Succeeded, 1)
-		if got := slices.ContainsFunc(r.requests[0].Tools, func(each model.Tool) bool { return each.Name == "find" && each.Pointless }); got != want {
-			t.Errorf("pointless is %v on %s", got, html)
-		}
-	}
-}
-
-func TestAButtonThatTheTaskNamesIsPointedOutUntilItIsUsed(t *testing.T) {
-	for task, want := range map[string]string{`Tick Large and press "Save".`: "[false true false]", "Tick Large, and don't press Save.": "[false false false]"} {
-		r := newRig(t, `<label><input type=checkbox>Large</label><button>Sav</button><button>Save</button>`, Config{},
-			calls(`click {"ref":"Large [e1]"}`), calls(`click {"ref":"5 of [e3]"}`), done)
-		if _, err := r.Run(t.Context(), Task{Text: task, URL: r.site.URL}); err != nil {
-			t.Fatal(err)
-		}
-		var reminded []bool
-		for _, request := range r.requests {
-			reminded = append(reminded, strings.Contains(request.Messages[len(request.Messages)-1].Text, `not clicked button "Save" yet`))
-		}
-		testsite.Holds(t, reminded, want)
-	}
-}
-
 func TestAWarningStandsFromAChangeOfStrategyUntilThePageMoves(t *testing.T) {
 	dead, plan := calls(`click {"ref":"e1"}`), calls(`plan_update {"steps":[{"text":"Another way","status":"done"}]}`)
 	r := newRig(t, `<button>Export</button><button onclick="this.after('Exported')">Save</button>`, Config{},

@@ -95,6 +95,9 @@ func pageTools(vision, files bool) []tool {
 func acts(definition tool, act func(context.Context, *browser.Page, arguments) (browser.Outcome, error)) tool {
 	return definition.does(fingerprint.Act, func(ctx context.Context, t *turn, args arguments) (effect, error) {
 		e, err := effectOf(t.watched(ctx, definition.Name, args, func() (browser.Outcome, error) { return act(ctx, t.page, args) }))
+		if err == nil {
+			t.recordForGuide(definition.Name, args, e.outcome.Target)
+		}
 		if definition.Name == "press" && e.outcome.Changed {
 			e.step.Result += e.outcome.Summary // It names where the focus went, which the fingerprint leaves out.
 		}

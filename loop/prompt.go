@@ -4,12 +4,19 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"webagent/browser"
+	"webagent/internal/tokens"
 	"webagent/internal/untrusted"
+	"webagent/model"
+	"webagent/planner"
 )
+
+// maxRepeatedTask is the longest task, in tokens, that is repeated after the page. Models lose sight of it otherwise.
+const maxRepeatedTask = 150
 
 // systemPrompt depends on no setting, so that it holds for all of a session's turns.
 const systemPrompt = `You carry out the user's task in a web browser. Every reply calls a tool.
@@ -52,8 +59,13 @@ func (t *turn) lastMessage(page, extra string) string {
 	if extra = strings.TrimSpace(extra); extra != "" {
 		parts = append(parts, extra)
 	}
-	if reminder := t.reminder(); reminder != "" {
-		parts = append(parts, reminder)
+	if task := t.wholeTask(); tokens.Estimate(task) <= maxRepeatedTask {
+		parts = append(parts, "Task: "+untrusted.Escape(task))
+	}
+	if model.IsGuided(t.model) {
+		if hint := t.guide.Hint(t.scene()); hint != "" {
+			parts = append(parts, hint)
+		}
 	}
 	if warning := t.standingWarning(); warning != "" {
 		parts = append(parts, warning)
@@ -62,4 +74,24 @@ func (t *turn) lastMessage(page, extra string) string {
 		parts = append(parts, guidance.String())
 	}
 	return strings.Join(parts, "\n")
+}
+
+// wholeTask is the task with what the user has added to it.
+func (t *turn) wholeTask() string {
+	return strings.Join(append([]string{strings.TrimSpace(t.job.task.Text)}, t.inputs...), " ")
+}
+
+// standingWarning keeps the evidence in sight after a change of strategy, whose guidance is shown once.
+// A model that answers it with a plan alone would otherwise take the plan for the deed.
+func (t *turn) standingWarning() string {
+	isChange := func(g planner.Guidance) bool { return g.Kind == planner.ChangeStrategy }
+	if !t.planner.Refusing() || slices.ContainsFunc(t.due, isChange) {
+		return ""
+	}
+	for _, g := range slices.Backward(t.result.Guidance) {
+		if isChange(g) {
+			return "Nothing has moved since you " + untrusted.Escape(strings.TrimSuffix(g.Evidence, ".")) + ". Only a different action can help. If there is none, the task has failed."
+		}
+	}
+	return ""
 }

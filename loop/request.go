@@ -21,19 +21,15 @@ const (
 
 // buildRequest returns the next request, compacting the conversation first if it would not fit.
 func (t *turn) buildRequest(ctx context.Context, offered []tool, extra *string) (model.Request, error) {
+	tools := t.offer(offered)
 	assemble := func(page string) model.Request {
 		last := model.Message{Role: model.User, Text: t.lastMessage(page, *extra)}
 		if t.screenshot != nil {
 			last.Images = [][]byte{t.screenshot}
 		}
-		request := model.Request{Messages: append(t.session.conversation.messages(), last)}
-		for _, each := range offered {
-			each.Choices, each.Pointless = t.choicesFor(each), t.isPointless(each.Name)
-			request.Tools = append(request.Tools, each.Tool)
-		}
-		return request
+		return model.Request{Messages: append(t.session.conversation.messages(), last), Tools: tools}
 	}
-	size := func() int { return requestSize(assemble(t.view.Text)) }
+	size := func() int { return t.sizeOf(assemble(t.view.Text)) }
 	if size() > t.room() {
 		more, err := t.runHook(ctx, t.session.config.Hooks.BeforeCompaction)
 		if err != nil {
@@ -44,13 +40,13 @@ func (t *turn) buildRequest(ctx context.Context, offered []tool, extra *string) 
 			return model.Request{}, err
 		}
 	}
-	if request := assemble(t.view.Text); requestSize(request) <= t.room() {
+	if request := assemble(t.view.Text); t.sizeOf(request) <= t.room() {
 		return request, nil
 	}
 	const cut = "\n(The rest of the view does not fit: use find.)\n</page>"
-	for left := t.room() - requestSize(assemble(cut)); left >= leastPage; left = left * 3 / 4 {
+	for left := t.room() - t.sizeOf(assemble(cut)); left >= leastPage; left = left * 3 / 4 {
 		head, _ := tokens.Cut(t.view.Text, left)
-		if request := assemble(head[:max(0, strings.LastIndexByte(head, '\n'))] + cut); requestSize(request) <= t.room() {
+		if request := assemble(head[:max(0, strings.LastIndexByte(head, '\n'))] + cut); t.sizeOf(request) <= t.room() {
 			return request, nil
 		}
 	}
@@ -64,6 +60,11 @@ func (t *turn) room() int {
 		return min(room, t.limit)
 	}
 	return room
+}
+
+// sizeOf is the size of a request as the model will get it.
+func (t *turn) sizeOf(request model.Request) int {
+	return requestSize(model.Request{Messages: t.inModelsForm(request.Messages), Tools: request.Tools})
 }
 
 func requestSize(request model.Request) (size int) {

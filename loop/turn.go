@@ -14,6 +14,7 @@ import (
 	"webagent/fingerprint"
 	"webagent/internal/midturn"
 	"webagent/internal/schemas"
+	"webagent/loop/internal/guided"
 	"webagent/model"
 	"webagent/planner"
 )
@@ -46,8 +47,7 @@ type turn struct {
 	limit int
 	// inputs are what the user has added to the task.
 	inputs []string
-	// used holds the elements that have been acted on, by role and name.
-	used map[string]bool
+	guide  guided.Guide
 	// contradicted is set once Verify has sent a claim of success back.
 	contradicted bool
 	fellBack     bool
@@ -60,7 +60,6 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 		tools:   toolsFor(settings, s.config),
 		planner: planner.New(planner.Config{MaxSteps: settings.MaxSteps, Flash: settings.Flash}),
 		began:   time.Now(),
-		used:    map[string]bool{},
 		result:  Result{Version: FormatVersion, ID: j.task.ID, TraceID: j.task.TraceID, Guidance: []planner.Guidance{}},
 	}
 }
@@ -68,6 +67,7 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 func (t *turn) run(ctx context.Context) Result {
 	ctx = midturn.With(browser.WithApprover(ctx, t.approve), t)
 	t.emit(Event{Kind: RunStarted, Text: t.job.task.Text})
+	defer t.prefill(ctx)()
 	var end *ending
 	var failure error
 	if err := t.buildContext(ctx); err != nil {

@@ -20,6 +20,8 @@ type assembler struct {
 	stream func(Chunk)
 	tools  []Tool
 	guided bool
+	// thought is as much of a guided reply as has been passed to stream.
+	thought string
 
 	text   strings.Builder
 	drafts []*draft
@@ -46,10 +48,21 @@ func (a *assembler) grow(bytes int) error {
 }
 
 func (a *assembler) addText(text string) error {
-	if a.text.WriteString(text); text != "" && !a.guided {
+	a.text.WriteString(text)
+	if a.guided {
+		a.streamThought(guidedThought(a.text.String()))
+	} else if text != "" {
 		a.stream(Chunk{Text: text})
 	}
 	return a.grow(len(text))
+}
+
+// streamThought passes on what is new in a guided reply's thought.
+func (a *assembler) streamThought(thought string) {
+	if rest, extends := strings.CutPrefix(thought, a.thought); extends && rest != "" {
+		a.thought = thought
+		a.stream(Chunk{Text: rest})
+	}
 }
 
 // draftFor finds the call that a fragment belongs to, or begins one.
@@ -130,7 +143,7 @@ func (a *assembler) finish(err error) (Reply, error) {
 		if text, calls = guidedCall(text); calls == nil {
 			text, calls = callsInText(text, a.tools)
 		} else {
-			a.stream(Chunk{Text: text})
+			a.streamThought(text)
 		}
 		for _, call := range calls {
 			a.release(call)

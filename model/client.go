@@ -51,6 +51,8 @@ type Config struct {
 	// Guided holds each reply to one short thought and one call, by a JSON Schema that the server
 	// enforces. Small models do much better that way. It needs ChatCompletions.
 	Guided bool
+	// Prefill lets Client.Prefill send requests. It suits a server of your own, which keeps a cache and charges nothing.
+	Prefill bool
 	// Stall is how long the server may send nothing. Default: 3 minutes.
 	Stall time.Duration
 	// RPM limits requests a minute, over all users of the Client. Default: no limit.
@@ -151,6 +153,17 @@ func (c *Client) Complete(ctx context.Context, request Request, stream func(Chun
 	}
 }
 
+// Guided returns Config.Guided. See IsGuided.
+func (c *Client) Guided() bool { return c.config.Guided }
+
+// Prefill has the server read the start of a coming request into its cache, if Config.Prefill is set.
+// A failure is left for that request to report.
+func (c *Client) Prefill(ctx context.Context, start Request) {
+	if c.config.Prefill && c.config.API == ChatCompletions {
+		_, _ = c.attempt(ctx, start, quirk(c.quirks.Load()), func(Chunk) {}, option.WithJSONSet("max_tokens", 1))
+	}
+}
+
 // waitForTurn is Limiter.Wait, except that it waits out a deadline so that the context's own cause is returned.
 func (c *Client) waitForTurn(ctx context.Context) error {
 	turn := c.limiter.Reserve()
@@ -163,16 +176,14 @@ func (c *Client) waitForTurn(ctx context.Context) error {
 	}
 }
 
-func (c *Client) attempt(ctx context.Context, request Request, known quirk, stream func(Chunk)) (Reply, error) {
+func (c *Client) attempt(ctx context.Context, request Request, known quirk, stream func(Chunk), options ...option.RequestOption) (Reply, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	stall := time.AfterFunc(c.config.Stall, func() {
 		cancel(transient("the model server sent nothing for %s (raise --model-timeout for a slow one)", c.config.Stall))
 	})
 	defer stall.Stop()
-	options := []option.RequestOption{
-		option.WithBaseURL(c.config.BaseURL), option.WithHTTPClient(c.http), option.WithMaxRetries(0), option.WithMiddleware(c.inspect(stall)),
-	}
+	options = append(options, option.WithBaseURL(c.config.BaseURL), option.WithHTTPClient(c.http), option.WithMaxRetries(0), option.WithMiddleware(c.inspect(stall)))
 	if c.config.APIKey != "" {
 		options = append(options, option.WithAPIKey(c.config.APIKey))
 	}

@@ -2,10 +2,12 @@ package model
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -228,7 +230,7 @@ func TestTheClientAdaptsToWhatAServerRefuses(t *testing.T) {
 func TestGuidedReplies(t *testing.T) {
 	s := serve(t, Config{Guided: true}, events(says(`{"see": "A link", "next": "Open it", "call": {"tool": "click", "ref": "e1"}}`), finish("stop")), events(finish("stop")))
 	reply, err := s.Complete(t.Context(), request, nil)
-	if err != nil || reply.Message.Text != "A link\nOpen it" || written(reply.Message.Calls) != `click{"ref":"e1"}` {
+	if err != nil || reply.Message.Text != "A link\nNext: Open it" || written(reply.Message.Calls) != `click{"ref":"e1"}` {
 		t.Fatalf("got %+v, %v", reply, err)
 	}
 	next := after(reply)
@@ -238,6 +240,29 @@ func TestGuidedReplies(t *testing.T) {
 	_, _ = s.Complete(t.Context(), next, nil)
 	holds(t, s.requests[1], `!"tools"`, "click(ref, count?): Click.", `{\"call\": {\"tool\": \"click\", \"ref\": \"e1\"}}`,
 		`"ref":{"enum":["e7"]}`, `!{"const":"type"}`, `!{"const":"read"}`)
+}
+
+func TestAGuidedThoughtIsStreamedAsItIsWritten(t *testing.T) {
+	s := serve(t, Config{Guided: true}, events(says(`{"see": "A li`), says(`nk", "next": "Open`), says(` it", "call": {"tool": "click", "ref": "e1"}}`), finish("stop")))
+	offered := Request{Messages: request.Messages, Tools: []Tool{request.Tools[0]}}
+	offered.Tools[0].Alternatives = []json.RawMessage{json.RawMessage(`{"properties":{"with":{"type":"object"}},"required":["with"]}`)}
+	var pieces []string
+	if _, err := s.Complete(t.Context(), offered, func(c Chunk) { pieces = append(pieces, c.Text) }); err != nil {
+		t.Fatal(err)
+	}
+	holds(t, strings.Join(pieces, "|"), "A li|nk\nNext: Open| it|")
+	holds(t, s.requests[0], `"with":{"type":"object"}},"required":["tool","with"]`)
+}
+
+func TestPrefillAsksForOneTokenAndOnlyWhenItIsOn(t *testing.T) {
+	for _, on := range []bool{false, true} {
+		s := serve(t, Config{Prefill: on}, events(finish("length")))
+		if s.Prefill(t.Context(), request); on {
+			holds(t, s.requests[0], `"max_tokens":1`, `"tools"`)
+		} else if len(s.requests) > 0 {
+			t.Error("a server that may charge for it got a request")
+		}
+	}
 }
 
 func TestResponses(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -13,21 +14,12 @@ import (
 // Left free, a model of a few billion parameters calls many tools blindly, or copies the page.
 
 const (
-	guidedManual = `Reply with one JSON object: {"see": "I see (what on the current page matters for the task, with the values of its fields)", ` +
-		`"next": "I will (the one next action)", "call": {"tool": NAME, ARGUMENTS}}` +
-		`
-A button only sends what the fields hold, so type into the fields first. Examples:
-Task: Find a hotel in Rome. Page: [e1] searchbox "Where" [e2] button "Go"
-{"see": "I see that the field Where is empty, and the task needs Rome", "next": "I will type Rome into Where", "call": {"tool": "type", "ref": "Where [e1]", "text": "Rome", "submit": true}}
-Task: Book 4 seats. Page: [e8] spinbutton "Seats" value="1" [e9] button "Book"
-{"see": "I see that the field Seats holds 1, and the task needs 4", "next": "I will type 4 into Seats", "call": {"tool": "type", "ref": "Seats [e8]", "text": "4"}}
-Task: Book 4 seats. Page: [e8] spinbutton "Seats" value="4" [e9] button "Book"
-{"see": "I see that the field Seats holds 4, as the task needs", "next": "I will click Book", "call": {"tool": "click", "ref": "Book [e9]"}}
-Task: Choose Large and press Save. Page: [e4] radio "Large" checked [e5] button "Save"
-{"see": "I see that Large is checked, and I have not pressed Save yet", "next": "I will click Save", "call": {"tool": "click", "ref": "Save [e5]"}}` +
-		"\n\nTools (? marks an optional argument):"
-	// One sentence with a set opening, which rules out a copy of the task, the guidance or the page's markup.
-	thoughtSchema = `{"type":"string","pattern":"^%s [^\"<\\\\\\x00-\\x1f]{1,160}$"}`
+	guidedManual = `Reply with one JSON object: {"see": what the page shows that matters most, "next": the one next action, or "nothing", "call": {"tool": NAME, ARGUMENTS}}
+Only what the steps and the page show has happened. Never guess an answer. Do nothing that the task does not ask for: a question needs only an answer.
+
+Tools (? marks an optional argument):`
+	// A few words, which rules out a copy of the guidance or of the page's markup.
+	thoughtSchema = `{"type":"string","pattern":"^[^\"<\\\\\\x00-\\x1f]{1,160}$"}`
 )
 
 type property struct {
@@ -94,26 +86,56 @@ func guidedMessages(request Request) []Message {
 func guidedSchema(tools []Tool) json.RawMessage {
 	var calls []string
 	for _, tool := range tools {
-		fields, needed, usable := []string{`"tool":{"const":` + asJSON(tool.Name) + "}"}, []string{"tool"}, !tool.Pointless
-		for _, p := range propertiesOf(tool) {
-			schema := string(p.schema)
-			if choices, limited := tool.Choices[p.name]; limited && len(choices) == 0 {
-				usable = usable && !p.required
-				continue
-			} else if limited {
-				schema = `{"enum":` + asJSON(choices) + "}"
-			}
-			if fields = append(fields, asJSON(p.name)+":"+schema); p.required {
-				needed = append(needed, p.name)
-			}
+		if call, usable := callSchema(tool); usable && !tool.Pointless {
+			calls = append(calls, call)
 		}
-		if usable {
-			calls = append(calls, fmt.Sprintf(`{"type":"object","properties":{%s},"required":%s,"additionalProperties":false}`, strings.Join(fields, ","), asJSON(needed)))
+		for _, schema := range tool.Alternatives {
+			call, _ := callSchema(Tool{Name: tool.Name, Schema: schema})
+			calls = append(calls, call)
 		}
 	}
-	return fmt.Appendf(nil, `{"type":"object","properties":{"see":%s,"next":%s,"call":{"anyOf":[%s]}},`+
-		`"required":["see","next","call"],"additionalProperties":false}`,
-		fmt.Sprintf(thoughtSchema, "I see"), fmt.Sprintf(thoughtSchema, "I will"), strings.Join(calls, ","))
+	return fmt.Appendf(nil, `{"type":"object","properties":{"see":%[1]s,"next":%[1]s,"call":{"anyOf":[%s]}},`+
+		`"required":["see","next","call"],"additionalProperties":false}`, thoughtSchema, strings.Join(calls, ","))
+}
+
+// callSchema describes one call of the tool. There is none if a required argument has no choice.
+func callSchema(tool Tool) (schema string, usable bool) {
+	fields, needed := []string{`"tool":{"const":` + asJSON(tool.Name) + "}"}, []string{"tool"}
+	for _, p := range propertiesOf(tool) {
+		choices, limited := tool.Choices[p.name]
+		switch {
+		case limited && len(choices) == 0 && p.required:
+			return "", false
+		case limited && len(choices) == 0:
+			continue
+		case limited:
+			p.schema = json.RawMessage(`{"enum":` + asJSON(choices) + "}")
+		}
+		fields = append(fields, asJSON(p.name)+":"+string(p.schema))
+		if p.required {
+			needed = append(needed, p.name)
+		}
+	}
+	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":%s,"additionalProperties":false}`, strings.Join(fields, ","), asJSON(needed)), true
+}
+
+// thoughtSoFar matches the start of a guided reply, whose two thoughts hold no escapes.
+var thoughtSoFar = regexp.MustCompile(`^\s*\{\s*"see"\s*:\s*"([^"\\]*)(?:"\s*,\s*"next"\s*:\s*"([^"\\]+))?`)
+
+// guidedThought returns what an unfinished guided reply has said so far, for people to read.
+func guidedThought(text string) string {
+	match := thoughtSoFar.FindStringSubmatch(text[:min(len(text), 2000)])
+	if match == nil {
+		return ""
+	}
+	return joinThoughts(match[1], match[2])
+}
+
+func joinThoughts(see, next string) string {
+	if next == "" {
+		return see
+	}
+	return see + "\nNext: " + next
 }
 
 // guidedCall reads a guided reply. Anything else is left to callsInText.
@@ -137,5 +159,5 @@ func guidedCall(text string) (thought string, calls []Call) {
 	if call.Arguments = "{" + strings.Join(fields, ", ") + "}"; call.Name == "" {
 		return text, nil
 	}
-	return reply.See + "\n" + reply.Next, []Call{call}
+	return joinThoughts(reply.See, reply.Next), []Call{call}
 }

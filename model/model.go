@@ -14,6 +14,13 @@ type Model interface {
 	Complete(ctx context.Context, request Request, stream func(Chunk)) (Reply, error)
 }
 
+// IsGuided reports whether a model holds its replies to each Tool's Choices and Alternatives. It says so
+// with a method Guided() bool, which a Model that wraps another should pass on.
+func IsGuided(m Model) bool {
+	guided, ok := m.(interface{ Guided() bool })
+	return ok && guided.Guided()
+}
+
 // Role says who a message is from.
 type Role string
 
@@ -62,6 +69,8 @@ type Tool struct {
 	// Choices are the values that some arguments can take just now. They are not part of the prompt,
 	// so they may differ in each request. A Model that can hold its replies to them should.
 	Choices map[string][]string
+	// Alternatives are JSON Schemas of other arguments that fit just now, whatever Choices says. They are not part of the prompt either.
+	Alternatives []json.RawMessage
 	// Pointless says that the tool is of no use just now. Like Choices, it is not part of the prompt.
 	Pointless bool
 }

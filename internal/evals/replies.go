@@ -48,3 +48,5 @@ func (s sharing) Complete(ctx context.Context, request model.Request, stream fun
 	}
 	return reply, err
 }
+
+func (s sharing) Guided() bool { return model.IsGuided(s.inner) }

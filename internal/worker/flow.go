@@ -105,3 +105,5 @@ func (f fenced) Complete(ctx context.Context, r model.Request, stream func(model
 		stream(chunk)
 	})
 }
+
+func (f fenced) Guided() bool { return model.IsGuided(f.Model) }

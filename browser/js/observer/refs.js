@@ -1,7 +1,7 @@
 // Refs: each names one node, for as long as that node means the same thing.
 
 /** @typedef {{node: WeakRef<Element>, ref: number, name: string, row: string}} Referent */
-/** @typedef {{ref: string, role: string, name: string, row: string, states: State[]}} Described */
+/** @typedef {{ref: string, role: string, name: string, row: string, states: State[], form?: string, submits?: boolean}} Described */
 
 /** @type {Map<number, Referent>} */
 const referents = new Map();
@@ -51,7 +51,18 @@ function describe(el, role = roleOf(el), name = nameOf(el, role)) {
   }
   Object.assign(known, { name: own, row });
   if (referents.size > sweepAt) sweepRefs();
-  return { ref: 'e' + known.ref, role, name, row, states: statesOf(el, name) };
+  return { ref: 'e' + known.ref, role, name, row, states: statesOf(el, name), ...formOf(el, known.ref) };
+}
+
+/** @type {WeakMap<HTMLFormElement, string>} A form is known by the first ref that was given out in it. */
+const formNames = new WeakMap();
+
+/** @type {(el: Element, ref: number) => {form?: string, submits?: boolean}} */
+function formOf(el, ref) {
+  const { form, type } = /** @type {HTMLInputElement} */ (el);
+  if (!(form instanceof HTMLFormElement)) return {};
+  if (!formNames.has(form)) formNames.set(form, 'f' + ref);
+  return { form: formNames.get(form), submits: type === 'submit' || type === 'image' };
 }
 
 /** @type {(el: Element) => string} A pane or a board stays itself while its content changes. */

@@ -1,0 +1,106 @@
+package loop
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"webagent/browser"
+	"webagent/loop/internal/guided"
+	"webagent/model"
+)
+
+// leastWindowForExamples keeps the examples, about 1,000 tokens, from crowding out the page.
+const leastWindowForExamples = 8000
+
+var shownRef = regexp.MustCompile(`\[(e\d+)\] `)
+
+// scene gathers what the guide needs to know of the turn.
+func (t *turn) scene() guided.Scene {
+	conversation := &t.session.conversation
+	s := guided.Scene{
+		Task: t.wholeTask(), Amended: len(t.inputs) > 0, StartURL: t.job.task.URL, View: t.view, Files: t.page.Files(), Notes: conversation.notes,
+		JustThought: conversation.justThought(), MayPlan: len(t.planner.Plan()) > 0 || len(t.due) > 0,
+	}
+	listed := map[string]bool{}
+	for _, e := range t.view.Elements {
+		listed[e.Ref] = true
+	}
+	for _, match := range shownRef.FindAllStringSubmatch(conversation.latestResults(), -1) {
+		if found, ok := t.page.Element(match[1]); ok && !listed[found.Ref] {
+			s.Found, listed[found.Ref] = append(s.Found, found), true
+		}
+	}
+	return s
+}
+
+// offer lists the tools for a request, each with the values that it can take now.
+func (t *turn) offer(offered []tool) (tools []model.Tool) {
+	scene := t.scene()
+	for _, each := range offered {
+		if guided.Narrow(&each.Tool, scene); each.Name == "click" && model.IsGuided(t.model) {
+			t.guide.OfferForms(&each.Tool, scene)
+		}
+		tools = append(tools, each.Tool)
+	}
+	return tools
+}
+
+// inModelsForm returns the messages in the form that suits the turn's model.
+func (t *turn) inModelsForm(messages []model.Message) []model.Message {
+	if !model.IsGuided(t.model) {
+		return messages
+	}
+	return guided.Messages(messages, t.settings.ContextWindow >= leastWindowForExamples)
+}
+
+// recordForGuide runs before the view is replaced by the action's.
+func (t *turn) recordForGuide(tool string, args arguments, target browser.Element) {
+	enter := args.flag("submit") || (tool == "press" && strings.EqualFold(args.text("key"), "Enter"))
+	t.guide.Record(guided.Action{Tool: tool, Target: target, Text: args.text("text"), Enter: enter}, t.view)
+}
+
+// showGuide tells the guide what a request holds.
+func (t *turn) showGuide(request model.Request) {
+	if model.IsGuided(t.model) {
+		for _, m := range request.Messages {
+			if m.Role == model.User || m.Role == model.ToolResult {
+				t.guide.Read(m.Text)
+			}
+		}
+	}
+}
+
+// doubt returns why a guided model should look again before it ends the run, or "".
+func (t *turn) doubt(c *claim) string {
+	if !model.IsGuided(t.model) || t.settings.LookOnly || t.Standing().Closing {
+		return ""
+	}
+	return t.guide.Doubt(c.success, c.answer, t.step == 1)
+}
+
+// prefill has the model read the start of the first request while the page opens. Call stop when the turn ends.
+func (t *turn) prefill(ctx context.Context) (stop func()) {
+	server, ok := t.model.(interface {
+		Prefill(context.Context, model.Request)
+	})
+	if !ok {
+		return func() {}
+	}
+	task := model.Message{Role: model.User, Text: taskMessage(t.job.task.Text, t.settings, t.page)}
+	request := model.Request{Messages: t.inModelsForm(slices.Concat(t.session.conversation.messages(), []model.Message{task}))}
+	for _, each := range t.tools {
+		request.Tools = append(request.Tools, each.Tool)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		server.Prefill(ctx, request)
+	}()
+	return func() {
+		cancel()
+		<-ended
+	}
+}
