@@ -3,22 +3,45 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 tools=$PWD/.tools
 export PATH="$tools/bin:$PATH"
+# gin's MessagePack is never used, and is large and slow to compile.
+build_flags=(-tags=nomsgpack -ldflags='-s -w')
 
 say() { printf '%s\n' "$*" >&2; }
 die() { say "$*"; exit 1; }
 have() { command -v "$1" >/dev/null; }
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
+# slowly WHAT COMMAND... runs a command that takes a while. Every few seconds it shows the time and the command's
+# latest line. The rest of the output is shown only if the command fails.
+slowly() {
+	local log ticker began=$SECONDS status=0
+	log=$(mktemp)
+	say "$1"
+	while sleep 5 && kill -0 $$; do
+		say "     $((SECONDS - began)) s  $(tail -c 2000 "$log" | tr '\r' '\n' | grep . | tail -n 1 | tr -s ' ' | cut -c 1-100)"
+	done >/dev/null &
+	ticker=$!
+	"${@:2}" >"$log" 2>&1 || status=$?
+	kill "$ticker"
+	wait "$ticker" 2>/dev/null || true
+	[ "$status" = 0 ] || tail -n 20 "$log" >&2
+	if [ "$status" != 0 ] && grep -qi 'no space left' "$log"; then say "The disk is full. Free some space, then run this again."; fi
+	rm -f "$log"
+	return "$status"
+}
+
 # system_install WHAT APT_PACKAGES DNF_PACKAGES BREW_ARGUMENTS
 system_install() {
-	say "Installing $1"
+	# sudo may ask for a password, which must not happen behind a progress line.
+	if have apt-get || have dnf; then as_root true; fi
 	# shellcheck disable=SC2086
 	if have apt-get; then
-		as_root apt-get update -qq
-		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $2 >/dev/null
+		slowly "Reading the list of packages" as_root apt-get update
+		slowly "Installing $1" as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $2
 	elif have dnf; then
-		as_root dnf install -y -q $3
+		slowly "Installing $1" as_root dnf install -y $3
 	elif have brew; then
+		say "Installing $1"
 		brew install $4
 	else
 		die "Found no apt-get, dnf or brew. Install $1, then run this again."
@@ -45,7 +68,10 @@ need_chromium() {
 		if have "$name"; then return 0; fi
 	done
 	if [ -d "/Applications/Google Chrome.app" ] || [ -d /Applications/Chromium.app ]; then return 0; fi
-	system_install Chromium "chromium fonts-liberation" chromium "--cask google-chrome"
+	# Only Debian packages the sandbox's helper apart. Chrome needs it where user namespaces are off.
+	local sandbox=
+	if grep -qs '^ID=debian' /etc/os-release; then sandbox=chromium-sandbox; fi
+	system_install Chromium "chromium $sandbox fonts-liberation" chromium "--cask google-chrome"
 }
 
 need_postgres() {
@@ -57,11 +83,8 @@ need_node() { have npm || system_install Node.js "nodejs npm" "nodejs npm" node;
 # python_env NAME PACKAGE... leaves a virtual environment in .tools/NAME.
 python_env() {
 	python3 -c 'import ensurepip' 2>/dev/null || system_install Python "python3 python3-venv" python3 python
-	[ -x "$tools/$1/bin/pip" ] || python3 -m venv "$tools/$1"
-	"$tools/$1/bin/pip" install -q --disable-pip-version-check "${@:2}"
+	[ -x "$tools/$1/bin/pip" ] || slowly "Setting up Python" python3 -m venv "$tools/$1"
+	slowly "Installing ${*:2}" "$tools/$1/bin/pip" install --disable-pip-version-check "${@:2}"
 }
 
-build() {
-	say "Building bin/webagent (the first time takes a few minutes)"
-	go build -o bin/webagent ./cmd/webagent
-}
+build() { slowly "Building bin/webagent (the first time takes a few minutes)" go build -v "${build_flags[@]}" -o bin/webagent ./cmd/webagent; }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"webagent/internal/status"
 	"webagent/loop"
 )
 
@@ -61,7 +62,9 @@ func chat(ctx context.Context, flags *agentFlags) error {
 		return broken(err)
 	}
 	d := &desk{session: session, screen: newProgress(os.Stderr, flags.quiet), log: log, steering: isTerminal(os.Stdin)}
-	d.screen.live = d.screen.live && !d.steering // A status line would overwrite what is being typed.
+	if d.steering {
+		d.screen.status = status.New(os.Stderr, false) // A line that is redrawn would overwrite what is being typed.
+	}
 	return converse(ctx, d, flags.url, interrupts)
 }
 

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +26,7 @@ func demoCommand() *cobra.Command {
 		Use:   `demo ["TASK"]`,
 		Short: "Run a task in the built-in shop, or serve the shop",
 		Long: `Run a task in the built-in shop, then show the shop's own record of what was done.
+A report of the run is written to demo.html in $WEBAGENT_HOME, unless --report names another file.
 
 The shop's account is ` + demosite.Email + ` with the password ` + demosite.Password + `.`,
 		Example: "  webagent demo --model local\n  webagent demo --serve 127.0.0.1:3000",
@@ -57,6 +63,7 @@ func runDemo(ctx context.Context, flags *agentFlags, task string) error {
 	}
 	defer stop()
 	flags.url = url
+	flags.report.path = cmp.Or(flags.report.path, filepath.Join(home(), "demo.html"))
 	if task == demoTask {
 		fmt.Fprintln(os.Stderr, "Task:", task)
 	}
@@ -72,6 +79,7 @@ func runDemo(ctx context.Context, flags *agentFlags, task string) error {
 	if result.Status == loop.Errored || result.Status == loop.Cancelled {
 		return exitFor(result.Status)
 	}
+	defer sayHowToOpen(flags.report.path)
 	_ = printAnswer(result)
 	state := shop.State()
 	fmt.Print("The shop's own record: ")
@@ -85,4 +93,22 @@ func runDemo(ctx context.Context, flags *agentFlags, task string) error {
 	}
 	fmt.Println("Checked: the task was NOT done.")
 	return &exit{code: exitOutcome}
+}
+
+func sayHowToOpen(report string) {
+	opener := map[string]string{"darwin": "open", "windows": "explorer"}[runtime.GOOS]
+	fmt.Fprintf(os.Stderr, "To see each step with its screenshot, open the report:\n  %s %s\n", cmp.Or(opener, "xdg-open"), shellWord(report))
+}
+
+var plainWord = regexp.MustCompile(`^[\w/.][\w/.:@+-]*$`)
+
+// shellWord quotes a path for pasting into a shell.
+func shellWord(path string) string {
+	switch {
+	case plainWord.MatchString(path):
+		return path
+	case runtime.GOOS == "windows":
+		return `"` + path + `"`
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

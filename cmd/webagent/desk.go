@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"webagent/internal/status"
 	"webagent/internal/textfile"
 	"webagent/loop"
 )
@@ -49,7 +50,7 @@ func (d *desk) attend(ctx context.Context, task loop.Task) (result loop.Result, 
 			events <- event
 		}
 	}()
-	ticks := time.NewTicker(120 * time.Millisecond)
+	ticks := time.NewTicker(status.Frame)
 	defer ticks.Stop()
 	var pending *loop.Pending
 	for {
@@ -75,7 +76,7 @@ func (d *desk) attend(ctx context.Context, task loop.Task) (result loop.Result, 
 			d.pass(line, pending)
 			pending = nil
 		case <-ticks.C:
-			d.screen.tick()
+			d.screen.status.Tick()
 		}
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -24,7 +25,7 @@ func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the browser, the model, the data folder and the database, and say how to fix each",
-		Long:  "Check the browser, the model, the data folder and the database, and say how to fix each.\n\nA server's model is sent one short request. A local model is not started.\nThe database is set up or upgraded, as by serve.",
+		Long:  "Check the browser, the model, the data folder and the database, and say how to fix each.\n\nA server's model is sent one short request. A local model is started and timed, if it has been downloaded.\nThe database is set up or upgraded, as by serve.",
 		Args:  cobra.NoArgs,
 		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) (outcome error) {
 			screen := newProgress(os.Stdout, false)
@@ -40,7 +41,10 @@ func doctorCommand() *cobra.Command {
 				{"data", checkHome},
 				{"database", func() (string, error) { return checkDatabase(ctx, db.options()) }},
 			} {
-				if found, err := check.run(); err != nil {
+				found, err := check.run()
+				if slow, ok := errors.AsType[slowness](err); ok {
+					screen.print(warning, "slow  %-8s %s. %s.", check.name, found, string(slow))
+				} else if err != nil {
 					screen.print(bad, "FAIL  %-8s %v", check.name, err)
 					outcome = &exit{code: exitOutcome}
 				} else {
@@ -76,14 +80,7 @@ func checkModel(ctx context.Context, flags *modelFlags, download bool) (string, 
 	}
 	name := flags.config.Model
 	if flags.isLocal(name) {
-		program, err := localmodel.Program()
-		path, repo, _ := localmodel.Locate(flags.localOptions(name))
-		if repo != "" && download && err == nil {
-			path, err = localmodel.Fetch(ctx, flags.localOptions(name))
-		} else if repo != "" {
-			path = repo + ", which will be downloaded on first use"
-		}
-		return program + " with " + path, err
+		return checkLocalModel(ctx, flags.localOptions(name), download)
 	}
 	var closing closers
 	defer closing.close()
@@ -100,6 +97,39 @@ func checkModel(ctx context.Context, flags *modelFlags, download bool) (string, 
 		err = fmt.Errorf("%s answers but did not call a tool when asked to: choose a model that supports tool calls", name)
 	}
 	return fmt.Sprintf("%s called a tool in %.1f s", name, time.Since(began).Seconds()), err
+}
+
+// slowness is a check that passed, with what would make it faster.
+type slowness string
+
+func (s slowness) Error() string { return string(s) }
+
+func checkLocalModel(ctx context.Context, options localmodel.Options, download bool) (string, error) {
+	program, err := localmodel.Program()
+	if err != nil {
+		return "", err
+	}
+	var advice error
+	if reason := localmodel.SlowBuild(ctx, program); reason != "" {
+		advice = slowness(reason)
+	}
+	if _, repo, _ := localmodel.Locate(options); repo != "" && !download {
+		return program + " with " + repo + ", which will be downloaded on first use", advice
+	}
+	server, err := localmodel.Start(ctx, options)
+	if err != nil {
+		return "", err
+	}
+	defer server.Stop()
+	defer options.Status.During("Timing the model")()
+	speed, err := server.Measure(ctx)
+	if err != nil {
+		return "", err
+	}
+	if advice == nil && speed.IsSlow() {
+		advice = slowness("That is slow. Close other programs, or use a smaller model, a GPU or a hosted model")
+	}
+	return fmt.Sprintf("%s with %s reads %.0f tokens a second and writes %.1f, so a step takes about %s", program, server.Model, speed.Reading, speed.Writing, speed.Step()), advice
 }
 
 func checkHome() (string, error) {

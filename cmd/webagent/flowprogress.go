@@ -5,7 +5,6 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"time"
 
 	"webagent/flow"
 	"webagent/internal/untrusted"
@@ -22,23 +21,10 @@ type flowProgress struct {
 
 func newFlowProgress(out *os.File, total int, verbose bool) *flowProgress {
 	p := &flowProgress{progress: newProgress(out, false), total: total, verbose: verbose}
-	ticks, stopped := time.NewTicker(120*time.Millisecond), make(chan struct{})
-	p.stop = func() {
-		ticks.Stop()
-		stopped <- struct{}{}
+	p.stop = func() {}
+	if canRedraw(out) { // A log of flows has their results only.
+		p.stop = p.status.During("")
 	}
-	go func() {
-		for {
-			select {
-			case <-stopped:
-				return
-			case <-ticks.C:
-				p.mu.Lock()
-				p.tick()
-				p.mu.Unlock()
-			}
-		}
-	}()
 	return p
 }
 
@@ -52,7 +38,7 @@ func (p *flowProgress) step(name, step string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	// A status line that wraps could not be erased.
-	p.busy(fmt.Sprintf("%.62s", untrusted.Printable(fmt.Sprintf("%d/%d %.20s: %s", p.ended+1, p.total, name, step))))
+	p.status.Begin(fmt.Sprintf("%.62s", untrusted.Printable(fmt.Sprintf("%d/%d %.20s: %s", p.ended+1, p.total, name, step))))
 }
 
 var flowStyles = map[flow.Status]style{flow.Passed: good, flow.Healed: warning, flow.Flaky: warning, flow.Skipped: faint, flow.Failed: bad, flow.Errored: bad}
@@ -61,7 +47,7 @@ func (p *flowProgress) result(r flow.Result) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.ended++
-	p.busy("")
+	p.status.Begin("")
 	p.print(flowStyles[r.Status], "%-7s  %s  (%s, %.1f s)", r.Status, r.Name, r.File, r.Seconds)
 	for _, s := range r.Steps {
 		p.showStep(s, r.Status.OK())

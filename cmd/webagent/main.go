@@ -52,7 +52,9 @@ func execute() int {
 		Short:         "Carry out tasks in real Chrome with any OpenAI-compatible model",
 		Example:       "  webagent demo --model local\n  webagent run \"Find the opening hours\" --url example.com --model local",
 		SilenceErrors: true, SilenceUsage: true, PersistentPreRunE: applyConfig,
+		Version: versionLine(),
 	}
+	root.SetVersionTemplate("{{.Version}}")
 	root.PersistentFlags().String("config", "", "YAML `file` of defaults for the flags, or none (default $WEBAGENT_CONFIG, else config.yaml in $WEBAGENT_HOME)")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(

@@ -157,9 +157,15 @@ func TestObserveDoctorAndVersion(t *testing.T) {
 	holds(t, &b.command("doctor").exits(0).stdout, "ok    browser  ", "scripted called a tool", "ok    data")
 	holds(t, &b.command("doctor", "--chrome", "/none").exits(1).stdout, "FAIL  browser", "--chrome", "FAIL  model", "OPENAI_API_KEY")
 	holds(t, &b.command("version").exits(0).stdout, "webagent ")
+	holds(t, &b.command("--version").exits(0).stdout, versionLine())
 }
 
 func TestTheDemoBelievesTheShopAndNotTheModel(t *testing.T) {
 	b := newBench(t, done)
-	holds(t, &b.command("demo").exits(1).stdout, "NOT done")
+	demo := b.command("demo").exits(1)
+	holds(t, &demo.stdout, "NOT done")
+	report := filepath.Join(b.dir, "home", "demo.html")
+	if html, _ := os.ReadFile(report); !strings.Contains(string(html), "All done") || !strings.HasSuffix(demo.stderr.String(), "open "+report+"\n") {
+		t.Errorf("the report has %d bytes, and the demo said\n%s", len(html), &demo.stderr)
+	}
 }

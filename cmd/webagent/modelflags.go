@@ -12,10 +12,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"webagent/internal/localmodel"
+	"webagent/internal/status"
 	"webagent/model"
 )
 
-var errNoModel = errors.New("no model is set: use --model local to download a small open model (2.5 GB) and run it here, " +
+var errNoModel = errors.New("no model is set: use --model local to download a small open model (1.9 GB) and run it here, " +
 	"or name one with --model and its server with OPENAI_BASE_URL and OPENAI_API_KEY")
 
 type modelFlags struct {
@@ -86,7 +87,7 @@ func (f *modelFlags) resolve() error {
 func (f *modelFlags) isLocal(name string) bool { return localmodel.Is(name, f.config.BaseURL != "") }
 
 func (f *modelFlags) localOptions(name string) localmodel.Options {
-	return localmodel.Options{Name: name, Folder: filepath.Join(home(), "models"), Context: f.contextWindow, Progress: os.Stderr, Live: isTerminal(os.Stderr)}
+	return localmodel.Options{Name: name, Folder: filepath.Join(home(), "models"), Context: f.contextWindow, Status: status.New(os.Stderr, canRedraw(os.Stderr))}
 }
 
 // openBoth returns the model, and its fallback or nil.
@@ -108,6 +109,7 @@ func (f *modelFlags) open(ctx context.Context, name string, closing *closers) (m
 		closing.add(server.Stop)
 		config.Model, config.BaseURL, config.APIKey = server.Model, server.BaseURL, server.APIKey
 		config.Guided = config.Guided || (!f.set.Changed("guided") && config.API != model.Responses)
+		config.Prefill = true
 		// A CPU can take minutes to read a prompt before its first word.
 		config.Stall = cmp.Or(config.Stall, 20*time.Minute)
 	}

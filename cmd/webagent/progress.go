@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
-	"time"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
 	"webagent/internal/report"
+	"webagent/internal/status"
 	"webagent/internal/tokens"
 	"webagent/internal/untrusted"
 	"webagent/loop"
@@ -34,55 +34,34 @@ const (
 
 // progress shows a turn's events: with colours and a status line on a terminal, as plain lines elsewhere.
 type progress struct {
-	out           io.Writer
-	live, colours bool
-	quiet         bool
-
-	status   string // What the status line says; empty while there is none.
-	since    time.Time
-	drawn    bool
+	status   *status.Line
+	colours  bool
+	quiet    bool
 	numbered int // The last step whose number was printed.
+	written  int // The characters of the reply so far.
 }
+
+func canRedraw(out *os.File) bool { return isTerminal(out) && os.Getenv("TERM") != "dumb" }
 
 func newProgress(out *os.File, quiet bool) *progress {
-	terminal := isTerminal(out) && os.Getenv("TERM") != "dumb"
-	return &progress{out: out, live: terminal && !quiet, colours: terminal && os.Getenv("NO_COLOR") == "", quiet: quiet}
-}
-
-func (p *progress) erase() {
-	if p.drawn {
-		fmt.Fprint(p.out, "\r\x1b[K")
-		p.drawn = false
-	}
+	return &progress{status: status.New(out, canRedraw(out)), colours: canRedraw(out) && os.Getenv("NO_COLOR") == "", quiet: quiet}
 }
 
 // print writes a line. Its arguments may come from a page or a model, so they cannot steer the terminal.
 func (p *progress) print(s style, format string, args ...any) {
-	p.erase()
 	text := strings.ReplaceAll(untrusted.Printable(fmt.Sprintf(format, args...)), "\n", " ")
 	if p.colours && s != normal {
 		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 	}
-	fmt.Fprintln(p.out, text)
+	p.status.Println(text)
 }
-
-func (p *progress) tick() {
-	if !p.live || p.status == "" {
-		return
-	}
-	frames, elapsed := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"), time.Since(p.since)
-	fmt.Fprintf(p.out, "\r\x1b[K  %c  %s (%.0f s)", frames[int(elapsed/(120*time.Millisecond))%len(frames)], p.status, elapsed.Seconds())
-	p.drawn = true
-}
-
-func (p *progress) busy(status string) { p.status, p.since = status, time.Now() }
 
 func (p *progress) show(e loop.Event) {
 	switch e.Kind {
 	case loop.RunEnded:
 		p.conclude(*e.Result)
 	case loop.QuestionPut:
-		p.busy("")
+		p.status.Begin("")
 		question := untrusted.Plain(e.Pending.Question)
 		if e.Pending.YesOrNo {
 			question += " [y/N]"
@@ -99,15 +78,15 @@ func (p *progress) narrate(e loop.Event) {
 	switch e.Kind {
 	case loop.RunStarted:
 		p.numbered = 0
-		p.busy("Opening the page")
+		p.status.Begin("Opening the page")
 	case loop.PageOpened:
 		p.print(faint, "     On %s", tokens.Shorten(e.URL, 60))
 	case loop.StepStarted, loop.Resumed:
-		p.busy(fmt.Sprintf("Step %d: waiting for the model", e.Step))
+		p.written = 0
+		p.status.Begin(fmt.Sprintf("Step %d: waiting for the model", e.Step))
 	case loop.TextDelta:
-		if p.status != "" {
-			p.status = fmt.Sprintf("Step %d: the model is writing", e.Step)
-		}
+		p.written += utf8.RuneCountInString(e.Text)
+		p.status.Update(fmt.Sprintf("Step %d: the model has written %d characters", e.Step, p.written))
 	case loop.ModelReplied:
 		if e.Text != "" {
 			p.print(faint, "%s“%s”", p.margin(e.Step), tokens.Shorten(e.Text, 60))
@@ -144,7 +123,7 @@ func (p *progress) narrateCall(step int, call *loop.ToolCall) {
 	summary, _, _ := strings.Cut(call.Result, "\n")
 	switch {
 	case call.State == loop.ToolRunning && call.Name != "ask":
-		p.busy(fmt.Sprintf("Step %d: working", step))
+		p.status.Begin(fmt.Sprintf("Step %d: working", step))
 	case call.State == loop.ToolFailed:
 		p.print(bad, "%s%s: %s", p.margin(step), strings.TrimSpace(call.Name+" "+args.Ref), tokens.Shorten(strings.TrimPrefix(summary, "Error: "), 80))
 	case call.State != loop.ToolCompleted || slices.Contains(toldByOtherEvents, call.Name):
@@ -169,7 +148,7 @@ func (p *progress) margin(step int) string {
 }
 
 func (p *progress) conclude(r loop.Result) {
-	p.busy("")
+	p.status.Begin("")
 	if r.Status == loop.Errored {
 		p.print(bad, "webagent: %s", r.Reason)
 		return

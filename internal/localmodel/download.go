@@ -1,147 +1,40 @@
 package localmodel
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/gofrs/flock"
+
+	"webagent/internal/status"
 )
 
-var (
-	repoSpec = regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)(?::(\w+))?$`)
-	// Neither a part of a split model nor a vision adapter runs alone.
-	notAModel = regexp.MustCompile(`(?i)-\d{5}-of-\d{5}\.gguf$|mmproj`)
-	// Q4_K_M is the usual balance of size and quality.
-	preferredQuants = []string{"q4_k_m", "q4_0", "q5_k_m", "q8_0", ""}
+// llama-server's -hf can download a model too. It checks neither the room on the disk nor the file's checksum,
+// and a program that runs it gets no progress to show.
+
+const (
+	partSuffix = ".part"
+	stallLimit = 2 * time.Minute
+	// maxResumes is how often a download that breaks off is taken up again before the user is told.
+	maxResumes = 5
 )
-
-const stallLimit = 2 * time.Minute
-
-type hubFile struct {
-	Path string
-	Size int64
-	LFS  struct{ OID string }
-}
-
-func modelName(path string) string {
-	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-}
-
-// Locate returns the model's file if it is on this machine, and otherwise the repository that it would come from.
-func Locate(options Options) (path, repo string, err error) {
-	spec := cmp.Or(strings.TrimPrefix(strings.TrimPrefix(options.Name, "local"), ":"), defaultRepo)
-	if isGGUF(spec) {
-		path = strings.TrimPrefix(options.Name, "local:")
-		if info, err := os.Stat(path); err != nil || info.IsDir() {
-			return "", "", fmt.Errorf("there is no model file at %s: check the path", path)
-		}
-		return path, "", nil
-	}
-	match := repoSpec.FindStringSubmatch(spec)
-	if match == nil {
-		return "", "", fmt.Errorf("%q names no model: use local, local:OWNER/REPO, local:OWNER/REPO:QUANT or the path of a .gguf file", options.Name)
-	}
-	entries, _ := os.ReadDir(filepath.Join(options.Folder, match[1]))
-	var kept []hubFile
-	for _, entry := range entries {
-		kept = append(kept, hubFile{Path: entry.Name()})
-	}
-	if file, ok := choose(kept, match[2]); ok {
-		return filepath.Join(options.Folder, match[1], file.Path), "", nil
-	}
-	return "", spec, nil
-}
-
-// Fetch returns the path of the model's file, downloading it from Hugging Face the first time.
-func Fetch(ctx context.Context, options Options) (string, error) {
-	path, spec, err := Locate(options)
-	if spec == "" {
-		return path, err
-	}
-	repo, quant, _ := strings.Cut(spec, ":")
-	files, err := listFiles(ctx, repo)
-	if err == nil {
-		file, ok := choose(files, quant)
-		if !ok {
-			return "", fmt.Errorf("%s has no single GGUF file to use: name a repository that has one, often ending in -GGUF", spec)
-		}
-		path = filepath.Join(options.Folder, repo, filepath.Base(file.Path))
-		err = download(ctx, repo, file, path, options)
-	}
-	if ctx.Err() != nil {
-		return "", context.Cause(ctx)
-	}
-	if err != nil {
-		return "", fmt.Errorf("could not download %s (%w): try again, or choose another with --model local:REPO or --model FILE.gguf", repo, err)
-	}
-	return path, nil
-}
-
-func choose(files []hubFile, quant string) (hubFile, bool) {
-	wanted := preferredQuants
-	if quant != "" {
-		wanted = []string{strings.ToLower(quant)}
-	}
-	for _, each := range wanted {
-		i := slices.IndexFunc(files, func(f hubFile) bool {
-			return isGGUF(f.Path) && !notAModel.MatchString(f.Path) && strings.Contains(strings.ToLower(f.Path), each)
-		})
-		if i >= 0 {
-			return files[i], true
-		}
-	}
-	return hubFile{}, false
-}
-
-func hubGet(ctx context.Context, path string, from int64) (*http.Response, error) {
-	hub := strings.TrimSuffix(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, hub+path, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Close = true
-	if token := os.Getenv("HF_TOKEN"); token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
-	if from > 0 {
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err == nil && response.StatusCode >= 300 {
-		return nil, errors.Join(fmt.Errorf("Hugging Face answered %s", response.Status), response.Body.Close()) //nolint:staticcheck // A name.
-	}
-	return response, err
-}
-
-func listFiles(ctx context.Context, repo string) (files []hubFile, err error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	response, err := hubGet(ctx, "/api/models/"+repo+"/tree/main", 0)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	return files, json.NewDecoder(io.LimitReader(response.Body, 8<<20)).Decode(&files)
-}
 
 // download goes on from where an earlier try stopped, and puts the file in place only once its checksum is right.
-func download(ctx context.Context, repo string, file hubFile, path string, options Options) error {
+func download(ctx context.Context, address string, file hubFile, path string, line *status.Line) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return err
 	}
+	line.Update("Waiting for another download of " + filepath.Base(path))
 	lock := flock.New(path + ".lock")
 	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
 		return err
@@ -150,65 +43,84 @@ func download(ctx context.Context, repo string, file hubFile, path string, optio
 	if _, err := os.Stat(path); err == nil {
 		return nil // Another process got it meanwhile.
 	}
-	partial, err := os.OpenFile(path+".part", os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o640)
+	part, err := os.OpenFile(path+partSuffix, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o640)
 	if err != nil {
 		return err
 	}
-	defer partial.Close()
-	digest := sha256.New()
-	have, err := io.Copy(digest, partial)
+	defer part.Close()
+	t := &transfer{address: address, name: filepath.Base(path), part: part, digest: sha256.New(), size: file.Size, line: line}
+	line.Update("Checking what has arrived of " + t.name)
+	if t.have, err = io.Copy(t.digest, part); err != nil {
+		return err
+	}
+	if err := t.complete(ctx); err != nil {
+		return err
+	}
+	if err := errors.Join(part.Sync(), part.Close()); err != nil {
+		return err
+	}
+	if file.LFS.OID != "" && hex.EncodeToString(t.digest.Sum(nil)) != file.LFS.OID {
+		return errors.Join(errors.New("its checksum is wrong, so it was thrown away"), os.Remove(part.Name()))
+	}
+	line.Println(fmt.Sprintf("Downloaded %s to %s", t.name, filepath.Dir(path)))
+	return os.Rename(part.Name(), path)
+}
+
+// transfer is a file on its way from the hub.
+type transfer struct {
+	address, name string
+	part          *os.File
+	digest        hash.Hash
+	have, size    int64
+	line          *status.Line
+	stall         *time.Timer
+}
+
+func (t *transfer) complete(ctx context.Context) error {
+	missing := uint64(max(0, t.size-t.have))
+	if free, err := freeBytes(filepath.Dir(t.part.Name())); err == nil && free < missing {
+		return fmt.Errorf("%w: it needs %s in %s, where %s are free", errDiskFull, humanize.Bytes(missing), filepath.Dir(t.part.Name()), humanize.Bytes(free))
+	}
+	for resumes := 0; t.have < t.size; resumes++ {
+		before := t.have
+		err := t.receive(ctx)
+		if err != nil && (t.have == before || resumes == maxResumes || errors.Is(err, errDiskFull)) {
+			return fmt.Errorf("it stopped at %d%%: %w", t.have*100/t.size, err)
+		}
+	}
+	return nil
+}
+
+// receive asks once for all that is missing.
+func (t *transfer) receive(ctx context.Context) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	t.stall = time.AfterFunc(stallLimit, func() { cancel(fmt.Errorf("nothing arrived for %s", stallLimit)) })
+	defer t.stall.Stop()
+	t.showProgress()
+	response, err := hubGet(ctx, t.address, t.have)
 	if err != nil {
 		return err
 	}
-	if have < file.Size {
-		ctx, cancel := context.WithCancelCause(ctx)
-		defer cancel(nil)
-		stall := time.AfterFunc(stallLimit, func() { cancel(errors.New("the download stalled")) })
-		defer stall.Stop()
-		response, err := hubGet(ctx, "/"+repo+"/resolve/main/"+file.Path, have)
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		if response.StatusCode != http.StatusPartialContent {
-			if _, err := io.CopyN(io.Discard, response.Body, have); err != nil {
-				return err
-			}
-		}
-		meter := &meter{options: options, stall: stall, name: filepath.Base(path), done: have, total: file.Size, shown: -1}
-		if _, err := io.CopyN(io.MultiWriter(partial, digest, meter), response.Body, file.Size-have); err != nil {
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusPartialContent {
+		if _, err := io.CopyN(io.Discard, response.Body, t.have); err != nil {
 			return err
 		}
 	}
-	if err := partial.Close(); err != nil {
-		return err
-	}
-	if file.LFS.OID != "" && hex.EncodeToString(digest.Sum(nil)) != file.LFS.OID {
-		return errors.Join(errors.New("its checksum is wrong"), os.Remove(partial.Name()))
-	}
-	return os.Rename(partial.Name(), path)
+	_, err = io.CopyN(t, response.Body, t.size-t.have)
+	return err
 }
 
-type meter struct {
-	options            Options
-	stall              *time.Timer
-	name               string
-	done, total, shown int64
+func (t *transfer) Write(b []byte) (int, error) {
+	t.stall.Reset(stallLimit)
+	n, err := t.part.Write(b)
+	t.digest.Write(b[:n])
+	t.have += int64(n)
+	t.showProgress()
+	return n, err
 }
 
-func (m *meter) Write(b []byte) (int, error) {
-	m.stall.Reset(stallLimit)
-	m.done += int64(len(b))
-	percent, end := m.done*100/m.total, "\r"
-	if !m.options.Live {
-		percent -= percent % 10
-	}
-	if !m.options.Live || percent == 100 {
-		end = "\n"
-	}
-	if percent != m.shown {
-		m.shown = percent
-		fmt.Fprintf(m.options.Progress, "Downloading %s: %d%% of %.1f GB%s", m.name, percent, float64(m.total)/1e9, end)
-	}
-	return len(b), nil
+func (t *transfer) showProgress() {
+	t.line.Update(fmt.Sprintf("Downloading %s: %d%% of %s", t.name, t.have*100/t.size, humanize.Bytes(uint64(t.size))))
 }

@@ -3,7 +3,9 @@ package localmodel
 import (
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"log"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -12,6 +14,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"webagent/internal/status"
+	"webagent/internal/testsite"
 )
 
 // Started with llama-server's arguments, the test binary stands in for it.
@@ -19,14 +24,30 @@ func TestMain(m *testing.M) {
 	if len(os.Args) < 3 || os.Args[1] != "--model" {
 		os.Exit(m.Run())
 	}
-	if weights, _ := os.ReadFile(os.Args[2]); string(weights) != "GGUF weights" || os.Getenv("OPENAI_API_KEY") != "" {
-		log.Fatal("error: invalid magic")
-	}
 	argument := func(name string) string { return os.Args[slices.Index(os.Args, name)+1] }
-	log.Fatal(http.ListenAndServe(argument("--host")+":"+argument("--port"), http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})))
+	weights, _ := os.ReadFile(os.Args[2])
+	switch {
+	case os.Getenv("OPENAI_API_KEY") != "":
+		log.Fatal("error: the key reached the server")
+	case string(weights) == "GGUF weights" && os.Remove(os.Args[2]+".port-taken") == nil:
+		log.Fatal("E srv start: couldn't bind HTTP server socket")
+	case string(weights) == "GGUF weights":
+	case strings.HasPrefix("GGUF weights", string(weights)):
+		log.Fatal("E llama_model_load: error loading model: tensor 'x' data is not within the file bounds, model is corrupted or incomplete")
+	default:
+		log.Fatal("error: unknown model architecture")
+	}
+	log.Fatal(http.ListenAndServe(argument("--host")+":"+argument("--port"), http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"status":"ok","timings":{"prompt_per_second":8,"predicted_per_second":2}}`)
+	})))
 }
 
-func hub(t *testing.T, served string) (ranges *[]string) {
+func options(t *testing.T, name string) Options {
+	return Options{Name: name, Folder: t.TempDir(), Status: status.New(io.Discard, false)}
+}
+
+// hub serves the weights, and breaks off each answer after that many bytes.
+func hub(t *testing.T, served string, breakAfter int) (ranges *[]string) {
 	ranges = new([]string)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
@@ -36,7 +57,13 @@ func hub(t *testing.T, served string) (ranges *[]string) {
 			fmt.Fprint(w, `[{"path":"model.safetensors"}]`)
 		case "/maker/small/resolve/main/s-Q4_K_M.gguf":
 			*ranges = append(*ranges, r.Header.Get("Range"))
-			http.ServeContent(w, r, "", time.Time{}, strings.NewReader(served))
+			whole := httptest.NewRecorder()
+			http.ServeContent(whole, r, "", time.Time{}, strings.NewReader(served))
+			maps.Copy(w.Header(), whole.Header())
+			w.WriteHeader(whole.Code)
+			_, _ = w.Write(whole.Body.Next(breakAfter))
+		case "/api/models/maker/huge/tree/main":
+			fmt.Fprint(w, `[{"path":"h-Q4_K_M.gguf","size":4000000000000000}]`)
 		default:
 			w.WriteHeader(http.StatusForbidden)
 		}
@@ -49,36 +76,77 @@ func hub(t *testing.T, served string) (ranges *[]string) {
 }
 
 func TestAModelIsDownloadedOnceStartedAndStopped(t *testing.T) {
-	ranges := hub(t, "GGUF weights")
-	var progress strings.Builder
-	options := Options{Name: "local:maker/small", Folder: t.TempDir(), Progress: &progress}
-	partial := filepath.Join(options.Folder, "maker/small/s-Q4_K_M.gguf.part")
-	_ = os.MkdirAll(filepath.Dir(partial), 0o700)
-	_ = os.WriteFile(partial, []byte("GGUF"), 0o600)
+	ranges := hub(t, "GGUF weights", 5)
+	small := options(t, "local:maker/small")
 	for range 2 {
-		server, err := Start(t.Context(), options)
+		server, err := Start(t.Context(), small)
 		if err != nil {
 			t.Fatal(err)
+		}
+		if speed, err := server.Measure(t.Context()); err != nil || speed.Step() != 85*time.Second || !speed.IsSlow() {
+			t.Errorf("measured %+v, %v", speed, err)
 		}
 		if server.Stop(); server.healthy(t.Context()) || server.Model != "s-Q4_K_M" || !strings.HasPrefix(server.BaseURL, "http://127.0.0.1:") {
 			t.Errorf("got %+v", server)
 		}
 	}
-	if !slices.Equal(*ranges, []string{"bytes=4-"}) || !strings.Contains(progress.String(), "100%") {
-		t.Errorf("asked for %q and said %q", *ranges, &progress)
+	if !slices.Equal(*ranges, []string{"", "bytes=5-", "bytes=10-"}) {
+		t.Errorf("asked for %q", *ranges)
+	}
+}
+
+func TestASecondTryResumesAndNothingHalfWrittenIsUsed(t *testing.T) {
+	hub(t, "GGUF weights", 1)
+	small := options(t, "local:maker/small")
+	_, err := Fetch(t.Context(), small)
+	testsite.Holds(t, err, "stopped at 50%", "run this again")
+	if path, _, _ := Locate(small); path != "" {
+		t.Errorf("%s is in use", path)
+	}
+	ranges := hub(t, "GGUF weights", 100)
+	path, err := Fetch(t.Context(), small)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	_ = os.Truncate(path, 9)
+	_, err = Start(t.Context(), small)
+	testsite.Holds(t, err, "cut short", "run this again")
+	_ = os.WriteFile(path+".port-taken", nil, 0o600)
+	server, err := Start(t.Context(), small)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if server.Stop(); !slices.Equal(*ranges, []string{"bytes=6-", "bytes=9-"}) {
+		t.Errorf("asked for %q", *ranges)
 	}
 }
 
 func TestFailuresSayWhatToDo(t *testing.T) {
-	hub(t, "GGUF damaged")
-	junk := filepath.Join(t.TempDir(), "junk.GGUF")
-	_ = os.WriteFile(junk, nil, 0o600)
+	hub(t, "GGUF damaged", 100)
+	cut, foreign := filepath.Join(t.TempDir(), "cut.GGUF"), filepath.Join(t.TempDir(), "foreign.gguf")
+	_ = os.WriteFile(cut, []byte("GGUF"), 0o600)
+	_ = os.WriteFile(foreign, []byte("other"), 0o600)
 	for name, want := range map[string]string{
-		"local": "403 Forbidden): try again, or choose another", "local:maker/small": "checksum", "local:maker/raw": "no single GGUF", "local:maker/small:Q2_K": "no single GGUF",
-		"local:../../etc": "names no model", "missing.gguf": "check the path", junk: "invalid magic",
+		"local": "403 Forbidden): set HF_TOKEN", "local:maker/small": "checksum", "local:maker/raw": "no single GGUF", "local:maker/small:Q2_K": "no single GGUF",
+		"local:../../etc": "names no model", "missing.gguf": "check the path", cut: "cut short or damaged: download or copy it again",
+		foreign: "unknown model architecture", "local:maker/huge": "are free): free some space, or set WEBAGENT_HOME",
 	} {
-		if _, err := Start(t.Context(), Options{Name: name, Folder: t.TempDir(), Progress: &strings.Builder{}}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Start(t.Context(), options(t, name)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	if _, err := os.Stat(cut); err != nil {
+		t.Errorf("the user's own file was moved: %v", err)
+	}
+}
+
+func TestASlowBuildIsToldByWhatItLists(t *testing.T) {
+	for features, slow := range map[string]bool{
+		"CPU : SSE3 = 1 | LLAMAFILE = 1 | OPENMP = 1 |": true, "CPU : SSE3 = 1 | AVX = 1 | AVX2 = 1 |": false, "CUDA : ARCHS = 890 | CPU : SSE3 = 1 |": false, "": false,
+	} {
+		if lacksAVX2("0.00.010 I system_info: n_threads = 2 (n_threads_batch = 2) / 2 | "+features+"\nloading") != slow {
+			t.Errorf("%q is misjudged", features)
 		}
 	}
 }

@@ -5,27 +5,41 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"webagent/internal/child"
+	"webagent/internal/status"
 )
 
 const (
-	// defaultRepo calls tools reliably, has an Apache licence, and at 2.5 GB fits a laptop with 8 GB.
-	defaultRepo = "Qwen/Qwen3-4B-GGUF"
+	// defaultRepo is the model that the docs have figures for. scripts/demo names it too.
+	defaultRepo = "ggml-org/SmolLM3-3B-GGUF"
 	// DefaultContext holds a long run, and keeps the cache within a few gigabytes.
 	DefaultContext = 16384
 
 	loadLimit = 5 * time.Minute
+	portTries = 3
+)
+
+//go:embed smollm3.jinja
+var smolLM3Template string
+
+var (
+	errPortTaken = errors.New("other programs took each port that llama-server was given: try again")
+	errDamaged   = errors.New("is cut short or damaged")
+	// damaged matches what llama.cpp says of a file that ends early, in its header or among its weights.
+	damaged = regexp.MustCompile(`corrupted or incomplete|E gguf_init_from|gguf_init_from\w*: (failed|invalid)`)
 )
 
 // Is reports whether a model's name means a local one: local, local:REPO, or the path of a GGUF file.
@@ -48,9 +62,8 @@ type Options struct {
 	Folder string
 	// Context is the model's window in tokens.
 	Context int
-	// Progress is told of the download and the start. With Live, the download's line is rewritten in place.
-	Progress io.Writer
-	Live     bool
+	// Status shows the download and the start.
+	Status *status.Line
 }
 
 // Server is a running llama-server.
@@ -66,7 +79,7 @@ type Server struct {
 func Program() (string, error) {
 	path, err := exec.LookPath(cmp.Or(os.Getenv("WEBAGENT_LLAMA_SERVER"), "llama-server"))
 	if err != nil {
-		return "", errors.New("a local model needs llama-server: install llama.cpp (brew install llama.cpp, or from conda-forge), or set WEBAGENT_LLAMA_SERVER to its path")
+		return "", errors.New("a local model needs llama-server: " + howToGetLlama)
 	}
 	return path, nil
 }
@@ -81,6 +94,22 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Status.Println("Starting " + modelName(path) + " with llama-server")
+	defer options.Status.During("Loading the model")()
+	s, err := serve(ctx, program, path, options)
+	for tries := 1; errors.Is(err, errPortTaken) && tries < portTries; tries++ {
+		s, err = serve(ctx, program, path, options)
+	}
+	switch {
+	case !errors.Is(err, errDamaged):
+		return s, err
+	case !isGGUF(options.Name) && os.Rename(path, path+partSuffix) == nil:
+		return nil, fmt.Errorf("%w: run this again to download what is missing", err)
+	}
+	return nil, fmt.Errorf("%w: download or copy it again", err)
+}
+
+func serve(ctx context.Context, program, path string, options Options) (*Server, error) {
 	port, err := freePort()
 	if err != nil {
 		return nil, err
@@ -89,10 +118,11 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	cmd := exec.Command(program, "--model", path, "--host", "127.0.0.1", "--port", port, "--jinja", "--parallel", "1",
 		"--ctx-size", strconv.Itoa(cmp.Or(options.Context, DefaultContext)), "--predict", "1024", "--temp", "0.3")
 	// Older versions ignore a variable where they would reject a flag. Thinking is off because on a CPU it takes minutes a step.
-	cmd.Env = append([]string{"LLAMA_ARG_REASONING=off", "LLAMA_ARG_THINK_BUDGET=0", "LLAMA_ARG_CACHE_RAM=1024"},
-		child.Environment("PATH=", "HOME=", "LD_LIBRARY_PATH=", "DYLD_", "SYSTEMROOT=", "LLAMA_ARG_", "GGML_", "CUDA_", "HIP_", "VK_", "OMP_")...)
-	cmd.Env = append(cmd.Env, "LLAMA_API_KEY="+s.APIKey)
-	fmt.Fprintf(options.Progress, "Starting %s with llama-server\n", s.Model)
+	cmd.Env = []string{"LLAMA_ARG_REASONING=off", "LLAMA_ARG_THINK_BUDGET=0", "LLAMA_ARG_CACHE_RAM=1024"}
+	if strings.HasPrefix(strings.ToLower(s.Model), "smollm3") {
+		cmd.Env = append(cmd.Env, "LLAMA_ARG_CHAT_TEMPLATE="+smolLM3Template)
+	}
+	cmd.Env = append(append(cmd.Env, userEnvironment()...), "LLAMA_API_KEY="+s.APIKey)
 	if s.process, err = child.Start(cmd, ""); err != nil {
 		return nil, fmt.Errorf("could not start %s: %w", program, err)
 	}
@@ -101,6 +131,10 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+func userEnvironment() []string {
+	return child.Environment("PATH=", "HOME=", "LD_LIBRARY_PATH=", "DYLD_", "SYSTEMROOT=", "LLAMA_ARG_", "GGML_", "CUDA_", "HIP_", "VK_", "OMP_")
 }
 
 // Stop ends the server.
@@ -124,7 +158,7 @@ func (s *Server) waitUntilLoaded(ctx context.Context, path string) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-s.process.Exited():
-			return fmt.Errorf("llama-server could not load %s (%s): check the file, or update llama.cpp", path, firstError(s.process.Output()))
+			return explainExit(path, s.process.Output())
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
@@ -132,6 +166,8 @@ func (s *Server) waitUntilLoaded(ctx context.Context, path string) error {
 }
 
 func (s *Server) healthy(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
 	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, s.BaseURL+"/health", nil)
 	request.Close = true
 	response, err := http.DefaultClient.Do(request)
@@ -139,7 +175,21 @@ func (s *Server) healthy(ctx context.Context) bool {
 		return false
 	}
 	defer response.Body.Close()
-	return response.StatusCode == http.StatusOK
+	// Another program that took the port may well answer 200 too.
+	var health struct{ Status string }
+	return json.NewDecoder(response.Body).Decode(&health) == nil && health.Status == "ok"
+}
+
+func explainExit(path, output string) error {
+	switch {
+	case strings.Contains(output, "couldn't bind"):
+		return errPortTaken
+	case damaged.MatchString(output):
+		return fmt.Errorf("the model file %s %w", path, errDamaged)
+	case strings.Contains(output, "failed to allocate"):
+		return fmt.Errorf("there is not enough memory for %s: close other programs, or lower --context-window", path)
+	}
+	return fmt.Errorf("llama-server could not load %s (%s): check the file, or update llama.cpp", path, firstError(output))
 }
 
 func firstError(output string) (line string) {

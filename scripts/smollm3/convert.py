@@ -7,6 +7,8 @@ llama.cpp's packages come without its converter, which needs PyTorch besides.
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +16,11 @@ import gguf
 import ml_dtypes  # noqa: F401  Teaches NumPy the weights' bfloat16.
 import numpy as np
 from huggingface_hub import snapshot_download
+from huggingface_hub.utils import disable_progress_bars
 from safetensors import safe_open
 
 REPO = "HuggingFaceTB/SmolLM3-3B"
+TEMPLATE = Path(__file__).parents[2] / "internal/localmodel/smollm3.jinja"
 
 
 def add_shape(out: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -47,7 +51,7 @@ def add_tokenizer(out: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) ->
     out.add_bos_token_id(config["bos_token_id"])
     out.add_eos_token_id(config["eos_token_id"])
     out.add_add_bos_token(False)
-    out.add_chat_template(Path(__file__).with_name("chat.jinja").read_text(encoding="utf-8"))
+    out.add_chat_template(TEMPLATE.read_text(encoding="utf-8"))
 
 
 def add_weights(out: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
@@ -56,6 +60,7 @@ def add_weights(out: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> N
     for shard in sorted(folder.glob("*.safetensors")):
         with safe_open(shard, framework="numpy") as tensors:
             for name in tensors.keys():
+                print("Converting", name, flush=True)
                 weight = tensors.get_tensor(name)
                 if heads := rotated.get(name.split(".")[-2]):
                     # llama.cpp rotates neighbouring rows of a head; these weights pair its two halves.
@@ -64,8 +69,21 @@ def add_weights(out: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> N
                 out.add_tensor(names.get_name(name, try_suffixes=[".weight"]), weight.astype(kind))
 
 
+def download(folder: Path) -> None:
+    """Resumes an earlier download. The hub's own progress counts files, and two of the four are nearly all of it."""
+    disable_progress_bars()
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(snapshot_download, REPO, local_dir=folder, allow_patterns=["*.safetensors", "config.json", "tokenizer.json"])
+        while wait([job], timeout=2).not_done:
+            with suppress(FileNotFoundError):  # A file is renamed once it is whole.
+                print(f"Downloaded {sum(file.stat().st_size for file in folder.rglob('*')) / 1e9:.1f} of 6.2 GB", flush=True)
+    if error := job.exception():
+        sys.exit(f"The download broke off: {error}")
+
+
 def main(work: str, output: str) -> None:
-    folder = Path(snapshot_download(REPO, local_dir=work, allow_patterns=["*.safetensors", "config.json", "tokenizer.json"]))
+    folder = Path(work)
+    download(folder)
     config = json.loads((folder / "config.json").read_bytes())
     out = gguf.GGUFWriter(output, "smollm3", use_temp_file=True)
     add_shape(out, config)
@@ -73,6 +91,7 @@ def main(work: str, output: str) -> None:
     add_weights(out, folder, config)
     out.write_header_to_file()
     out.write_kv_data_to_file()
+    print("Writing", output, flush=True)
     out.write_tensors_to_file()
     out.close()
 
