@@ -5,6 +5,14 @@ name: shop
 site: demo
 max_steps: 15
 tasks:
+  # The task of `webagent demo`, which is not one of the twenty.
+  - name: demo
+    tags: demo
+    task: Search the shop for the blue mug, and put 2 of them in the basket.
+    js: JSON.stringify(state.basket) === '{"Blue mug":2}'
+    reference:
+      steps: [fill: {label: Search products, value: blue mug, submit: true}, click: Blue mug, fill: {label: Quantity, value: 2}, click: Add to basket]
+
   - name: one-shears
     tags: tuning
     task: Add the pruning shears to my basket.
