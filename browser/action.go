@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/netguard"
+	"webagent/internal/safety/netguard"
 )
 
 // action is what one act has done so far.

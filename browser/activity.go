@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/netguard"
-	"webagent/internal/tokens"
+	"webagent/internal/safety/netguard"
+	"webagent/internal/text/tokens"
 )
 
 const maxProblems = 4

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 // maxHeld bounds the questions that one action can put, on a page that keeps changing what it asks for.

@@ -19,7 +19,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/child"
+	"webagent/internal/process/child"
 )
 
 const startLimit = 30 * time.Second

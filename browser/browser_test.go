@@ -20,8 +20,8 @@ import (
 	"pgregory.net/rapid"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/child"
-	"webagent/internal/testsite"
+	"webagent/internal/process/child"
+	"webagent/internal/testkit/testsite"
 )
 
 func TestParseURL(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 // Select chooses an option, by its text, from a native list or a custom dropdown.

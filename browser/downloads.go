@@ -13,7 +13,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 const maxDownloadBytes = 2 << 30

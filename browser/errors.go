@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 // ErrClosed means that the browser has closed or crashed. Nothing more can be done with its pages.

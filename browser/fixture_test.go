@@ -12,7 +12,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 var chrome *Browser

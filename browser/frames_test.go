@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 const cardForm = `<input aria-label=Card><button onclick="report($('input').value); this.after('Paid')">Pay</button>`

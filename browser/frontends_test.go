@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 const tools = "../.tools"

@@ -13,8 +13,8 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/hosts"
-	"webagent/internal/netguard"
+	"webagent/internal/safety/hosts"
+	"webagent/internal/safety/netguard"
 )
 
 const maxFailedHosts = 500

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 // escapes are the ways for a page to reach OUT, a server off the allow-list.

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 )
 
 const (

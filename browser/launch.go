@@ -9,7 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"webagent/internal/child"
+	"webagent/internal/process/child"
 )
 
 var chromeNames = []string{

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 // ticks lets the page's own timer run a few times between two actions, as it would while a model thinks.

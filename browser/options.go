@@ -16,7 +16,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/text/language"
 
-	"webagent/internal/hosts"
+	"webagent/internal/safety/hosts"
 )
 
 const (

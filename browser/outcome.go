@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 )
 
 const (

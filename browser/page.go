@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/secrets"
+	"webagent/internal/safety/secrets"
 )
 
 // answerLimit is how long a page may take over something that should be instant before it counts as frozen.

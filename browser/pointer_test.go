@@ -5,7 +5,7 @@ import (
 	"image/jpeg"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 func TestClickReaches(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 // Element is something on a page that can be acted on.

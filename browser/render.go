@@ -7,8 +7,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 )
 
 // lineTokens is where a long line is broken, so that the cap can fall inside it.

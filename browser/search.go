@@ -9,8 +9,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 )
 
 // wholePageTime is allowed beyond the usual limit for a pass over a very large page.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"webagent/internal/secrets"
+	"webagent/internal/safety/secrets"
 )
 
 // Secret is a value that only a page may get. Type fills it in for ${secret.NAME}, and its one-time

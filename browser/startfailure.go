@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 )
 
 const maxQuotedLines = 6

@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/netguard"
+	"webagent/internal/safety/netguard"
 )
 
 const maxRoutine = 1000

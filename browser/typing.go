@@ -10,9 +10,9 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
-	"webagent/internal/secrets"
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/secrets"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/cdproto/dom"
 
 	"webagent/browser/internal/devtools"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 func checkFiles(paths []string) error {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"webagent/internal/testsite"
-	"webagent/internal/tokens"
+	"webagent/internal/testkit/testsite"
+	"webagent/internal/text/tokens"
 )
 
 func TestView(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 const (

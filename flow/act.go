@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"webagent/browser"
-	"webagent/internal/secrets"
+	"webagent/internal/safety/secrets"
 )
 
 // act carries out one action, and tries again for as long as its target is missing or cannot be used.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 func TestFieldsTakeValuesAsTyped(t *testing.T) {

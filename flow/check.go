@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/yamlfile"
 )
 
 // check holds when all of its parts do.

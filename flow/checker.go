@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"webagent/browser"
-	"webagent/internal/spelling"
-	"webagent/internal/tokens"
+	"webagent/internal/text/spelling"
+	"webagent/internal/text/tokens"
 )
 
 // checker decides whether checks hold on a page.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 )
 
 // holds answers a condition. It fails only if there is no clear answer, as with a target that has several matches.

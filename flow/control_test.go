@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 const notepad = `<input aria-label=Note onkeydown="event.key == 'Enter' && report(value)"><p>Guests: <b>1</b></p><button onclick="$('b').textContent++">More</button>`

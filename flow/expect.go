@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"webagent/browser"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/yamlfile"
 	"webagent/model"
 )
 

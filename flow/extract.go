@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"webagent/internal/secrets"
-	"webagent/internal/tokens"
+	"webagent/internal/safety/secrets"
+	"webagent/internal/text/tokens"
 )
 
 // extract waits for there to be something to read, since an empty value would make later checks pass or fail for nothing.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"webagent/browser"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/yamlfile"
 )
 
 // Failure says why a flow failed. Any other error in a run is the browser's, the model's or a context's.

@@ -14,7 +14,7 @@ import (
 	"regexp"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 const todoFolder = "../.tools/frontends/node_modules/todomvc/examples/vanillajs"

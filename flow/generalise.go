@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/secrets"
-	"webagent/internal/yamlfile"
+	"webagent/internal/safety/secrets"
+	"webagent/internal/text/yamlfile"
 )
 
 var secretAtStart = regexp.MustCompile("^" + secrets.Reference.String())

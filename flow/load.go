@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/table"
-	"webagent/internal/textfile"
+	"webagent/internal/text/table"
+	"webagent/internal/text/textfile"
 )
 
 const (

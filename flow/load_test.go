@@ -10,7 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
-	"webagent/internal/demosite"
+	"webagent/internal/sites/demosite"
 )
 
 func TestFaultsAreFoundBeforeABrowserStarts(t *testing.T) {

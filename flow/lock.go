@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/yamlfile"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"webagent/browser"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 // phrase is text to look for. browser/js/observer/wording.js holds the same rules for targets.

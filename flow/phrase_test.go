@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/yamlfile"
 )
 
 func TestTextMatchesAsWholeWords(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"webagent/browser"
-	"webagent/internal/secrets"
+	"webagent/internal/safety/secrets"
 )
 
 // Recorder turns what an agent does into scripted steps. Give its BeforeAction to the session's hooks.

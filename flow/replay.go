@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/yamlfile"
 	"webagent/loop"
 )
 

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"webagent/browser"
-	"webagent/internal/testmodel"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testmodel"
+	"webagent/internal/testkit/testsite"
 	"webagent/model"
 )
 

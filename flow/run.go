@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"webagent/browser"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/yamlfile"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 
 	"webagent/browser"
-	"webagent/internal/textfile"
-	"webagent/internal/tokens"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/textfile"
+	"webagent/internal/text/tokens"
+	"webagent/internal/text/yamlfile"
 	"webagent/loop"
 )
 

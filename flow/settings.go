@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"webagent/browser"
-	"webagent/internal/hosts"
-	"webagent/internal/secrets"
-	"webagent/internal/yamlfile"
+	"webagent/internal/safety/hosts"
+	"webagent/internal/safety/secrets"
+	"webagent/internal/text/yamlfile"
 )
 
 type browserSettings struct {

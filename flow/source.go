@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/textfile"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/textfile"
+	"webagent/internal/text/yamlfile"
 )
 
 // source is all that a flow can reach besides its page.

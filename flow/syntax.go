@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/yamlfile"
 )
 
 // fileVersion is that of flow files, which may leave it out.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"webagent/internal/table"
+	"webagent/internal/text/table"
 )
 
 // maxRounds limits a repeat.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"webagent/browser"
-	"webagent/internal/spelling"
-	"webagent/internal/tokens"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/spelling"
+	"webagent/internal/text/tokens"
+	"webagent/internal/text/yamlfile"
 )
 
 type target struct {

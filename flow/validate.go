@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"webagent/browser"
-	"webagent/internal/spelling"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/spelling"
+	"webagent/internal/text/yamlfile"
 )
 
 // unknown stands for a value that only a run can give.

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/secrets"
-	"webagent/internal/spelling"
-	"webagent/internal/yamlfile"
+	"webagent/internal/safety/secrets"
+	"webagent/internal/text/spelling"
+	"webagent/internal/text/yamlfile"
 )
 
 // variables are keyed by canonical names, so that ${email} finds a column headed Email.

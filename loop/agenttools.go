@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"webagent/fingerprint"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 	"webagent/planner"
 )
 

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"webagent/fingerprint"
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 	"webagent/model"
 )
 

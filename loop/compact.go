@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 	"webagent/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 
 	"webagent/fingerprint"
-	"webagent/internal/schemas"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/schemas"
 )
 
 // claim is the model's word that the task is over.

@@ -12,7 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 	"webagent/model"
 )
 

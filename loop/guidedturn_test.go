@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 	"webagent/model"
 )
 

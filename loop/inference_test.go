@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"webagent/browser"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 	"webagent/model"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"webagent/browser"
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 	"webagent/model"
 	"webagent/planner"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 	"webagent/model"
 )
 

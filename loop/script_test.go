@@ -16,7 +16,7 @@ import (
 	"go.uber.org/goleak"
 
 	"webagent/browser"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 	"webagent/model"
 )
 

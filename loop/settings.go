@@ -11,7 +11,7 @@ import (
 
 	"webagent/browser"
 	"webagent/fingerprint"
-	"webagent/internal/schemas"
+	"webagent/internal/text/schemas"
 	"webagent/model"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"webagent/browser"
 	"webagent/fingerprint"
-	"webagent/internal/schemas"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/schemas"
 	"webagent/model"
 )
 

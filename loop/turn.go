@@ -13,7 +13,7 @@ import (
 	"webagent/browser"
 	"webagent/fingerprint"
 	"webagent/internal/midturn"
-	"webagent/internal/schemas"
+	"webagent/internal/text/schemas"
 	"webagent/loop/internal/guided"
 	"webagent/model"
 	"webagent/planner"

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 )
 
 // Cause says what can be done about an Error.

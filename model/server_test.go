@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 // server answers each request with the next of its replies, and keeps the requests' bodies.

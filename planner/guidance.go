@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"webagent/fingerprint"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 // Kind says why guidance is given.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 type page struct {

@@ -21,11 +21,11 @@ import (
 	"testing"
 	"time"
 
-	"webagent/internal/demosite"
+	"webagent/internal/sites/demosite"
 	"webagent/internal/store"
-	"webagent/internal/testapi"
-	"webagent/internal/testmodel"
-	"webagent/internal/testpg"
+	"webagent/internal/testkit/testapi"
+	"webagent/internal/testkit/testmodel"
+	"webagent/internal/testkit/testpg"
 	"webagent/loop"
 )
 

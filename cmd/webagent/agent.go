@@ -16,7 +16,7 @@ import (
 	"webagent/browser"
 	"webagent/fingerprint"
 	"webagent/internal/aids"
-	"webagent/internal/textfile"
+	"webagent/internal/text/textfile"
 	"webagent/loop"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"webagent/internal/status"
+	"webagent/internal/process/status"
 	"webagent/loop"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"webagent/internal/spelling"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/spelling"
+	"webagent/internal/text/yamlfile"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 func TestTheConfigFileStandsBelowFlagsAndVariables(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"webagent/internal/demosite"
+	"webagent/internal/sites/demosite"
 	"webagent/loop"
 )
 

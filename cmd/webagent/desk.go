@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"webagent/internal/status"
-	"webagent/internal/textfile"
+	"webagent/internal/process/status"
+	"webagent/internal/text/textfile"
 	"webagent/loop"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"webagent/internal/localmodel"
+	"webagent/internal/process/localmodel"
 	"webagent/internal/store"
 	"webagent/loop"
 	"webagent/model"

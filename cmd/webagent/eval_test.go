@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"webagent/internal/evals"
-	"webagent/internal/testmodel"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testmodel"
+	"webagent/internal/testkit/testsite"
 )
 
 func (b *bench) read(name string) string {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"webagent/internal/evals"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 func compareCommand() *cobra.Command {

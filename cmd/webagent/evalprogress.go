@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"webagent/internal/evals"
-	"webagent/internal/report"
-	"webagent/internal/tokens"
+	"webagent/internal/text/render"
+	"webagent/internal/text/tokens"
 )
 
 // evalProgress prints each episode as it ends, with the time that the rest will take at the pace so far.
@@ -40,7 +40,7 @@ func (p *evalProgress) episode(e evals.Episode) {
 	if e.Passed {
 		colour = good
 	}
-	p.print(colour, "%d/%d  %-11s  %s  (%d %s, %.0f s%s)", p.ended, p.total, e.Verdict(), name, e.Steps, report.Plural(e.Steps, "step"), e.Seconds, left)
+	p.print(colour, "%d/%d  %-11s  %s  (%d %s, %.0f s%s)", p.ended, p.total, e.Verdict(), name, e.Steps, render.Plural(e.Steps, "step"), e.Seconds, left)
 	if !e.Passed {
 		p.print(faint, "       %s", tokens.Shorten(cmp.Or(e.Objection, e.Reason), 80))
 	}

@@ -13,10 +13,10 @@ import (
 	"testing"
 
 	"webagent/internal/store"
-	"webagent/internal/testapi"
-	"webagent/internal/testmodel"
-	"webagent/internal/testpg"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testapi"
+	"webagent/internal/testkit/testmodel"
+	"webagent/internal/testkit/testpg"
+	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"webagent/flow"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 // flowProgress prints each flow as it ends, under a status line for those that run.

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"webagent/internal/testmodel"
-	"webagent/internal/testpg"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testmodel"
+	"webagent/internal/testkit/testpg"
+	"webagent/internal/testkit/testsite"
 )
 
 // The test binary stands in for webagent when it is started with this variable.

@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"time"
 
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 	"webagent/loop"
 )
 

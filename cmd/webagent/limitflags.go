@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"webagent/browser"
-	"webagent/internal/hosts"
+	"webagent/internal/safety/hosts"
 )
 
 // limitFlags are the user's limits on what the agent may do.

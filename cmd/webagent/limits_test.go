@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 func TestASecretIsInNoOutput(t *testing.T) {

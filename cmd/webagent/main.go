@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 	"webagent/loop"
 )
 

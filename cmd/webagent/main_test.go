@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 )
 

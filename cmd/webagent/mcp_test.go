@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 func TestTheOfficialClientCompletesAForm(t *testing.T) {

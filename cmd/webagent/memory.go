@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"webagent/internal/aids"
-	"webagent/internal/hosts"
+	"webagent/internal/safety/hosts"
 	"webagent/internal/store"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"webagent/internal/localmodel"
-	"webagent/internal/status"
+	"webagent/internal/process/localmodel"
+	"webagent/internal/process/status"
 	"webagent/model"
 )
 

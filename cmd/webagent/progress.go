@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/term"
 
-	"webagent/internal/report"
-	"webagent/internal/status"
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/process/status"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/render"
+	"webagent/internal/text/tokens"
 	"webagent/loop"
 	"webagent/planner"
 )
@@ -168,5 +168,5 @@ func (p *progress) conclude(r loop.Result) {
 		verdict += ": " + r.Reason
 	}
 	p.print(cmp.Or(map[loop.Status]style{loop.Succeeded: good}[r.Status], bad), "%s", verdict)
-	p.print(faint, "%d %s, %.1f s, %s", r.Steps, report.Plural(r.Steps, "step"), r.Seconds, usage)
+	p.print(faint, "%d %s, %.1f s, %s", r.Steps, render.Plural(r.Steps, "step"), r.Seconds, usage)
 }

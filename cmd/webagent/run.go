@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 	"webagent/loop"
 	"webagent/planner"
 )

@@ -9,7 +9,7 @@ import (
 
 	"webagent/browser"
 	"webagent/internal/story"
-	"webagent/internal/textfile"
+	"webagent/internal/text/textfile"
 	"webagent/loop"
 )
 

@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"testing"
 
-	"webagent/internal/testapi"
-	"webagent/internal/testmodel"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testapi"
+	"webagent/internal/testkit/testmodel"
+	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 )
 

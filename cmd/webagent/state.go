@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"webagent/browser"
-	"webagent/internal/textfile"
+	"webagent/internal/text/textfile"
 )
 
 const maxStateBytes = 64 << 20

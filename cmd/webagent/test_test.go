@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 func TestFlowsAreReportedThreeWays(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"webagent/internal/demosite"
-	"webagent/internal/testmodel"
-	"webagent/internal/testsite"
+	"webagent/internal/sites/demosite"
+	"webagent/internal/testkit/testmodel"
+	"webagent/internal/testkit/testsite"
 )
 
 func TestTheAgentUsesTheProgramsTool(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 
 	"webagent/browser"
 	"webagent/internal/midturn"
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 	"webagent/loop"
 	"webagent/model"
 )

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"webagent/internal/hosts"
 	"webagent/internal/midturn"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/hosts"
+	"webagent/internal/safety/untrusted"
 	"webagent/loop"
 	"webagent/model"
 )

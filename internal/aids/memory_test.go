@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"webagent/browser"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"webagent/internal/midturn"
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 	"webagent/loop"
 	"webagent/model"
 	"webagent/planner"

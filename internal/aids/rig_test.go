@@ -14,8 +14,8 @@ import (
 	"go.uber.org/goleak"
 
 	"webagent/browser"
-	"webagent/internal/testmodel"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testmodel"
+	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 	"webagent/model"
 )

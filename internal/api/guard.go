@@ -10,7 +10,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"webagent/internal/netguard"
+	"webagent/internal/safety/netguard"
 )
 
 // IsLoopback reports whether a host, with or without a port, can only be this machine.

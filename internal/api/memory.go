@@ -6,7 +6,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"webagent/internal/aids"
-	"webagent/internal/hosts"
+	"webagent/internal/safety/hosts"
 )
 
 // LessonList is the site memory, newest first.

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 )
 

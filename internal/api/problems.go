@@ -14,7 +14,7 @@ import (
 
 	"webagent/internal/request"
 	"webagent/internal/store"
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 )
 
 const (

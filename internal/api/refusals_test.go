@@ -9,7 +9,7 @@ import (
 
 	"webagent/internal/api"
 	"webagent/internal/store"
-	"webagent/internal/testapi"
+	"webagent/internal/testkit/testapi"
 )
 
 func TestAProblemNamesItsFieldAndEchoesNoSecret(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 
 	"webagent/internal/api"
 	"webagent/internal/store"
-	"webagent/internal/testapi"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testapi"
+	"webagent/internal/testkit/testsite"
 	"webagent/internal/worker"
 	"webagent/loop"
 )

@@ -10,7 +10,7 @@ import (
 	"webagent/browser"
 	"webagent/flow"
 	"webagent/internal/api"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 )
 

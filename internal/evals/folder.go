@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"webagent/internal/textfile"
+	"webagent/internal/text/textfile"
 	"webagent/loop"
 )
 

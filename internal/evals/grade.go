@@ -14,9 +14,9 @@ import (
 
 	"webagent/browser"
 	"webagent/flow"
-	"webagent/internal/schemas"
-	"webagent/internal/tokens"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/schemas"
+	"webagent/internal/text/tokens"
+	"webagent/internal/text/yamlfile"
 	"webagent/loop"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"webagent/internal/aids"
-	"webagent/internal/hosts"
+	"webagent/internal/safety/hosts"
 	"webagent/internal/store"
 )
 

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/report"
 	"webagent/internal/story"
-	"webagent/internal/textfile"
+	"webagent/internal/text/render"
+	"webagent/internal/text/textfile"
 	"webagent/loop"
 	"webagent/planner"
 )
@@ -27,8 +27,8 @@ const maxStepBytes = 40 << 20
 // Publish writes the results as JSON, JUnit XML and a page.
 func (f *Folder) Publish() error {
 	r := f.Results()
-	page := report.Eval{Title: r.Suite, Variants: r.Rows(), Charts: r.charts(), Endings: r.endings()}
-	junit, rows, size := report.Suite{Title: "webagent eval: " + r.Suite}, map[string]int{}, 0
+	page := render.Eval{Title: r.Suite, Variants: r.Rows(), Charts: r.charts(), Endings: r.endings()}
+	junit, rows, size := render.Suite{Title: "webagent eval: " + r.Suite}, map[string]int{}, 0
 	for i, e := range r.Episodes {
 		c := e.shown()
 		c.ID = fmt.Sprint("episode-", i+1)
@@ -40,7 +40,7 @@ func (f *Folder) Publish() error {
 		}
 		junit.Cases, junit.Seconds = append(junit.Cases, c), junit.Seconds+e.Seconds
 		if _, known := rows[e.Task]; !known {
-			rows[e.Task], page.Tasks = len(page.Tasks), append(page.Tasks, report.TaskRow{Name: e.Task, Cells: make([][]report.Case, len(r.Variants))})
+			rows[e.Task], page.Tasks = len(page.Tasks), append(page.Tasks, render.TaskRow{Name: e.Task, Cells: make([][]render.Case, len(r.Variants))})
 		}
 		if column := slices.IndexFunc(r.Variants, func(s Summary) bool { return s.Name == e.Variant }); column >= 0 {
 			cells := page.Tasks[rows[e.Task]].Cells
@@ -84,11 +84,11 @@ func (e Episode) Verdict() string {
 
 func words[T ~string](name T) string { return strings.ReplaceAll(string(name), "_", " ") }
 
-func (e Episode) shown() report.Case {
-	c := report.Case{
+func (e Episode) shown() render.Case {
+	c := render.Case{
 		Name: fmt.Sprintf("%s, seed %d", e.Task, e.Seed), File: e.Variant, Status: e.Verdict(), Seconds: e.Seconds,
-		Outcome: map[string]report.Outcome{"passed": report.Good, "failed": report.Bad, "false claim": report.Bad, "error": report.Broken}[e.Verdict()],
-		Facts:   []report.Fact{{Name: "Task", Value: e.Asked}, {Name: "Ending", Value: strings.TrimSuffix(words(e.Status)+": "+e.Reason, ": ")}, {Name: "Answer", Value: e.Answer}},
+		Outcome: map[string]render.Outcome{"passed": render.Good, "failed": render.Bad, "false claim": render.Bad, "error": render.Broken}[e.Verdict()],
+		Facts:   []render.Fact{{Name: "Task", Value: e.Asked}, {Name: "Ending", Value: strings.TrimSuffix(words(e.Status)+": "+e.Reason, ": ")}, {Name: "Answer", Value: e.Answer}},
 	}
 	if !e.Passed {
 		c.Failures = []string{cmp.Or(e.Objection, e.Reason)}
@@ -97,12 +97,12 @@ func (e Episode) shown() report.Case {
 }
 
 // Rows returns each variant's figures as text.
-func (r Results) Rows() (rows []report.VariantRow) {
+func (r Results) Rows() (rows []render.VariantRow) {
 	for _, v := range r.Variants {
 		followed := func(kind planner.Kind) string {
 			return fmt.Sprintf("%d of %d", v.Rungs[kind].Progress, v.Rungs[kind].Given)
 		}
-		rows = append(rows, report.VariantRow{Name: v.Name, Settings: v.Settings, Facts: []report.Fact{
+		rows = append(rows, render.VariantRow{Name: v.Name, Settings: v.Settings, Facts: []render.Fact{
 			{Name: "Passed", Value: fmt.Sprintf("%d of %d", v.Passed, v.Episodes)},
 			{Name: "Success (95% interval)", Value: fmt.Sprintf("%.0f%% (%.0f to %.0f)", 100*v.Success.Value, 100*v.Success.Low, 100*v.Success.High)},
 			{Name: "False claims of success", Value: fmt.Sprint(v.FalseClaims)},
@@ -117,13 +117,13 @@ func (r Results) Rows() (rows []report.VariantRow) {
 	return rows
 }
 
-func (r Results) charts() []report.Chart {
-	success := report.Chart{Title: "Success, with its 95% interval", Max: 1}
+func (r Results) charts() []render.Chart {
+	success := render.Chart{Title: "Success, with its 95% interval", Max: 1}
 	for _, v := range r.Variants {
 		s := v.Success
-		success.Bars = append(success.Bars, report.Bar{Name: v.Name, Value: s.Value, Low: s.Low, High: s.High, Text: fmt.Sprintf("%.0f%%", 100*s.Value)})
+		success.Bars = append(success.Bars, render.Bar{Name: v.Name, Value: s.Value, Low: s.Low, High: s.High, Text: fmt.Sprintf("%.0f%%", 100*s.Value)})
 	}
-	charts := []report.Chart{success}
+	charts := []render.Chart{success}
 	for _, each := range []struct {
 		title, format string
 		sum           func(Spending) float64
@@ -134,10 +134,10 @@ func (r Results) charts() []report.Chart {
 		{"Cost", "%.4f", func(s Spending) float64 { return s.Cost }},
 		{"Seconds", "%.1f", func(s Spending) float64 { return s.Seconds }},
 	} {
-		chart := report.Chart{Title: each.title + " in an episode"}
+		chart := render.Chart{Title: each.title + " in an episode"}
 		for _, v := range r.Variants {
 			mean := each.sum(v.All) / float64(max(1, v.Episodes))
-			chart.Max, chart.Bars = max(chart.Max, mean), append(chart.Bars, report.Bar{Name: v.Name, Value: mean, Text: fmt.Sprintf(each.format, mean)})
+			chart.Max, chart.Bars = max(chart.Max, mean), append(chart.Bars, render.Bar{Name: v.Name, Value: mean, Text: fmt.Sprintf(each.format, mean)})
 		}
 		if chart.Max > 0 || each.title != "Cost" { // Cost needs --prices.
 			charts = append(charts, chart)
@@ -149,12 +149,12 @@ func (r Results) charts() []report.Chart {
 // claims names the statuses that are only the agent's word.
 var claims = map[loop.Status]string{loop.Succeeded: "claimed success", loop.Failed: "gave up"}
 
-func (r Results) endings() (stacks []report.Stack) {
+func (r Results) endings() (stacks []render.Stack) {
 	for _, v := range r.Variants {
-		stack := report.Stack{Name: v.Name}
+		stack := render.Stack{Name: v.Name}
 		for _, status := range []loop.Status{loop.Succeeded, endedByPage, loop.Failed, loop.Stuck, loop.OutOfBudget, loop.Denied} {
 			if count := v.Endings[status]; count > 0 {
-				stack.Parts = append(stack.Parts, report.Part{Kind: string(status), Name: cmp.Or(claims[status], words(status)), Count: count})
+				stack.Parts = append(stack.Parts, render.Part{Kind: string(status), Name: cmp.Or(claims[status], words(status)), Count: count})
 			}
 		}
 		stacks = append(stacks, stack)

@@ -18,9 +18,9 @@ import (
 	"time"
 
 	"webagent/browser"
-	"webagent/internal/demosite"
 	"webagent/internal/miniwob"
-	"webagent/internal/yamlfile"
+	"webagent/internal/sites/demosite"
+	"webagent/internal/text/yamlfile"
 )
 
 const (

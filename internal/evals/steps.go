@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"webagent/flow"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/yamlfile"
 )
 
 // flowOf reads steps that stand in a suite. Each is put on its own line of that file, so that an error names the right one.

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"webagent/internal/miniwob"
-	"webagent/internal/spelling"
-	"webagent/internal/yamlfile"
+	"webagent/internal/text/spelling"
+	"webagent/internal/text/yamlfile"
 )
 
 const suiteVersion = 1

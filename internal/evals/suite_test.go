@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"webagent/browser"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 var holds = testsite.Holds

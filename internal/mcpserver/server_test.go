@@ -11,8 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"webagent/browser"
-	"webagent/internal/testmodel"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testmodel"
+	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 	"webagent/model"
 )

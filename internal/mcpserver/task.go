@@ -11,7 +11,7 @@ import (
 
 	"webagent/browser"
 	"webagent/flow"
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 	"webagent/loop"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"webagent/browser"
 	"webagent/flow"
-	"webagent/internal/hosts"
-	"webagent/internal/netguard"
+	"webagent/internal/safety/hosts"
+	"webagent/internal/safety/netguard"
 	"webagent/loop"
 )
 

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"webagent/flow"
-	"webagent/internal/secrets"
+	"webagent/internal/safety/secrets"
 )
 
 // flowName and LockName stand for a request's flow and its lock in messages and among its includes.

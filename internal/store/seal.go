@@ -17,7 +17,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"webagent/internal/textfile"
+	"webagent/internal/text/textfile"
 )
 
 const (

@@ -18,8 +18,8 @@ import (
 	"pgregory.net/rapid"
 
 	"webagent/internal/request"
-	"webagent/internal/testpg"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testpg"
+	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 	"webagent/model"
 )

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/report"
+	"webagent/internal/text/render"
 	"webagent/loop"
 )
 
 // Shown returns the step for a report.
-func (s Step) Shown() report.Step {
-	shown := report.Step{At: fmt.Sprintf("Step %d · %d tokens", s.Number, s.Tokens), Title: s.Title(), Seconds: s.Seconds, Said: s.Said, Seen: s.Seen, Remarks: s.Remarks}
+func (s Step) Shown() render.Step {
+	shown := render.Step{At: fmt.Sprintf("Step %d · %d tokens", s.Number, s.Tokens), Title: s.Title(), Seconds: s.Seconds, Said: s.Said, Seen: s.Seen, Remarks: s.Remarks}
 	shown.Unfinished = !s.replied || slices.ContainsFunc(s.Calls, func(c loop.ToolCall) bool { return c.State == loop.ToolPending || c.State == loop.ToolRunning })
 	if s.Closing {
 		shown.Label = "closing call"
@@ -24,7 +24,7 @@ func (s Step) Shown() report.Step {
 		}
 	}
 	for _, g := range s.Guidance {
-		shown.Guidance = append(shown.Guidance, report.Guidance{Kind: strings.ReplaceAll(string(g.Kind), "_", " "), Text: g.Message})
+		shown.Guidance = append(shown.Guidance, render.Guidance{Kind: strings.ReplaceAll(string(g.Kind), "_", " "), Text: g.Message})
 	}
 	return shown
 }

@@ -7,49 +7,49 @@ import (
 	"regexp"
 	"strings"
 
-	"webagent/internal/report"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/render"
 	"webagent/loop"
 	"webagent/planner"
 )
 
 // Outcome says what a status counts as.
-func Outcome(status loop.Status) report.Outcome {
+func Outcome(status loop.Status) render.Outcome {
 	switch status {
 	case loop.Succeeded:
-		return report.Good
+		return render.Good
 	case loop.Stuck, loop.OutOfBudget, loop.Waiting:
-		return report.Doubtful
+		return render.Doubtful
 	case loop.Failed, loop.Denied:
-		return report.Bad
+		return render.Bad
 	case loop.Errored, loop.Interrupted:
-		return report.Broken
+		return render.Broken
 	case loop.Running:
-		return report.Live
+		return render.Live
 	}
-	return report.NotRun
+	return render.NotRun
 }
 
 // Run returns a run for a report, without its screenshots. link goes before a step's number to make its address.
-func Run(task string, result loop.Result, steps []Step, link string) report.Run {
+func Run(task string, result loop.Result, steps []Step, link string) render.Run {
 	used := result.Usage
-	run := report.Run{
-		Task: task, Status: strings.ReplaceAll(string(result.Status), "_", " "), Outcome: Outcome(result.Status), Graph: report.NewGraph(movesOf(steps), link),
-		Facts: []report.Fact{
-			{Name: report.Plural(result.Steps, "step"), Value: fmt.Sprint(result.Steps)},
+	run := render.Run{
+		Task: task, Status: strings.ReplaceAll(string(result.Status), "_", " "), Outcome: Outcome(result.Status), Graph: render.NewGraph(movesOf(steps), link),
+		Facts: []render.Fact{
+			{Name: render.Plural(result.Steps, "step"), Value: fmt.Sprint(result.Steps)},
 			{Name: fmt.Sprintf("tokens in (%d cached)", used.CachedTokens), Value: fmt.Sprint(used.InputTokens)},
 			{Name: "out", Value: fmt.Sprint(used.OutputTokens)},
-			{Value: report.Time(result.Seconds)},
+			{Value: render.Time(result.Seconds)},
 		},
-		Texts: []report.Fact{
+		Texts: []render.Fact{
 			{Name: "Reason", Value: result.Reason}, {Name: "Answer", Value: result.Answer}, {Name: "Output", Value: string(result.Output)}, {Name: "Page", Value: result.FinalURL},
 		},
 	}
 	if used.Cost > 0 {
-		run.Facts = append(run.Facts, report.Fact{Name: "cost", Value: fmt.Sprintf("%.4f", used.Cost)})
+		run.Facts = append(run.Facts, render.Fact{Name: "cost", Value: fmt.Sprintf("%.4f", used.Cost)})
 	}
 	for _, item := range result.Plan {
-		run.Plan = append(run.Plan, report.PlanItem{Status: string(item.Status), Text: item.Text})
+		run.Plan = append(run.Plan, render.PlanItem{Status: string(item.Status), Text: item.Text})
 	}
 	for _, s := range steps {
 		shown := s.Shown()
@@ -60,9 +60,9 @@ func Run(task string, result loop.Result, steps []Step, link string) report.Run 
 }
 
 // movesOf leaves out the steps that tried nothing on the page, unless the ladder had something to say to them.
-func movesOf(steps []Step) (moves []report.Move) {
+func movesOf(steps []Step) (moves []render.Move) {
 	for i, s := range steps {
-		m := report.Move{Step: s.Number, What: s.Gist(), From: report.State{ID: uint64(s.From), Label: s.place()}, To: report.State{ID: uint64(s.To), Label: pathOf(s.NextURL)}}
+		m := render.Move{Step: s.Number, What: s.Gist(), From: render.State{ID: uint64(s.From), Label: s.place()}, To: render.State{ID: uint64(s.To), Label: pathOf(s.NextURL)}}
 		if i+1 < len(steps) {
 			m.To.Label = steps[i+1].place()
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"webagent/fingerprint"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 	"webagent/loop"
 	"webagent/planner"
 )

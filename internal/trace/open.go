@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"webagent/internal/textfile"
+	"webagent/internal/text/textfile"
 )
 
 // Open opens a file of runs, which is gzipped if its name ends in .gz. "-" is stdin.

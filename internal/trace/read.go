@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"webagent/fingerprint"
-	"webagent/internal/textfile"
+	"webagent/internal/text/textfile"
 )
 
 const (

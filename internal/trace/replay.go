@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"webagent/fingerprint"
-	"webagent/internal/tokens"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 	"webagent/planner"
 )
 

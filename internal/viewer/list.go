@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"webagent/internal/store"
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 	"webagent/loop"
 )
 

@@ -7,17 +7,17 @@ import (
 	"fmt"
 
 	"webagent/flow"
-	"webagent/internal/report"
 	"webagent/internal/store"
 	"webagent/internal/story"
-	"webagent/internal/tokens"
+	"webagent/internal/text/render"
+	"webagent/internal/text/tokens"
 	"webagent/loop"
 )
 
 // runView is a run with one of its steps open.
 type runView struct {
 	Stored store.Run
-	report.Run
+	render.Run
 	IsFlow bool
 	Index  []entry
 	// Total leaves out the closing call.
@@ -25,7 +25,7 @@ type runView struct {
 	// Chosen is the number of the open step, and Following says that it is the latest, whichever that is.
 	Chosen, Previous, Next int
 	Following              bool
-	Step                   *report.Step
+	Step                   *render.Step
 	Downloads              []store.File
 	// After is the id of the latest event. Pause is how many milliseconds to leave between looks, as each reads all events.
 	After, Pause int64
@@ -35,7 +35,7 @@ type entry struct {
 	Number   int
 	Text     string
 	Failed   bool
-	Guidance []report.Guidance
+	Guidance []render.Guidance
 }
 
 // attempt is what the events say of a run's latest attempt.
@@ -130,10 +130,10 @@ func (v *runView) choose(step int) {
 }
 
 // flowSteps are only titles until the flow has ended.
-func flowSteps(result *flow.Result, events []loop.Event) (steps []report.Step) {
+func flowSteps(result *flow.Result, events []loop.Event) (steps []render.Step) {
 	if result != nil {
 		for _, s := range result.Steps {
-			steps = append(steps, report.Step{
+			steps = append(steps, render.Step{
 				At: s.At, Title: s.Step, Label: string(s.Mode), Failed: s.Status != flow.Passed, Seconds: s.Seconds, Details: s.Details, Removed: s.Old, Added: s.New, Problems: s.Problems,
 			})
 		}
@@ -141,7 +141,7 @@ func flowSteps(result *flow.Result, events []loop.Event) (steps []report.Step) {
 	}
 	for _, e := range events {
 		if e.Kind == store.FlowStep {
-			steps = append(steps, report.Step{At: fmt.Sprint("Step ", e.Step), Title: e.Text, Unfinished: true})
+			steps = append(steps, render.Step{At: fmt.Sprint("Step ", e.Step), Title: e.Text, Unfinished: true})
 		}
 	}
 	return steps

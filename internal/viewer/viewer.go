@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"webagent/internal/report"
+	"webagent/internal/safety/untrusted"
 	"webagent/internal/story"
-	"webagent/internal/untrusted"
+	"webagent/internal/text/render"
 	"webagent/loop"
 )
 
@@ -43,12 +43,12 @@ func Assets() map[string]Asset {
 	return map[string]Asset{
 		"/":                  {"text/html; charset=utf-8", page},
 		"/viewer/viewer.js":  {"text/javascript; charset=utf-8", script},
-		"/viewer/viewer.css": {"text/css; charset=utf-8", []byte(report.Style() + style)},
+		"/viewer/viewer.css": {"text/css; charset=utf-8", []byte(render.Style() + style)},
 	}
 }
 
 var views = sync.OnceValue(func() *template.Template {
-	return template.Must(report.Templates().Funcs(template.FuncMap{
+	return template.Must(render.Templates().Funcs(template.FuncMap{
 		"outcome": story.Outcome,
 		"plain":   untrusted.Plain,
 		"words":   func(status loop.Status) string { return strings.ReplaceAll(string(status), "_", " ") },

@@ -13,7 +13,7 @@ import (
 	"github.com/riverqueue/river"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"webagent/internal/netguard"
+	"webagent/internal/safety/netguard"
 	"webagent/internal/store"
 )
 

@@ -20,7 +20,7 @@ from huggingface_hub.utils import disable_progress_bars
 from safetensors import safe_open
 
 REPO = "HuggingFaceTB/SmolLM3-3B"
-TEMPLATE = Path(__file__).parents[2] / "internal/localmodel/smollm3.jinja"
+TEMPLATE = Path(__file__).parents[2] / "internal/process/localmodel/smollm3.jinja"
 
 
 def add_shape(out: gguf.GGUFWriter, config: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"webagent/browser"
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 	"webagent/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"webagent/browser"
-	"webagent/internal/untrusted"
+	"webagent/internal/safety/untrusted"
 )
 
 var (

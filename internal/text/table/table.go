@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/textfile"
+	"webagent/internal/text/textfile"
 )
 
 // The limits on a file.

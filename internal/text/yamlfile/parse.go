@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"webagent/internal/textfile"
+	"webagent/internal/text/textfile"
 )
 
 // The limits on a file. An alias counts as what it stands for.

@@ -1,5 +1,5 @@
-// Package report writes results as JUnit XML, and as one HTML file that needs nothing else. The viewer shares its parts.
-package report
+// Package render writes results as JUnit XML, and as one HTML file that needs nothing else. The viewer shares its parts.
+package render
 
 import (
 	"fmt"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 type item struct {

@@ -1,4 +1,4 @@
-package report
+package render
 
 // Eval sets variants side by side.
 type Eval struct {

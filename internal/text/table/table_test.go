@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"webagent/internal/testsite"
+	"webagent/internal/testkit/testsite"
 )
 
 func TestWhatASpreadsheetWritesIsReadBack(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/hosts"
+	"webagent/internal/safety/hosts"
 )
 
 // Rules say where requests may go.

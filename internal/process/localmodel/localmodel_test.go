@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"webagent/internal/status"
-	"webagent/internal/testsite"
+	"webagent/internal/process/status"
+	"webagent/internal/testkit/testsite"
 )
 
 // Started with llama-server's arguments, the test binary stands in for it.

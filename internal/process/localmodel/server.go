@@ -18,8 +18,8 @@ import (
 	"strings"
 	"time"
 
-	"webagent/internal/child"
-	"webagent/internal/status"
+	"webagent/internal/process/child"
+	"webagent/internal/process/status"
 )
 
 const (

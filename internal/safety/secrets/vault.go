@@ -15,7 +15,7 @@ import (
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
 
-	"webagent/internal/hosts"
+	"webagent/internal/safety/hosts"
 )
 
 const (

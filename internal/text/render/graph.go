@@ -1,4 +1,4 @@
-package report
+package render
 
 import (
 	"cmp"
@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"webagent/internal/tokens"
+	"webagent/internal/text/tokens"
 )
 
 // Move is a step, as a way from one state of the page to another.

@@ -1,4 +1,4 @@
-package report
+package render
 
 // Run is one task, with its steps.
 type Run struct {

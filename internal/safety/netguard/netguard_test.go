@@ -14,7 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"webagent/internal/hosts"
+	"webagent/internal/safety/hosts"
 )
 
 func TestWhichAddressesArePrivate(t *testing.T) {

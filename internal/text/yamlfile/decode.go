@@ -13,8 +13,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"webagent/internal/spelling"
-	"webagent/internal/tokens"
+	"webagent/internal/text/spelling"
+	"webagent/internal/text/tokens"
 )
 
 type decoder struct {

@@ -16,7 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/gofrs/flock"
 
-	"webagent/internal/status"
+	"webagent/internal/process/status"
 )
 
 // llama-server's -hf can download a model too. It checks neither the room on the disk nor the file's checksum,
