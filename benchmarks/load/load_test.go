@@ -21,8 +21,8 @@ import (
 	"testing"
 	"time"
 
+	"webagent/api/internal/store"
 	"webagent/internal/sites/demosite"
-	"webagent/internal/store"
 	"webagent/internal/testkit/testapi"
 	"webagent/internal/testkit/testmodel"
 	"webagent/internal/testkit/testpg"

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"webagent/internal/trace"
+	"webagent/report"
 )
 
 // These follow descriptions of each agent's rule, so they are close and not exact.
 // Calls are compared by target, not by element id, which favours the baselines.
 
-func callsOf(run trace.Run) (calls []string) {
+func callsOf(run report.Recording) (calls []string) {
 	for _, steps := range run.Steps {
 		calls = append(calls, fmt.Sprint(steps[0].Action, steps[0].Target, steps[0].Place, steps[0].Args))
 	}
@@ -36,19 +36,19 @@ func endsInRepeats(length, times int) func([]string) bool {
 }
 
 // cline warns at 3 identical calls in a row and stops at 5.
-func cline(run trace.Run) (warn, stop int) {
+func cline(run report.Recording) (warn, stop int) {
 	return firstWhere(callsOf(run), endsInRepeats(1, 3)), firstWhere(callsOf(run), endsInRepeats(1, 5))
 }
 
 // geminiCLI stops when a block of 1 to 5 calls comes 5 times.
-func geminiCLI(run trace.Run) (warn, stop int) {
+func geminiCLI(run report.Recording) (warn, stop int) {
 	return 0, firstWhere(callsOf(run), func(calls []string) bool {
 		return slices.ContainsFunc([]int{1, 2, 3, 4, 5}, func(length int) bool { return endsInRepeats(length, 5)(calls) })
 	})
 }
 
 // openHands stops at 4 identical pairs of action and observation, or at two that alternate three times.
-func openHands(run trace.Run) (warn, stop int) {
+func openHands(run report.Recording) (warn, stop int) {
 	pairs := callsOf(run)
 	for i, steps := range run.Steps {
 		pairs[i] += steps[0].Result + steps[0].Error + run.Before[min(i+1, len(pairs)-1)]
@@ -57,7 +57,7 @@ func openHands(run trace.Run) (warn, stop int) {
 }
 
 // browserUse warns when an action comes 5 times in 20, or 6 pages in a row are identical. It never stops a run.
-func browserUse(run trace.Run) (warn, stop int) {
+func browserUse(run report.Recording) (warn, stop int) {
 	calls := callsOf(run)
 	return firstWhere(calls, func(prefix []string) bool {
 		n := len(prefix)

@@ -12,21 +12,22 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"webagent/internal/text/textfile"
 
-	"webagent/internal/trace"
 	"webagent/planner"
+	"webagent/report"
 )
 
 // rule returns the steps, from 1, at which it would first warn and stop. 0 is never.
 type rule struct {
 	name  string
-	judge func(trace.Run) (warn, stop int)
+	judge func(report.Recording) (warn, stop int)
 }
 
 var rules = []rule{{"webagent", webagent}, {"Cline", cline}, {"Gemini CLI", geminiCLI}, {"OpenHands", openHands}, {"browser-use", browserUse}}
 
-func webagent(run trace.Run) (warn, stop int) {
-	for _, guidance := range trace.Diagnose(run).Guidance {
+func webagent(run report.Recording) (warn, stop int) {
+	for _, guidance := range report.Diagnose(run).Guidance {
 		if warn = cmp.Or(warn, guidance.Step); guidance.Kind == planner.Terminate {
 			stop = guidance.Step
 		}
@@ -40,13 +41,13 @@ func main() {
 		playScenarios()
 		return
 	}
-	source, err := trace.Open(os.Args[1])
+	source, err := textfile.OpenStream(os.Args[1])
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer source.Close()
-	var runs []trace.Run
-	for run, err := range trace.Read(os.Args[1], source) {
+	var runs []report.Recording
+	for run, err := range report.ReadRecordings(os.Args[1], source) {
 		if err != nil || run.Success == nil || len(run.Before) != len(run.Steps) {
 			log.Fatal(cmp.Or(err, fmt.Errorf(`%s needs "success" and the "page" of each step`, run.ID)))
 		}
@@ -55,8 +56,8 @@ func main() {
 	tabulate(runs, "failed", "successful")
 }
 
-func tabulate(runs []trace.Run, bad, good string) {
-	failed := len(slices.DeleteFunc(slices.Clone(runs), func(run trace.Run) bool { return *run.Success }))
+func tabulate(runs []report.Recording, bad, good string) {
+	failed := len(slices.DeleteFunc(slices.Clone(runs), func(run report.Recording) bool { return *run.Success }))
 	fmt.Printf("| Rule | Warns or stops: %s (%d) | %s (%d) | Stops: %[1]s | %[3]s |\n|---|---|---|---|---|\n", bad, failed, good, len(runs)-failed)
 	for _, r := range rules {
 		warned, stopped := map[bool]int{}, map[bool]int{}
@@ -75,7 +76,7 @@ func playScenarios() {
 		fmt.Print(" ", r.name, " |")
 	}
 	fmt.Println("\n|---|---|---|---|---|---|")
-	var runs []trace.Run
+	var runs []report.Recording
 	for _, s := range scenarios {
 		runs = append(runs, s.run())
 		fmt.Print("| ", s.name, " |")

@@ -7,7 +7,7 @@ import (
 	"log"
 	"strings"
 
-	"webagent/internal/trace"
+	"webagent/report"
 )
 
 const scenarioSteps = 36
@@ -31,19 +31,19 @@ type scenario struct {
 	step    func(i int) step
 }
 
-func (s scenario) run() trace.Run {
+func (s scenario) run() report.Recording {
 	var steps []step
 	for i := range scenarioSteps {
 		steps = append(steps, s.step(i))
 	}
 	line, _ := json.Marshal(map[string]any{"id": s.name, "success": s.healthy, "steps": steps})
-	for run, err := range trace.Read(s.name, bytes.NewReader(line)) {
+	for run, err := range report.ReadRecordings(s.name, bytes.NewReader(line)) {
 		if err != nil {
 			log.Fatal(err)
 		}
 		return run
 	}
-	return trace.Run{}
+	return report.Recording{}
 }
 
 // word returns a different word without digits for each number.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"webagent/agent/internal/assist"
 	"webagent/browser"
 	"webagent/fingerprint"
-	"webagent/internal/aids"
 	"webagent/internal/text/textfile"
 	"webagent/loop"
 )
@@ -39,7 +39,7 @@ type agentFlags struct {
 	checks    checkFlags
 	report    runReport
 	settings  loop.Settings
-	aids      aids.Options
+	aids      assist.Options
 	db        databaseFlag
 	url       string
 	schema    string
@@ -82,10 +82,10 @@ func registerFiles(set *pflag.FlagSet, page *browser.PageOptions) {
 	set.StringVar(&page.Downloads, "downloads", "", "`folder` for downloads (default: downloads in $WEBAGENT_HOME)")
 }
 
-func registerBehaviour(set *pflag.FlagSet, s *loop.Settings, chosen *aids.Options) {
+func registerBehaviour(set *pflag.FlagSet, s *loop.Settings, chosen *assist.Options) {
 	set.BoolVar(&s.Flash, "flash", false, "turn planning off")
 	set.BoolVar(&s.Vision, "vision", false, "offer the model screenshots and clicks by position")
-	set.StringVar(&chosen.Observer, "observer", aids.Low, "at the `level` medium, the model checks each step and replans on failure; high also refines the plan")
+	set.StringVar(&chosen.Observer, "observer", assist.Low, "at the `level` medium, the model checks each step and replans on failure; high also refines the plan")
 	set.BoolVar(&chosen.Delegate, "delegate", false, "let the model hand subtasks to agents that work side by side")
 	set.BoolVar(&chosen.Memory, "memory", false, "offer lessons from earlier runs on the site, and keep this run's")
 	set.BoolVar(&s.NoLoopDetection, "no-loop-detection", false, "never nudge or stop a run that goes in circles")
@@ -139,7 +139,7 @@ func (f *agentFlags) resolve() (err error) {
 }
 
 // resolveAgent checks the flags of registerBudget, registerFiles and registerBehaviour, and fits them to the model.
-func resolveAgent(s *loop.Settings, chosen aids.Options, page *browser.PageOptions, contextWindow int) error {
+func resolveAgent(s *loop.Settings, chosen assist.Options, page *browser.PageOptions, contextWindow int) error {
 	if s.MaxSteps == 0 || s.Detection.Patience == 0 {
 		return errors.New("--max-steps and --patience must be above 0")
 	}
@@ -162,7 +162,7 @@ func (f *agentFlags) open(ctx context.Context, closing *closers, task *loop.Task
 		}
 		return saveState(ctx, config.Page, f.saveState)
 	}
-	var host aids.Host
+	var host assist.Host
 	var err error
 	if f.aids.Memory {
 		if host.Memory, err = f.db.openMemory(ctx, closing); err != nil {

@@ -6,11 +6,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"webagent/internal/aids"
+	"webagent/agent/internal/assist"
 )
 
 var flagValues = map[string][]string{
-	"observer": {aids.Low, aids.Medium, aids.High}, "api": {"chat", "responses"}, "reasoning-effort": {"none", "low", "medium", "high"}, "model": {"local"},
+	"observer": {assist.Low, assist.Medium, assist.High}, "api": {"chat", "responses"}, "reasoning-effort": {"none", "low", "medium", "high"}, "model": {"local"},
 }
 
 // completeValues adds the values of flags and arguments to what cobra completes. Files are offered only where one is meant.

@@ -4,11 +4,12 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"webagent/internal/text/textfile"
 
 	"github.com/spf13/cobra"
 
 	"webagent/fingerprint"
-	"webagent/internal/trace"
+	"webagent/report"
 )
 
 func diagnoseCommand() *cobra.Command {
@@ -27,16 +28,16 @@ line (docs/loop-detection.md). It may be gzipped, and - is stdin.`,
 			if err := given.Validate(); err != nil {
 				return err
 			}
-			return readRuns(args[0], func(run trace.Run) error {
+			return readRuns(args[0], func(run report.Recording) error {
 				override(cmd, "patience", &run.Config.Patience, given.Patience)
 				override(cmd, "loop-repeats", &run.Config.Repeats, given.Repeats)
 				override(cmd, "loop-idle", &run.Config.Idle, given.Idle)
 				override(cmd, "loop-window", &run.Config.Window, given.Window)
 				if asJSON {
-					return writeJSON(os.Stdout, trace.Diagnose(run))
+					return writeJSON(os.Stdout, report.Diagnose(run))
 				}
 				out := bufio.NewWriter(os.Stdout)
-				trace.Diagnose(run).WriteTimeline(out)
+				report.Diagnose(run).WriteTimeline(out)
 				return out.Flush()
 			})
 		},
@@ -46,14 +47,14 @@ line (docs/loop-detection.md). It may be gzipped, and - is stdin.`,
 	return cmd
 }
 
-func readRuns(path string, each func(trace.Run) error) error {
-	source, err := trace.Open(path)
+func readRuns(path string, each func(report.Recording) error) error {
+	source, err := textfile.OpenStream(path)
 	if err != nil {
 		return err
 	}
 	defer source.Close()
 	found := false
-	for run, err := range trace.Read(path, source) {
+	for run, err := range report.ReadRecordings(path, source) {
 		if err != nil {
 			return err
 		}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"webagent/api/internal/store"
 	"webagent/internal/process/localmodel"
-	"webagent/internal/store"
 	"webagent/loop"
 	"webagent/model"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"webagent/browser"
-	"webagent/internal/evals"
-	"webagent/internal/miniwob"
+	"webagent/evals"
+	"webagent/evals/internal/miniwob"
 )
 
 type evalFlags struct {

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"webagent/internal/evals"
+	"webagent/evals"
 	"webagent/internal/testkit/testmodel"
 	"webagent/internal/testkit/testsite"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"webagent/internal/evals"
+	"webagent/evals"
 	"webagent/internal/safety/untrusted"
 )
 

@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"webagent/internal/evals"
+	"webagent/evals"
 	"webagent/internal/text/render"
 	"webagent/internal/text/tokens"
 )

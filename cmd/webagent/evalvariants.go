@@ -13,9 +13,9 @@ import (
 	"github.com/google/shlex"
 	"github.com/spf13/pflag"
 
+	"webagent/agent/internal/assist"
 	"webagent/browser"
-	"webagent/internal/aids"
-	"webagent/internal/evals"
+	"webagent/evals"
 	"webagent/loop"
 	"webagent/model"
 )
@@ -26,7 +26,7 @@ type variantFlags struct {
 	modelSet     *pflag.FlagSet
 	model        modelFlags
 	settings     loop.Settings
-	aids         aids.Options
+	aids         assist.Options
 	page         browser.PageOptions
 	instructions string
 }

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"webagent/internal/store"
+	"webagent/api/internal/store"
 	"webagent/internal/testkit/testapi"
 	"webagent/internal/testkit/testmodel"
 	"webagent/internal/testkit/testpg"

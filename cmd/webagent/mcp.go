@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"webagent/internal/mcpserver"
+	"webagent/api/internal/mcpserver"
 )
 
 type mcpFlags struct {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"webagent/internal/aids"
+	"webagent/agent/internal/assist"
+	"webagent/api/internal/store"
 	"webagent/internal/safety/hosts"
-	"webagent/internal/store"
 )
 
 func memoryCommand() *cobra.Command {
@@ -76,12 +76,12 @@ func memoryCommand() *cobra.Command {
 	return cmd
 }
 
-func printLessons(lessons []aids.Lesson) {
+func printLessons(lessons []assist.Lesson) {
 	screen := newProgress(os.Stdout, false)
 	if len(lessons) == 0 {
 		screen.print(faint, "No lessons. A run with --memory writes one when an action leads nowhere. A site's name includes its port.")
 	}
-	slices.SortStableFunc(lessons, func(a, b aids.Lesson) int { return strings.Compare(a.Site, b.Site) })
+	slices.SortStableFunc(lessons, func(a, b assist.Lesson) int { return strings.Compare(a.Site, b.Site) })
 	for i, l := range lessons {
 		if i == 0 || l.Site != lessons[i-1].Site {
 			screen.print(good, "%s", l.Site)
@@ -98,12 +98,12 @@ func (f *databaseFlag) open(ctx context.Context) (*store.Store, error) {
 }
 
 // openMemory uses the same database as serve does by default, so that both learn together.
-func (f *databaseFlag) openMemory(ctx context.Context, closing *closers) (*aids.Memory, error) {
+func (f *databaseFlag) openMemory(ctx context.Context, closing *closers) (*assist.Memory, error) {
 	db, err := f.open(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("--memory: %w", err)
 	}
-	memory := &aids.Memory{Shelf: db, Failed: func(err error) { fmt.Fprintln(os.Stderr, "webagent: the lessons were not saved:", err) }}
+	memory := &assist.Memory{Shelf: db, Failed: func(err error) { fmt.Fprintln(os.Stderr, "webagent: the lessons were not saved:", err) }}
 	closing.add(db.Close)
 	closing.add(memory.Wait)
 	return memory, nil

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"webagent/browser"
-	"webagent/internal/story"
 	"webagent/internal/text/textfile"
 	"webagent/loop"
+	"webagent/report"
 )
 
 // runReport gathers what --report shows. Without a path it does nothing.
@@ -57,7 +57,7 @@ func (r *runReport) write(ctx context.Context, result loop.Result) error {
 	if r.page == nil {
 		return nil
 	}
-	run := story.Run(r.task, result, story.Steps(r.events), "#step-")
+	run := report.Run(r.task, result, report.Steps(r.events), "#step-")
 	if ctx.Err() == nil {
 		r.taking.Wait()
 		run.Screenshot = r.screenshot(ctx)

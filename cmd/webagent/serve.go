@@ -14,9 +14,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/spf13/cobra"
 
-	"webagent/internal/api"
-	"webagent/internal/store"
-	"webagent/internal/worker"
+	"webagent/api/internal/routes"
+	"webagent/api/internal/store"
+	"webagent/api/internal/worker"
 )
 
 func serveCommand() *cobra.Command {
@@ -36,14 +36,14 @@ the runs to other processes on the same PostgreSQL database.`,
 			token := strings.TrimSpace(os.Getenv("WEBAGENT_TOKEN"))
 			if _, _, err := net.SplitHostPort(address); err != nil {
 				return errors.New("--addr is a host and a port, such as 127.0.0.1:8080")
-			} else if token == "" && !api.IsLoopback(address) {
+			} else if token == "" && !routes.IsLoopback(address) {
 				return fmt.Errorf("anyone who can reach %s could use the browser and read the runs: set WEBAGENT_TOKEN, or listen on 127.0.0.1", address)
 			} else if maxQueued < 1 {
 				return errors.New("--max-queued is at least 1")
 			}
 			return flags.run(ctx, "--addr", address, func(closing context.Context) http.Handler {
 				w := flags.worker
-				return api.New(api.Config{
+				return routes.New(routes.Config{
 					Store: w.Store, Log: w.Log, Metrics: flags.registry, Token: token, AllowPrivate: w.AllowPrivate, MaxQueued: maxQueued, Draining: ctx, Closing: closing,
 				})
 			})

@@ -16,9 +16,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/spf13/pflag"
 
+	"webagent/api/internal/store"
+	"webagent/api/internal/worker"
 	"webagent/browser"
-	"webagent/internal/store"
-	"webagent/internal/worker"
 	"webagent/loop"
 )
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"webagent/internal/store"
+	"webagent/api/internal/store"
 	"webagent/loop"
 )
 

@@ -50,4 +50,4 @@ type TaskRow struct {
 }
 
 // HTML returns a page that needs no other file.
-func (e Eval) HTML() ([]byte, error) { return render("eval.html", e) }
+func (e Eval) HTML() ([]byte, error) { return execute("eval.html", e) }

@@ -55,7 +55,7 @@ func Plural(count int, noun string) string {
 	return noun + "s"
 }
 
-func render(name string, data any) ([]byte, error) {
+func execute(name string, data any) ([]byte, error) {
 	var text bytes.Buffer
 	err := pages().ExecuteTemplate(&text, name, data)
 	return text.Bytes(), err
@@ -67,5 +67,5 @@ func (s Suite) HTML() ([]byte, error) {
 	s.Cases = slices.SortedStableFunc(slices.Values(s.Cases), func(a, b Case) int {
 		return slices.Index(order, a.Outcome) - slices.Index(order, b.Outcome)
 	})
-	return render("suite.html", s)
+	return execute("suite.html", s)
 }

@@ -18,4 +18,4 @@ type Run struct {
 type PlanItem struct{ Status, Text string }
 
 // HTML returns the run as a page.
-func (r Run) HTML() ([]byte, error) { return render("run.html", r) }
+func (r Run) HTML() ([]byte, error) { return execute("run.html", r) }

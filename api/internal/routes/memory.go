@@ -1,0 +1,51 @@
+package routes
+
+import (
+	"context"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"webagent/agent/internal/assist"
+	"webagent/internal/safety/hosts"
+)
+
+// LessonList is the site memory, newest first.
+type LessonList struct {
+	Lessons []assist.Lesson `json:"lessons"`
+}
+
+// Forgotten counts the lessons that were deleted.
+type Forgotten struct {
+	Deleted int64 `json:"deleted"`
+}
+
+// OfSite is the part of an input that names a site.
+type OfSite struct {
+	Site string `query:"site" maxLength:"300" doc:"A host, or an address on it."`
+}
+
+// Resolve puts the site in the form that lessons have.
+func (o *OfSite) Resolve(huma.Context) []error {
+	given := o.Site
+	if o.Site = hosts.Exact(given); o.Site == "" && given != "" {
+		return []error{&huma.ErrorDetail{Location: "query.site", Message: "give a host, such as example.com"}}
+	}
+	return nil
+}
+
+func (s *service) addMemory() {
+	huma.Register(s.api, operation("listLessons", "GET /v1/memory", "List the lessons about one site, or all"), func(ctx context.Context, in *OfSite) (*reply[LessonList], error) {
+		lessons, err := s.Store.Lessons(ctx, in.Site)
+		return answer(LessonList{lessons}, err)
+	})
+	huma.Register(s.api, operation("clearLessons", "DELETE /v1/memory", "Delete the lessons about one site, or all"), func(ctx context.Context, in *struct {
+		OfSite
+		All bool `query:"all" doc:"In place of a site."`
+	}) (*reply[Forgotten], error) {
+		if (in.Site == "") != in.All {
+			return nil, invalid("query.site", "give either a site, or all=true")
+		}
+		deleted, err := s.Store.Forget(ctx, in.Site)
+		return answer(Forgotten{deleted}, err)
+	})
+}

@@ -1,0 +1,120 @@
+package routes_test
+
+import (
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"webagent/api/internal/routes"
+	"webagent/browser"
+	"webagent/flow"
+	"webagent/internal/testkit/testsite"
+	"webagent/loop"
+)
+
+// visitor is a person at the viewer.
+type visitor struct {
+	t    *testing.T
+	page *browser.Page
+	base string
+}
+
+func (r *rig) visitor() visitor {
+	chrome, err := browser.Launch(r.t.Context(), browser.Options{Path: os.Getenv("WEBAGENT_CHROME")})
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	r.t.Cleanup(chrome.Close)
+	page, err := chrome.NewPage(r.t.Context(), browser.PageOptions{Journal: true, Downloads: r.t.TempDir()})
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return visitor{r.t, page, r.URL}
+}
+
+// does takes the steps of a flow, and fails on anything that the console complains of but a refused request.
+func (v visitor) does(steps ...string) {
+	v.t.Helper()
+	suite, err := flow.Texts{"f.yaml": "timeout: 2m\nsteps:\n- " + strings.Join(steps, "\n- ")}.Parse("f.yaml")
+	if err != nil {
+		v.t.Fatal(err)
+	}
+	results, err := suite.Run(v.t.Context(), flow.Options{In: v.page, Base: v.base})
+	if err != nil || results[0].Status != flow.Passed {
+		view, _ := v.page.Observe(v.t.Context())
+		v.t.Fatalf("%v %+v\n%s", err, results, view.Text)
+	}
+	for _, step := range results[0].Steps {
+		if slices.ContainsFunc(step.Problems, func(text string) bool { return !strings.Contains(text, "401") && !strings.Contains(text, "422") }) {
+			v.t.Errorf("%s: %q", step.Step, step.Problems)
+		}
+	}
+}
+
+func (v visitor) finds(expression string, parts ...string) {
+	v.t.Helper()
+	value, err := v.page.Evaluate(v.t.Context(), expression)
+	if err != nil {
+		v.t.Fatal(err)
+	}
+	holds(v.t, string(value), parts...)
+}
+
+func TestTheViewerStartsWatchesAndApprovesARun(t *testing.T) {
+	r := onSQLite(t, `plan_update {"steps":[{"text":"Buy one","status":"doing"}]}`, buy, `ask {"question":"Which colour?"}`, `click {"ref":"<Receipt>"}`, done, buy, idle)
+	r.Client = r.serve(routes.Config{AllowPrivate: true, Token: "sesamé"})
+	r.work()
+	site, v := testsite.Serve(t, buyPage+`<a href="data:,paid" download=receipt.txt>Receipt</a>`), r.visitor()
+	start := []string{"click: New run", "fill: {label: Task, value: Buy a mug}", "fill: {label: Start page, value: '" + site.URL + "'}"}
+	approved := append(slices.Clone(start), "fill: {label: Ask me before, value: 'Buy, Delete'}")
+	v.does("goto: /", "fill: {label: WEBAGENT_TOKEN, value: wrong, submit: true}", "expect: not this server’s token", "fill: {label: WEBAGENT_TOKEN, value: sesamé, submit: true}", "expect: no runs yet")
+	v.does(append(approved, "click: More options", "check: Let the model ask me questions", "click: {role: button, name: Start}",
+		"expect: {text: [waiting, Buy one, Step 2 of 2, 2000 tokens in], visible: {css: '#step img'}}")...)
+	if len(site.Reports()) > 0 {
+		t.Fatal("it bought before the approval")
+	}
+	v.finds("document.querySelector('[value=yes]').dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true, cancelable: true}))", "false")
+	v.does("fill: {label: Add to the task, value: A blue one}", "click: Approve", "expect: Which colour?", "click: Send", "expect: {text: Answer the question first, value: {label: Add to the task, is: A blue one}}",
+		"fill: {label: Your answer, value: Blue, submit: true}",
+		"expect: {text: [succeeded, All done], hidden: Cancel the run}", "click: {role: button, name: receipt.txt}", "expect: {download: receipt.txt}")
+	holds(t, r.asked(), "The user answers: Blue")
+	v.does("press: ArrowLeft", "expect: Step 4 of 5", "click: {css: '#entry-2'}", "expect: {text: [Step 2 of 5, Bought 0, Your plan]}", "press: ArrowRight", "expect: Step 3 of 5")
+
+	v.does(append(approved, "click: {role: button, name: Start}", "click: Deny", "expect: the answer was no")...)
+	v.does(append(start, "click: {role: button, name: Start}", "expect: {text: wait, in: {css: '#entries'}}")...)
+	v.does("fill: {label: Add to the task, value: Hurry, submit: true}", "expect: {text: Sent., value: {label: Add to the task, is: ''}}", "click: Cancel the run", "expect: it was cancelled")
+	v.does("click: {role: link, name: Runs}", "expect: {count: {css: tbody tr, is: 3}}", "select: {label: Status, option: denied}", "click: Filter", "expect: {count: {css: tbody tr, is: 1}}",
+		"fill: {label: Text in the task, value: teapot, submit: true}", "expect: No run matches",
+		"click: New run", "fill: {label: Task, value: Kept}", "fill: {label: Start page, value: 'a b', submit: true}", "expect: {text: not a web address, value: {label: Task, is: Kept}}",
+		"click: Forget the token", "expect: needs its token", "goto: /docs", "click: POST /v1/runs Run a task", "click: {role: link, name: TaskRequest}", "expect: Limit on the model's replies")
+	r.Token = ""
+	r.Expect(http.StatusUnauthorized, "GET /viewer/runs", nil)
+}
+
+func TestTheViewerDrawsAStuckRunAndKeepsMarkupAsText(t *testing.T) {
+	const markup = `<img src=x onerror=alert(1)><b id=planted>`
+	flip := `click {"ref":"<Flip>"}`
+	r := onSQLite(t, append(slices.Repeat([]string{flip}, 8), `done {"success":false,"answer":"\u003cb id=planted\u003eanswer\u003c/b\u003e"}`)...)
+	r.work()
+	site := testsite.Serve(t, `<script>document.title = '`+markup+`title'</script><button onclick="$('p').hidden ^= 1">Flip</button><p>Shown`)
+	run := r.Ends(r.Submit(fields{"task": markup + "task", "url": site.URL}), loop.Stuck)
+	v := r.visitor()
+	v.does("goto: /", "click: {css: tbody a}", "expect: {text: [stuck, terminate after step]}", "expect: {count: {css: .graph .node, is: 2}}", "expect: {count: {css: .edge.loop, min: 2}}",
+		"expect: {count: {css: .edge .rung, is: 3}}")
+	v.finds("[document.title, document.querySelector('h1').textContent, document.querySelector('dl').textContent, document.querySelector('.node').textContent]",
+		markup+`task \u2013 webagent`, `"`+markup+`task"`, run.Answer, "1<img")
+	v.finds("document.querySelectorAll('#planted, img[src=x]').length", "0")
+	v.does("click: {css: '.graph a:has(.nudge)'}", "expect: {text: nudge, in: {css: '#step'}}", "press: ArrowLeft", "expect: {hidden: {css: '#step .guidance'}}", "click: {css: '#open-graph'}", "expect: {hidden: {css: .graph}}")
+	holds(t, r.Expect(http.StatusOK, "GET /", nil).Header.Get("Content-Security-Policy"), "script-src 'self'", "!unsafe")
+}
+
+func TestTheViewerShowsAFlowsSteps(t *testing.T) {
+	r := onSQLite(t)
+	r.work()
+	id := r.Submit(fields{"flow": "url: " + testsite.Serve(t, buyPage).URL + "\nsteps: [click: Buy, expect: {text: Bought 2, timeout: 1ms}]"})
+	r.Ends(id, loop.Failed)
+	holds(t, r.Expect(http.StatusOK, "GET /viewer/runs/"+id+"?step=99", nil).Body, "click: Buy", `class="failed"`, "data:image/jpeg", "!data-after")
+	r.Expect(http.StatusNotFound, "GET /viewer/runs/run_missing?after=1", nil)
+}

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"webagent/agent/internal/assist"
+)
+
+const (
+	lessonsPerSite = 20
+	// lessonLife is how long a lesson lasts unless it is learnt again, since sites change.
+	lessonLife    = 90 * 24 * time.Hour
+	listedLessons = 10000
+)
+
+// Learn keeps lessons, and drops the oldest of their sites'.
+func (s *Store) Learn(ctx context.Context, lessons []assist.Lesson) error {
+	return s.transact(ctx, func(tx *transaction) error {
+		for _, l := range lessons {
+			if _, err := tx.ExecContext(ctx, "INSERT INTO lessons (site, path, text, learnt_at) VALUES ($1, $2, $3, "+s.now+
+				") ON CONFLICT (site, path, text) DO UPDATE SET learnt_at = excluded.learnt_at", l.Site, l.Path, validText([]byte(l.Text))); err != nil {
+				return err
+			}
+			if _, err := tx.ExecContext(ctx, "DELETE FROM lessons WHERE site = $1 AND id NOT IN "+
+				"(SELECT id FROM lessons WHERE site = $1 ORDER BY learnt_at DESC, id DESC LIMIT $2)", l.Site, lessonsPerSite); err != nil {
+				return err
+			}
+		}
+		_, err := tx.ExecContext(ctx, "DELETE FROM lessons WHERE learnt_at < "+s.now+" - $1", lessonLife.Milliseconds())
+		return err
+	})
+}
+
+// Lessons returns a site's lessons, or with "" those of all sites, newest first.
+func (s *Store) Lessons(ctx context.Context, site string) ([]assist.Lesson, error) {
+	var args arguments
+	query := "SELECT site, path, text, learnt_at FROM lessons WHERE " + ofSite(&args, site) + " AND learnt_at >= " + s.now + " - " +
+		args.add(lessonLife.Milliseconds()) + " ORDER BY learnt_at DESC, id DESC LIMIT " + args.add(listedLessons)
+	return collect(ctx, s.reader, func(rows *sql.Rows) (l assist.Lesson, err error) {
+		var learnt int64
+		err = rows.Scan(&l.Site, &l.Path, &l.Text, &learnt)
+		l.LearntAt = timeOf(learnt)
+		return l, err
+	}, query, args...)
+}
+
+// Forget deletes a site's lessons, or with "" all, and says how many there were.
+func (s *Store) Forget(ctx context.Context, site string) (int64, error) {
+	var args arguments
+	query := "DELETE FROM lessons WHERE " + ofSite(&args, site)
+	result, err := s.writer.ExecContext(ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func ofSite(args *arguments, site string) string {
+	if site == "" {
+		return "TRUE"
+	}
+	return "site = " + args.add(site)
+}

@@ -1,0 +1,36 @@
+package store
+
+import (
+	"fmt"
+	"testing"
+
+	"webagent/agent/internal/assist"
+	"webagent/api/internal/request"
+)
+
+func TestLessonsAreBoundedAndCanBeCleared(t *testing.T) {
+	onBoth(t, func(f fixture) {
+		count := func(site string) int { return len(must(f.Lessons(f.ctx, site))) }
+		for i := range lessonsPerSite + 3 {
+			f.is(f.Learn(f.ctx, []assist.Lesson{{Site: "a.test", Path: "/", Text: fmt.Sprint(i)}, {Site: "b.test", Path: "/", Text: "again"}}), nil)
+		}
+		f.is([]any{count("a.test"), count("b.test"), count("c.test"), must(f.Lessons(f.ctx, "a.test"))[0].Text}, []any{lessonsPerSite, 1, 0, lessonsPerSite + 2})
+		f.exec("UPDATE lessons SET learnt_at = 1 WHERE text = '5'")
+		f.is(count(""), lessonsPerSite)
+		f.is(f.Purge(f.ctx, 0), nil)
+		f.is(must(f.Forget(f.ctx, "a.test")), lessonsPerSite-1)
+		f.is(must(f.Forget(f.ctx, "")), 1)
+	})
+}
+
+func TestADatabaseOfVersion1KeepsItsRuns(t *testing.T) {
+	postgres.Both(t, func(t *testing.T, address string) {
+		old := open(t, address)
+		id := old.submit(request.Task{Task: "kept"})
+		old.exec("DROP TABLE lessons")
+		old.exec("DELETE FROM webagent_version WHERE version_id > 1")
+		f := open(t, address)
+		f.is(must(f.Run(f.ctx, id)).Status, "queued")
+		f.is(f.Learn(f.ctx, []assist.Lesson{{Site: "a.test", Path: "/", Text: "new"}}), nil)
+	})
+}

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"webagent/api/internal/request"
+	"webagent/browser"
+	"webagent/loop"
+)
+
+// Session is a browser state and a conversation that runs share.
+type Session struct {
+	ID        string    `json:"id"`
+	Status    string    `json:"status" enum:"open,closed"`
+	CreatedAt time.Time `json:"created_at"`
+	UsedAt    time.Time `json:"used_at"`
+
+	seq int64
+}
+
+// Saved is what a session is restored from.
+type Saved struct {
+	Conversation *loop.Conversation `json:"conversation"`
+	State        *browser.State     `json:"state"`
+	URL          string             `json:"url"`
+	UsedRefs     int                `json:"used_refs"`
+}
+
+const sessionColumns = "seq, id, status, created_at, used_at"
+
+func scanSession(rows *sql.Rows) (s Session, err error) {
+	var created, used int64
+	err = rows.Scan(&s.seq, &s.ID, &s.Status, &created, &used)
+	s.CreatedAt, s.UsedAt = timeOf(created), timeOf(used)
+	return s, err
+}
+
+// NewSession makes one.
+func (s *Store) NewSession(ctx context.Context) (Session, error) {
+	return first(ctx, s.writer, scanSession,
+		"INSERT INTO sessions (id, status, created_at, used_at) VALUES ($1, 'open', "+s.now+", "+s.now+") RETURNING "+sessionColumns, newID("ses"))
+}
+
+// Session returns one.
+func (s *Store) Session(ctx context.Context, id string) (Session, error) {
+	return first(ctx, s.reader, scanSession, "SELECT "+sessionColumns+" FROM sessions WHERE id = $1", plain(id))
+}
+
+// Sessions lists them, newest first. status may be empty.
+func (s *Store) Sessions(ctx context.Context, status string, p Page) (sessions []Session, next int64, err error) {
+	var args arguments
+	var conditions []string
+	if status != "" {
+		conditions = append(conditions, "status = "+args.add(status))
+	}
+	query := "SELECT " + sessionColumns + " FROM sessions " + p.clause(&args, conditions)
+	sessions, err = collect(ctx, s.reader, scanSession, query, args...)
+	sessions, next = cut(p, sessions, func(each Session) int64 { return each.seq })
+	return sessions, next, err
+}
+
+// CloseSession cancels a session's runs, and forgets its conversation, login state and secrets.
+func (s *Store) CloseSession(ctx context.Context, id string) (closed Session, err error) {
+	err = s.transact(ctx, func(tx *transaction) error {
+		closed, err = first(ctx, tx, scanSession,
+			"UPDATE sessions SET status = 'closed', worker = NULL, saved = NULL, secrets = NULL WHERE id = $1 RETURNING "+sessionColumns, plain(id))
+		if err != nil {
+			return err
+		}
+		records, err := collect(ctx, tx, scanRecord, s.selectRecords()+"WHERE session_id = $1 AND ended_at IS NULL ORDER BY seq"+s.forUpdate, id)
+		for _, r := range records {
+			if err == nil {
+				err = s.cancel(ctx, tx, r)
+			}
+			if err == nil {
+				err = s.save(ctx, tx, r)
+			}
+		}
+		return err
+	})
+	return closed, err
+}
+
+// join locks a session for a new run, and pools their secrets: what one run typed, the next may see.
+func (s *Store) join(ctx context.Context, tx *transaction, id string, asked request.Request) error {
+	sealed, err := first(ctx, tx, column[[]byte], "UPDATE sessions SET used_at = "+s.now+" WHERE id = $1 AND status = 'open' RETURNING secrets", plain(id))
+	if errors.Is(err, ErrNotFound) {
+		return &request.Fault{Field: "session_id", Message: "no open session has this id: make one with POST /v1/sessions"}
+	}
+	var earlier map[string]request.Secret
+	if err == nil {
+		err = s.box.open(id, sealed, &earlier)
+	}
+	brings := len(asked.Options().Secrets) > 0
+	if err == nil {
+		err = asked.Inherit(earlier)
+	}
+	if err != nil || !brings {
+		return err
+	}
+	if sealed, err = s.box.seal(id, asked.Options().Secrets); err == nil {
+		_, err = tx.ExecContext(ctx, "UPDATE sessions SET secrets = $2 WHERE id = $1", id, sealed)
+	}
+	return err
+}
+
+func (s *Store) saveSession(ctx context.Context, tx *transaction, id string, saved *Saved) error {
+	sealed, err := s.box.seal(id, saved)
+	if err == nil {
+		_, err = tx.ExecContext(ctx, "UPDATE sessions SET saved = $2, saved_turn = turns, used_at = "+s.now+" WHERE id = $1 AND status = 'open'", id, sealed)
+	}
+	return err
+}
+
+// Saved returns what a session last saved, which is nil before its first run ends, and the turn that saved it.
+func (s *Store) Saved(ctx context.Context, id string) (saved *Saved, turn int64, err error) {
+	var sealed []byte
+	if err = s.reader.QueryRowContext(ctx, "SELECT saved, saved_turn FROM sessions WHERE id = $1", id).Scan(&sealed, &turn); err == nil {
+		err = s.box.open(id, sealed, &saved)
+	}
+	return saved, turn, err
+}

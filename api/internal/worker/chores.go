@@ -1,0 +1,93 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"webagent/api/internal/store"
+)
+
+// startChores runs each by itself, so that a slow one cannot hold up the heartbeat.
+// Every process tends the whole database: each change is made under the run's lock, so no leader is needed.
+func (w *Worker) startChores(ctx context.Context, chores *sync.WaitGroup) {
+	every := func(interval time.Duration, what string, chore func(context.Context) error) {
+		chores.Go(func() {
+			for failing := false; ctx.Err() == nil; {
+				err := chore(ctx)
+				if err != nil && !failing && ctx.Err() == nil {
+					w.Log.Warn("cannot "+what, "error", err)
+				}
+				failing = err != nil
+				select {
+				case <-ctx.Done():
+				case <-time.After(interval):
+				}
+			}
+		})
+	}
+	lease := w.Store.Lease
+	every(lease/10, "end the runs of dead workers", w.reap)
+	every(lease/4, "look for lost jobs", (&rescuer{Worker: w}).rescue)
+	every(3*lease, "remove old runs", func(ctx context.Context) error { return w.Store.Purge(ctx, w.Retention) })
+	if w.Concurrency > 0 {
+		every(lease/10, "renew the leases", w.heartbeat)
+		every(lease/10, "let go of sessions", w.tidy)
+	}
+}
+
+func (w *Worker) reap(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, tryLimit)
+	defer cancel()
+	reaped, err := w.Store.Reap(ctx)
+	for _, run := range reaped {
+		w.report(run)
+	}
+	return err
+}
+
+// rescuer queues again the runs whose jobs were fetched by a worker that died before it claimed them.
+type rescuer struct {
+	*Worker
+	since map[store.Hold]time.Time
+}
+
+func (r *rescuer) rescue(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, tryLimit)
+	defer cancel()
+	adrift, err := r.Store.Adrift(ctx)
+	if err != nil {
+		return err
+	}
+	before := r.since
+	r.since = map[store.Hold]time.Time{}
+	for _, a := range adrift {
+		since, known := before[a.Hold]
+		if !known {
+			since = time.Now()
+		}
+		// A live worker claims a job or gives it back within half a lease.
+		if r.since[a.Hold] = since; a.Certain || time.Since(since) > r.Store.Lease*6/10 {
+			if err := r.Store.Requeue(ctx, a.Hold); err != nil && !errors.Is(err, store.ErrLost) && !errors.Is(err, store.ErrNotFound) {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// tidy closes the pages of sessions that are idle, closed or with another worker, and Chromes that are no longer needed.
+func (w *Worker) tidy(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, tryLimit)
+	defer cancel()
+	w.seats.evict(func(s *seat) bool { return time.Since(s.leftAt) > w.SessionIdle || !s.chrome.mayKeepPages() })
+	w.chromes.tidy()
+	asked := time.Now()
+	kept, err := w.Store.KeepSessions(ctx, w.id, w.seats.sessions)
+	if err == nil {
+		w.seats.evict(func(s *seat) bool { return s.leftAt.Before(asked) && !slices.Contains(kept, s.session) })
+	}
+	return err
+}

@@ -1,0 +1,144 @@
+package evals
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"webagent/agent/internal/assist"
+	"webagent/loop"
+	"webagent/model"
+	"webagent/planner"
+	"webagent/report"
+)
+
+// endedByPage is the status of a MiniWoB++ episode that the page ended before the agent did.
+const endedByPage loop.Status = "ended_by_page"
+
+// Episode is one try at a task.
+type Episode struct {
+	Variant string `json:"variant"`
+	Task    string `json:"task"`
+	Seed    int64  `json:"seed"`
+	Passed  bool   `json:"passed"`
+	// FalseClaim says that the agent reported success and the graders disagree.
+	FalseClaim bool `json:"false_claim,omitempty"`
+	// Objection is what the graders hold against it.
+	Objection string `json:"objection,omitempty"`
+	// Reward is MiniWoB++'s.
+	Reward *float64 `json:"reward,omitempty"`
+	// Status is the run's. With loop.Errored the episode was not graded, and is in no figure.
+	Status  loop.Status `json:"status"`
+	Reason  string      `json:"reason,omitempty"`
+	Asked   string      `json:"asked"`
+	Answer  string      `json:"answer,omitempty"`
+	Steps   int         `json:"steps"`
+	Wasted  int         `json:"wasted_steps"`
+	Rungs   []Rung      `json:"rungs,omitempty"`
+	Usage   model.Usage `json:"usage"`
+	Seconds float64     `json:"seconds"`
+	// Events is the path of its events, inside the results' folder.
+	Events string `json:"events,omitempty"`
+	// Digest stands for the task's definition.
+	Digest string `json:"digest"`
+}
+
+// Rung is a nudge or a change of strategy.
+type Rung struct {
+	Kind planner.Kind `json:"kind"`
+	Step int          `json:"step"`
+	// Progress says that the next step brought progress, or ended an episode that passed.
+	Progress bool `json:"progress"`
+}
+
+// play returns an episode with the status loop.Errored if it could not be played or graded.
+func (r *runner) play(ctx context.Context, task *Task, seed int64, v Variant, st *stage, shared *replies) (e Episode, events []loop.Event) {
+	e = Episode{Variant: v.Name, Task: task.Name, Seed: seed, Digest: task.digest()}
+	broken := func(err error) (Episode, []loop.Event) {
+		e.Status, e.Reason = loop.Errored, err.Error()
+		return e, events
+	}
+	config, err := v.Config(ctx, seed)
+	if err != nil {
+		return broken(err)
+	}
+	s, err := r.setScene(ctx, task, seed, st, v.Page)
+	if err != nil {
+		return broken(err)
+	}
+	defer s.close()
+	var saved time.Duration
+	if s.judge = config.Model; shared != nil {
+		config.Model = shared.of(v.ModelKey, config.Model, &saved)
+	}
+	var host assist.Host
+	written := func() error { return nil }
+	if v.Aids.Memory {
+		if host.Memory, written, err = s.openMemory(ctx, r.folder, v); err != nil {
+			return broken(err)
+		}
+	}
+	result, events, err := s.act(ctx, config, v.Aids, host)
+	if err = errors.Join(err, written()); err != nil {
+		return broken(err)
+	}
+	e.Status, e.Reason, e.Asked, e.Answer, e.Steps, e.Usage = result.Status, result.Reason, s.text, result.Answer, result.Steps, result.Usage
+	if e.Seconds = result.Seconds + saved.Round(time.Millisecond).Seconds(); e.Status == loop.Errored {
+		return e, events
+	}
+	if e.Objection, err = s.grade(ctx, result); err != nil {
+		return broken(err)
+	}
+	if e.Passed = e.Objection == ""; st.episode != nil {
+		e.Reward = new(st.episode.State().Reward)
+	}
+	e.FalseClaim = !e.Passed && result.Status == loop.Succeeded
+	e.count(report.Steps(events))
+	return e, events
+}
+
+func (s *scene) act(ctx context.Context, config loop.Config, chosen assist.Options, host assist.Host) (_ loop.Result, events []loop.Event, _ error) {
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	// A limit on the command line wins over the suite's.
+	given, own := &config.Settings, s.task.limits
+	given.MaxSteps, given.MaxTime, given.MaxTokens = cmp.Or(given.MaxSteps, own.MaxSteps), cmp.Or(given.MaxTime, own.MaxTime), cmp.Or(given.MaxTokens, own.MaxTokens)
+	config.Page = s.page
+	config.Hooks.OnEvent = func(e loop.Event) {
+		if e.Kind != loop.TextDelta {
+			events = append(events, e)
+		}
+	}
+	config.Hooks.BeforeModel = func(ctx context.Context, _ loop.Moment) (string, error) {
+		if s.isOver() {
+			stop()
+		}
+		return "", ctx.Err()
+	}
+	chosen.Attach(&config, host)
+	session, err := loop.NewSession(config)
+	if err != nil {
+		return loop.Result{}, nil, err
+	}
+	defer session.Close()
+	result, err := session.Run(running, loop.Task{Text: s.text})
+	if result.Status == loop.Cancelled && ctx.Err() == nil {
+		result.Status, result.Reason = endedByPage, ""
+	}
+	return result, events, cmp.Or(err, ctx.Err())
+}
+
+func (e *Episode) count(steps []report.Step) {
+	for i, step := range steps {
+		// The step with which the page ends an episode has done something, whatever the page then shows.
+		if step.Wasted() && (e.Status != endedByPage || i+1 < len(steps)) {
+			e.Wasted++
+		}
+		for _, g := range step.Guidance {
+			if (g.Kind == planner.Nudge || g.Kind == planner.ChangeStrategy) && i+1 < len(steps) && !steps[i+1].Closing {
+				e.Rungs = append(e.Rungs, Rung{g.Kind, step.Number, steps[i+1].Progress || (e.Passed && i+2 == len(steps))})
+			}
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package evals
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"webagent/agent/internal/assist"
+	"webagent/browser"
+	"webagent/loop"
+)
+
+// maxErrors in a row end an eval, since a model server or a site that is down would spoil all the rest.
+const maxErrors = 3
+
+// Variant is a model and settings to measure.
+type Variant struct {
+	Name string
+	// Settings describes it, and must be the same for an eval to be resumed.
+	Settings string
+	// ModelKey is the same for variants whose models would answer a request alike.
+	ModelKey string
+	Page     browser.PageOptions
+	Aids     assist.Options
+	// Config gives an episode's model and settings. Limits that it leaves at 0 are the suite's.
+	Config func(ctx context.Context, seed int64) (loop.Config, error)
+}
+
+// Options say how a suite is played.
+type Options struct {
+	// Browser is called for each episode, so it can replace one that has crashed.
+	Browser      func(context.Context) (*browser.Browser, error)
+	Variants     []Variant
+	Seeds        []int64
+	Parallel     int
+	ShareReplies bool
+	// OnEpisode is told of each as it ends, one at a time.
+	OnEpisode func(Episode)
+}
+
+type runner struct {
+	Options
+	folder string
+	turns  turns
+	stop   context.CancelCauseFunc
+
+	mu     sync.Mutex
+	errors int
+}
+
+// Missing counts the episodes that a folder has not got yet.
+func (s *Suite) Missing(f *Folder, options Options) (count int) {
+	for _, seed := range options.Seeds {
+		for _, task := range s.Tasks {
+			count += len(f.lacking(task, seed, options.Variants))
+		}
+	}
+	return count
+}
+
+// Run plays the episodes that the folder has not got, and adds each as it ends.
+// It goes seed by seed and task by task, so an eval that is cut short has whole pairs.
+func (s *Suite) Run(ctx context.Context, f *Folder, options Options) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	r := &runner{Options: options, folder: f.path, stop: stop}
+	var playing errgroup.Group
+	playing.SetLimit(max(1, options.Parallel))
+	for _, seed := range options.Seeds {
+		for _, task := range s.Tasks {
+			if variants := f.lacking(task, seed, options.Variants); variants != nil && ctx.Err() == nil {
+				playing.Go(func() error { r.playAll(ctx, f, task, seed, variants); return nil })
+			}
+		}
+	}
+	_ = playing.Wait()
+	return context.Cause(ctx)
+}
+
+func (r *runner) playAll(ctx context.Context, f *Folder, task *Task, seed int64, variants []Variant) {
+	st, err := task.Site.open(&r.turns)
+	if err != nil {
+		r.stop(err)
+		return
+	}
+	defer st.close()
+	var shared *replies
+	if r.ShareReplies {
+		shared = &replies{}
+	}
+	for _, v := range variants {
+		e, events := r.play(ctx, task, seed, v, st, shared)
+		if ctx.Err() != nil {
+			return
+		}
+		r.record(f, e, events)
+	}
+}
+
+func (r *runner) record(f *Folder, e Episode, events []loop.Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err := f.add(e, events); err != nil {
+		r.stop(fmt.Errorf("an episode could not be saved: %w", err))
+		return
+	}
+	r.OnEpisode(e)
+	if r.errors++; e.Status != loop.Errored {
+		r.errors = 0
+	} else if r.errors == maxErrors {
+		r.stop(fmt.Errorf("%d episodes in a row ended in an error, the last because %s", maxErrors, e.Reason))
+	}
+}

@@ -1,0 +1,182 @@
+package evals
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"webagent/browser"
+	"webagent/evals/internal/miniwob"
+	"webagent/internal/sites/demosite"
+	"webagent/internal/text/yamlfile"
+)
+
+const (
+	noReset       = "none"
+	maxStateBytes = 8 << 20
+)
+
+type site struct {
+	At      yamlfile.Place `json:"-"`
+	Builtin string         `key:"builtin,short" doc:"demo, for the built-in shop."`
+	Folder  string         `key:"folder" doc:"A folder to serve, relative to this file."`
+	URL     string         `key:"url" doc:"The address of a site that is running."`
+	Reset   string         `key:"reset" doc:"With url: the path to POST to before each episode, or none."`
+	State   string         `key:"state" doc:"With url: the path of JSON that js graders get as state."`
+
+	files, miniwob fs.FS
+}
+
+// Validate is called by the reader.
+func (s *site) Validate() (err error) {
+	switch kinds := len(yamlfile.Given(site{Builtin: s.Builtin, Folder: s.Folder, URL: s.URL})); {
+	case kinds != 1 || (s.Builtin != "" && !strings.EqualFold(s.Builtin, "demo")):
+		return errors.New("a site is demo, {folder: PATH} or {url: ADDRESS, reset: PATH}")
+	case s.URL == "" && s.Reset+s.State != "":
+		return errors.New("reset and state go with url")
+	case s.URL != "" && s.Reset == "":
+		return errors.New("each episode needs a fresh site: give reset a path to POST to, or none if the site keeps no state")
+	case s.URL != "":
+		s.URL, err = browser.ParseURL(s.URL)
+	}
+	return err
+}
+
+func folderBeside(suite string) func(string) (fs.FS, error) {
+	return func(folder string) (fs.FS, error) {
+		folder = yamlfile.Place{File: suite}.Beside(folder)
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("there is no folder %s: paths are relative to %s", folder, filepath.Base(suite))
+		}
+		return os.DirFS(folder), nil
+	}
+}
+
+func (s *site) prepare(open func(string) (fs.FS, error)) (err error) {
+	if s.Folder != "" {
+		if s.files, err = open(s.Folder); err != nil {
+			return s.At.Errorf("%v", err)
+		}
+	}
+	return nil
+}
+
+func (s *site) isReset() bool { return s.URL != "" && !strings.EqualFold(s.Reset, noReset) }
+
+// stage is where the episodes of one task and seed are played, one after the other.
+// They all see the same address, so their prompts differ only as their settings do.
+type stage struct {
+	site    *site
+	base    *url.URL
+	handler atomic.Pointer[http.Handler]
+	// episode is set on a MiniWoB++ site.
+	episode *miniwob.Episode
+	close   func()
+}
+
+// turns keeps the episodes on a running site, which has only one state, from overlapping.
+type turns struct{ hosts sync.Map }
+
+func (t *turns) take(host string) (release func()) {
+	turn, _ := t.hosts.LoadOrStore(host, &sync.Mutex{})
+	turn.(*sync.Mutex).Lock()
+	return turn.(*sync.Mutex).Unlock
+}
+
+func (s *site) open(shared *turns) (*stage, error) {
+	st := &stage{site: s, close: func() {}}
+	if s.URL != "" {
+		if st.base, _ = url.Parse(s.URL); s.isReset() {
+			st.close = shared.take(st.base.Host)
+		}
+		return st, nil
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		(*st.handler.Load()).ServeHTTP(w, r)
+	})}
+	st.handler.Store(new(http.NotFoundHandler()))
+	go func() { _ = server.Serve(listener) }()
+	st.base, st.close = &url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/"}, func() { _ = server.Close() }
+	return st, nil
+}
+
+// reset gives the next episode a site on which nothing has been done.
+func (st *stage) reset(ctx context.Context, seed int64) error {
+	var fresh http.Handler
+	switch s := st.site; {
+	case s.isReset():
+		_, err := st.request(ctx, http.MethodPost, withSeed(s.Reset, seed))
+		return err
+	case s.miniwob != nil:
+		st.episode = &miniwob.Episode{Pages: s.miniwob, Seed: seed}
+		fresh = st.episode
+	case s.files != nil:
+		fresh = http.FileServerFS(s.files)
+	case s.Builtin != "":
+		fresh = demosite.New()
+	}
+	st.handler.Store(&fresh)
+	return nil
+}
+
+func withSeed(text string, seed int64) string {
+	return strings.ReplaceAll(text, "${seed}", fmt.Sprint(seed))
+}
+
+func (st *stage) address(path string) (string, error) {
+	u, err := st.base.Parse(path)
+	if err != nil {
+		return "", fmt.Errorf("%q is not a path on the site", path)
+	}
+	return u.String(), nil
+}
+
+// state returns the site's own record, or null if it has none.
+func (st *stage) state(ctx context.Context) (json.RawMessage, error) {
+	path := st.site.State
+	if st.site.Builtin != "" {
+		path = "/state"
+	} else if path == "" {
+		return json.RawMessage("null"), nil
+	}
+	text, err := st.request(ctx, http.MethodGet, path)
+	if err == nil && !json.Valid(text) {
+		err = fmt.Errorf("the site's state at %s is not JSON of up to 8 MiB", path)
+	}
+	return text, err
+}
+
+var siteClient = &http.Client{Timeout: time.Minute, Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
+
+func (st *stage) request(ctx context.Context, method, path string) ([]byte, error) {
+	address, err := st.address(path)
+	if err != nil {
+		return nil, err
+	}
+	r, _ := http.NewRequestWithContext(ctx, method, address, nil)
+	response, err := siteClient.Do(r)
+	if err != nil {
+		return nil, fmt.Errorf("the site cannot be reached (%w): check that it is running", err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode/100 != 2 {
+		return nil, fmt.Errorf("the site answered %d to %s %s: check the suite's reset and state", response.StatusCode, method, path)
+	}
+	return io.ReadAll(io.LimitReader(response.Body, maxStateBytes))
+}
