@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"webagent/agent/internal/assist"
+	"webagent/agent"
 	"webagent/loop"
 	"webagent/model"
 	"webagent/planner"
@@ -53,33 +53,34 @@ type Rung struct {
 }
 
 // play returns an episode with the status loop.Errored if it could not be played or graded.
-func (r *runner) play(ctx context.Context, task *Task, seed int64, v Variant, st *stage, shared *replies) (e Episode, events []loop.Event) {
+func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Variant, st *runningSite, shared *replies) (e Episode, events []loop.Event) {
 	e = Episode{Variant: v.Name, Task: task.Name, Seed: seed, Digest: task.digest()}
 	broken := func(err error) (Episode, []loop.Event) {
 		e.Status, e.Reason = loop.Errored, err.Error()
 		return e, events
 	}
-	config, err := v.Config(ctx, seed)
+	main, fallback, err := v.Models(ctx, seed)
 	if err != nil {
 		return broken(err)
 	}
-	s, err := r.setScene(ctx, task, seed, st, v.Page)
+	s, err := r.openEpisodePage(ctx, task, seed, st, v.Options)
 	if err != nil {
 		return broken(err)
 	}
 	defer s.close()
+	s.judge = main
+	env := agent.Environment{Model: main, Fallback: fallback, Page: s.page}
 	var saved time.Duration
-	if s.judge = config.Model; shared != nil {
-		config.Model = shared.of(v.ModelKey, config.Model, &saved)
+	if shared != nil {
+		env.Model = shared.of(v.ModelKey, main, &saved)
 	}
-	var host assist.Host
 	written := func() error { return nil }
-	if v.Aids.Memory {
-		if host.Memory, written, err = s.openMemory(ctx, r.folder, v); err != nil {
+	if v.Options.Memory {
+		if env.Memory, written, err = r.openMemory(ctx, s, v); err != nil {
 			return broken(err)
 		}
 	}
-	result, events, err := s.act(ctx, config, v.Aids, host)
+	result, events, err := s.act(ctx, v.Options, env)
 	if err = errors.Join(err, written()); err != nil {
 		return broken(err)
 	}
@@ -98,26 +99,25 @@ func (r *runner) play(ctx context.Context, task *Task, seed int64, v Variant, st
 	return e, events
 }
 
-func (s *scene) act(ctx context.Context, config loop.Config, chosen assist.Options, host assist.Host) (_ loop.Result, events []loop.Event, _ error) {
+func (s *episodePage) act(ctx context.Context, options agent.Options, env agent.Environment) (_ loop.Result, events []loop.Event, _ error) {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	// A limit on the command line wins over the suite's.
-	given, own := &config.Settings, s.task.limits
-	given.MaxSteps, given.MaxTime, given.MaxTokens = cmp.Or(given.MaxSteps, own.MaxSteps), cmp.Or(given.MaxTime, own.MaxTime), cmp.Or(given.MaxTokens, own.MaxTokens)
-	config.Page = s.page
-	config.Hooks.OnEvent = func(e loop.Event) {
+	suite := s.task.limits
+	options.MaxSteps, options.MaxTokens = cmp.Or(options.MaxSteps, suite.MaxSteps), cmp.Or(options.MaxTokens, suite.MaxTokens)
+	options.MaxTime = cmp.Or(options.MaxTime, agent.Duration(suite.MaxTime))
+	env.Hooks.OnEvent = func(e loop.Event) {
 		if e.Kind != loop.TextDelta {
 			events = append(events, e)
 		}
 	}
-	config.Hooks.BeforeModel = func(ctx context.Context, _ loop.Moment) (string, error) {
+	env.Hooks.BeforeModel = func(ctx context.Context, _ loop.Moment) (string, error) {
 		if s.isOver() {
 			stop()
 		}
 		return "", ctx.Err()
 	}
-	chosen.Attach(&config, host)
-	session, err := loop.NewSession(config)
+	session, err := agent.Start(ctx, options, env)
 	if err != nil {
 		return loop.Result{}, nil, err
 	}

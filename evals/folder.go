@@ -125,12 +125,12 @@ func (f *Folder) adopt(suite *Suite, variants []Variant) error {
 	for _, v := range variants {
 		if i := slices.IndexFunc(f.results.Variants, func(s Summary) bool { return s.Name == v.Name }); i < 0 {
 			f.results.Variants = append(f.results.Variants, Summary{Name: v.Name, Settings: v.Settings})
-		} else if before := f.results.Variants[i].Settings; before != v.Settings {
+		} else if before := f.results.Variants[i].Settings; !sameWords(before, v.Settings) {
 			return fmt.Errorf("the variant %s was %q and is now %q", v.Name, before, v.Settings)
 		}
 	}
 	digests := map[string]string{}
-	for _, task := range suite.Tasks {
+	for _, task := range suite.tasks {
 		digests[task.Name] = task.digest()
 	}
 	for _, e := range f.results.Episodes {
@@ -171,7 +171,7 @@ func (f *Folder) keep(e Episode) {
 	f.index[e.key()], f.results.Episodes = len(f.results.Episodes), append(f.results.Episodes, e)
 }
 
-func (f *Folder) lacking(task *Task, seed int64, variants []Variant) (lacking []Variant) {
+func (f *Folder) lacking(task *suiteTask, seed int64, variants []Variant) (lacking []Variant) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, v := range variants {
@@ -220,4 +220,9 @@ func ReadResults(path string) (Results, error) {
 		return results, fmt.Errorf("%s does not hold an eval's results: name its folder, or the %s in that", path, resultsFile)
 	}
 	return results, checkVersion(path, results.Version)
+}
+
+// sameWords ignores their order, in which releases may differ.
+func sameWords(a, b string) bool {
+	return slices.Equal(slices.Sorted(strings.FieldsSeq(a)), slices.Sorted(strings.FieldsSeq(b)))
 }

@@ -83,9 +83,9 @@ func (g *graders) checks(seed int64) (checks []flow.Check, err error) {
 }
 
 // grade returns what the graders hold against an episode, or "". An error means that it could not be graded.
-func (s *scene) grade(ctx context.Context, result loop.Result) (objection string, err error) {
-	if s.stage.episode != nil {
-		if state := s.stage.episode.State(); !state.Done {
+func (s *episodePage) grade(ctx context.Context, result loop.Result) (objection string, err error) {
+	if s.site.episode != nil {
+		if state := s.site.episode.State(); !state.Done {
 			return "the page did not end the episode", nil
 		} else if state.Reward <= 0 {
 			return fmt.Sprintf("the page gave a reward of %.2g", state.Reward), nil
@@ -145,8 +145,8 @@ func outputOf(result loop.Result) json.RawMessage {
 	return text
 }
 
-func (s *scene) evaluate(ctx context.Context, grader script, result loop.Result) (string, error) {
-	state, err := s.stage.state(ctx)
+func (s *episodePage) evaluate(ctx context.Context, grader script, result loop.Result) (string, error) {
+	state, err := s.site.state(ctx)
 	if err != nil {
 		return "", err
 	}

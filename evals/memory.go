@@ -3,31 +3,31 @@ package evals
 import (
 	"cmp"
 	"context"
-	"log/slog"
+	"errors"
 	"path/filepath"
 	"strings"
 
-	"webagent/agent/internal/assist"
-	"webagent/api/internal/store"
+	"webagent/agent"
 	"webagent/internal/safety/hosts"
 )
 
 // openMemory gives a variant a site memory of its own, in the results' folder. It grows from episode to episode.
-func (s *scene) openMemory(ctx context.Context, folder string, v Variant) (_ *assist.Memory, done func() error, _ error) {
-	db, err := store.Open(ctx, store.Options{
-		Address: filepath.Join(folder, "memory", v.Name+".db"), KeyFile: filepath.Join(folder, "memory", "key"), Log: slog.New(slog.DiscardHandler),
-	})
+func (r *runner) openMemory(ctx context.Context, s *episodePage, v Variant) (_ *agent.Memory, done func() error, _ error) {
+	if r.OpenLessons == nil {
+		return nil, nil, errors.New("a variant with a memory needs Options.OpenLessons")
+	}
+	lessons, closeLessons, err := r.OpenLessons(ctx, filepath.Join(r.folder, "memory", v.Name+".db"))
 	if err != nil {
 		return nil, nil, err
 	}
 	var failure error
-	memory := &assist.Memory{Shelf: db, Failed: func(err error) { failure = err }}
+	memory := &agent.Memory{Store: lessons, Failed: func(err error) { failure = err }}
 	if site := s.task.Site; site.URL == "" {
-		memory.Aliases = map[string]string{hosts.Exact(s.stage.base.String()): strings.ToLower(cmp.Or(site.Builtin, site.Folder, "miniwob"))}
+		memory.Aliases = map[string]string{hosts.Exact(s.site.base.String()): strings.ToLower(cmp.Or(site.Builtin, site.Folder, "miniwob"))}
 	}
 	return memory, func() error {
 		memory.Wait()
-		db.Close()
+		closeLessons()
 		return failure
 	}, nil
 }

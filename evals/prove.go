@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 
+	"webagent/agent"
+
 	"golang.org/x/sync/errgroup"
 
-	"webagent/browser"
 	"webagent/loop"
 )
 
@@ -16,13 +17,13 @@ var ErrNoReference = errors.New("it has no reference")
 
 // Prove shows with no model that each task's graders fail when nothing is done and success is claimed,
 // and pass after its reference. told gets each task's fault, or nil, one at a time.
-func (s *Suite) Prove(ctx context.Context, options Options, page browser.PageOptions, told func(task string, fault error)) {
+func (s *Suite) Prove(ctx context.Context, options Options, told func(task string, fault error)) {
 	r := &runner{Options: options}
 	var proving errgroup.Group
 	proving.SetLimit(max(1, options.Parallel))
-	for _, task := range s.Tasks {
+	for _, task := range s.tasks {
 		proving.Go(func() error {
-			fault := r.prove(ctx, task, page)
+			fault := r.prove(ctx, task)
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			if ctx.Err() == nil {
@@ -34,13 +35,13 @@ func (s *Suite) Prove(ctx context.Context, options Options, page browser.PageOpt
 	_ = proving.Wait()
 }
 
-func (r *runner) prove(ctx context.Context, task *Task, page browser.PageOptions) error {
+func (r *runner) prove(ctx context.Context, task *suiteTask) error {
 	st, err := task.Site.open(&r.turns)
 	if err != nil {
 		return err
 	}
 	defer st.close()
-	s, err := r.setScene(ctx, task, r.Seeds[0], st, page)
+	s, err := r.openEpisodePage(ctx, task, r.Seeds[0], st, agent.Options{})
 	if err != nil {
 		return err
 	}

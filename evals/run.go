@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"sync"
 
+	"webagent/model"
+
 	"golang.org/x/sync/errgroup"
 
-	"webagent/agent/internal/assist"
+	"webagent/agent"
 	"webagent/browser"
 	"webagent/loop"
 )
@@ -22,10 +24,10 @@ type Variant struct {
 	Settings string
 	// ModelKey is the same for variants whose models would answer a request alike.
 	ModelKey string
-	Page     browser.PageOptions
-	Aids     assist.Options
-	// Config gives an episode's model and settings. Limits that it leaves at 0 are the suite's.
-	Config func(ctx context.Context, seed int64) (loop.Config, error)
+	// Options are the agent's. Limits that they leave at 0 are the suite's.
+	Options agent.Options
+	// Models gives the models for an episode.
+	Models func(ctx context.Context, seed int64) (main, fallback model.Model, err error)
 }
 
 // Options say how a suite is played.
@@ -36,6 +38,8 @@ type Options struct {
 	Seeds        []int64
 	Parallel     int
 	ShareReplies bool
+	// OpenLessons opens the database at a path, for a variant with Options.Memory. It is closed after each episode.
+	OpenLessons func(ctx context.Context, path string) (lessons agent.LessonStore, close func(), err error)
 	// OnEpisode is told of each as it ends, one at a time.
 	OnEpisode func(Episode)
 }
@@ -53,7 +57,7 @@ type runner struct {
 // Missing counts the episodes that a folder has not got yet.
 func (s *Suite) Missing(f *Folder, options Options) (count int) {
 	for _, seed := range options.Seeds {
-		for _, task := range s.Tasks {
+		for _, task := range s.tasks {
 			count += len(f.lacking(task, seed, options.Variants))
 		}
 	}
@@ -69,7 +73,7 @@ func (s *Suite) Run(ctx context.Context, f *Folder, options Options) error {
 	var playing errgroup.Group
 	playing.SetLimit(max(1, options.Parallel))
 	for _, seed := range options.Seeds {
-		for _, task := range s.Tasks {
+		for _, task := range s.tasks {
 			if variants := f.lacking(task, seed, options.Variants); variants != nil && ctx.Err() == nil {
 				playing.Go(func() error { r.playAll(ctx, f, task, seed, variants); return nil })
 			}
@@ -79,7 +83,7 @@ func (s *Suite) Run(ctx context.Context, f *Folder, options Options) error {
 	return context.Cause(ctx)
 }
 
-func (r *runner) playAll(ctx context.Context, f *Folder, task *Task, seed int64, variants []Variant) {
+func (r *runner) playAll(ctx context.Context, f *Folder, task *suiteTask, seed int64, variants []Variant) {
 	st, err := task.Site.open(&r.turns)
 	if err != nil {
 		r.stop(err)

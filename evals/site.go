@@ -75,9 +75,9 @@ func (s *site) prepare(open func(string) (fs.FS, error)) (err error) {
 
 func (s *site) isReset() bool { return s.URL != "" && !strings.EqualFold(s.Reset, noReset) }
 
-// stage is where the episodes of one task and seed are played, one after the other.
+// runningSite is where the episodes of one task and seed are played, one after the other.
 // They all see the same address, so their prompts differ only as their settings do.
-type stage struct {
+type runningSite struct {
 	site    *site
 	base    *url.URL
 	handler atomic.Pointer[http.Handler]
@@ -95,8 +95,8 @@ func (t *turns) take(host string) (release func()) {
 	return turn.(*sync.Mutex).Unlock
 }
 
-func (s *site) open(shared *turns) (*stage, error) {
-	st := &stage{site: s, close: func() {}}
+func (s *site) open(shared *turns) (*runningSite, error) {
+	st := &runningSite{site: s, close: func() {}}
 	if s.URL != "" {
 		if st.base, _ = url.Parse(s.URL); s.isReset() {
 			st.close = shared.take(st.base.Host)
@@ -117,7 +117,7 @@ func (s *site) open(shared *turns) (*stage, error) {
 }
 
 // reset gives the next episode a site on which nothing has been done.
-func (st *stage) reset(ctx context.Context, seed int64) error {
+func (st *runningSite) reset(ctx context.Context, seed int64) error {
 	var fresh http.Handler
 	switch s := st.site; {
 	case s.isReset():
@@ -139,7 +139,7 @@ func withSeed(text string, seed int64) string {
 	return strings.ReplaceAll(text, "${seed}", fmt.Sprint(seed))
 }
 
-func (st *stage) address(path string) (string, error) {
+func (st *runningSite) address(path string) (string, error) {
 	u, err := st.base.Parse(path)
 	if err != nil {
 		return "", fmt.Errorf("%q is not a path on the site", path)
@@ -148,7 +148,7 @@ func (st *stage) address(path string) (string, error) {
 }
 
 // state returns the site's own record, or null if it has none.
-func (st *stage) state(ctx context.Context) (json.RawMessage, error) {
+func (st *runningSite) state(ctx context.Context) (json.RawMessage, error) {
 	path := st.site.State
 	if st.site.Builtin != "" {
 		path = "/state"
@@ -164,7 +164,7 @@ func (st *stage) state(ctx context.Context) (json.RawMessage, error) {
 
 var siteClient = &http.Client{Timeout: time.Minute, Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
 
-func (st *stage) request(ctx context.Context, method, path string) ([]byte, error) {
+func (st *runningSite) request(ctx context.Context, method, path string) ([]byte, error) {
 	address, err := st.address(path)
 	if err != nil {
 		return nil, err

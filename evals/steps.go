@@ -40,12 +40,12 @@ func checkSteps(steps []yamlfile.Raw) error {
 	return suite.Validate(flowOptions("http://localhost/", 1))
 }
 
-func (s *scene) follow(ctx context.Context, steps []yamlfile.Raw) error {
+func (s *episodePage) follow(ctx context.Context, steps []yamlfile.Raw) error {
 	if len(steps) == 0 {
 		return nil
 	}
 	suite, _ := flowOf(steps)
-	options := flowOptions(s.stage.base.String(), s.seed)
+	options := flowOptions(s.site.base.String(), s.seed)
 	options.In = s.page
 	results, err := suite.Run(ctx, options)
 	if err != nil || results[0].Status.OK() {

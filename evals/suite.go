@@ -3,6 +3,7 @@ package evals
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"embed"
 	"encoding/json"
@@ -25,15 +26,23 @@ const suiteVersion = 1
 // Suite is a set of tasks.
 type Suite struct {
 	Name  string
-	Tasks []*Task
+	tasks []*suiteTask
+}
+
+// TaskNames lists the tasks, in their order.
+func (s *Suite) TaskNames() (names []string) {
+	for _, task := range s.tasks {
+		names = append(names, task.Name)
+	}
+	return names
 }
 
 type suiteFile struct {
 	Version int    `key:"version" doc:"The format's version: 1."`
 	Name    string `key:"name" doc:"The suite's name in reports."`
 	limits
-	Site  *site   `key:"site" doc:"The site of the tasks that name none."`
-	Tasks []*Task `key:"tasks,required" doc:"A list of tasks."`
+	Site  *site        `key:"site" doc:"The site of the tasks that name none."`
+	Tasks []*suiteTask `key:"tasks,required" doc:"A list of tasks."`
 }
 
 type limits struct {
@@ -42,8 +51,8 @@ type limits struct {
 	MaxTokens int           `key:"max_tokens" doc:"Limit on an episode's tokens."`
 }
 
-// Task is something to do, and how to tell that it was done.
-type Task struct {
+// suiteTask is something to do, and how to tell that it was done.
+type suiteTask struct {
 	At   yamlfile.Place `json:"-"`
 	Name string         `key:"name,required" doc:"A name that no other task has."`
 	Text string         `key:"task,required" doc:"What the agent is asked to do."`
@@ -64,7 +73,7 @@ type reference struct {
 var taskName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_. -]{0,79}$`)
 
 // Validate is called by the reader.
-func (t *Task) Validate() error {
+func (t *suiteTask) Validate() error {
 	switch {
 	case !taskName.MatchString(t.Name):
 		return errors.New("a task's name has up to 80 letters, digits, spaces, dots, dashes and underscores")
@@ -85,7 +94,7 @@ func (t *Task) Validate() error {
 }
 
 // digest changes when anything does that could change an episode, the site's own content aside.
-func (t *Task) digest() string {
+func (t *suiteTask) digest() string {
 	text, _ := json.Marshal(t)
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }
@@ -120,7 +129,7 @@ func (f suiteFile) suite(path string, open func(folder string) (fs.FS, error)) (
 	if len(f.Tasks) == 0 {
 		return nil, fmt.Errorf("%s has no tasks: add some", path)
 	}
-	named := map[string]*Task{}
+	named := map[string]*suiteTask{}
 	for _, t := range f.Tasks {
 		if other := named[strings.ToLower(t.Name)]; other != nil {
 			return nil, t.At.Errorf("the task on line %d is named %s too: rename one", other.At.Line, other.Name)
@@ -140,13 +149,23 @@ func (f suiteFile) suite(path string, open func(folder string) (fs.FS, error)) (
 // miniwobSteps is the limit that BrowserGym sets.
 const miniwobSteps = 10
 
-// MiniWoB returns a suite of all the tasks among its pages.
-func MiniWoB(pages fs.FS) *Suite {
+// MiniWoB returns all the tasks of MiniWoB++. It takes them from folder or, if that is empty, downloads them once into cache.
+func MiniWoB(ctx context.Context, folder, cache string) (*Suite, error) {
+	var pages fs.FS
+	var err error
+	if folder == "" {
+		pages, err = miniwob.Fetch(ctx, cache)
+	} else {
+		pages, err = miniwob.InFolder(folder)
+	}
+	if err != nil {
+		return nil, err
+	}
 	suite, shared := &Suite{Name: "MiniWoB++"}, &site{miniwob: pages}
 	for _, name := range miniwob.Tasks(pages) {
-		suite.Tasks = append(suite.Tasks, &Task{Name: name, Site: shared, Path: miniwob.Path(name), limits: limits{MaxSteps: miniwobSteps}})
+		suite.tasks = append(suite.tasks, &suiteTask{Name: name, Site: shared, Path: miniwob.Path(name), limits: limits{MaxSteps: miniwobSteps}})
 	}
-	return suite
+	return suite, nil
 }
 
 // Selection narrows a suite. A task is kept if it meets all that is given.
@@ -160,13 +179,13 @@ type Selection struct {
 // Select returns the chosen tasks, in the order of the suite or of the sample.
 func (s *Suite) Select(chosen Selection) (*Suite, error) {
 	var names, tags []string
-	for _, t := range s.Tasks {
+	for _, t := range s.tasks {
 		names, tags = append(names, t.Name), append(tags, t.Tags...)
 	}
 	if err := cmp.Or(allKnown("task", chosen.Names, names), allKnown("tag", chosen.Tags, tags)); err != nil {
 		return nil, err
 	}
-	kept := slices.DeleteFunc(slices.Clone(s.Tasks), func(t *Task) bool {
+	kept := slices.DeleteFunc(slices.Clone(s.tasks), func(t *suiteTask) bool {
 		return (chosen.Names != nil && !hasFold(chosen.Names, t.Name)) ||
 			(chosen.Tags != nil && !slices.ContainsFunc(t.Tags, func(tag string) bool { return hasFold(chosen.Tags, tag) }))
 	})
@@ -174,10 +193,10 @@ func (s *Suite) Select(chosen Selection) (*Suite, error) {
 		return nil, errors.New("no task has both such a name and such a tag")
 	}
 	if chosen.Sample > 0 {
-		rank := func(t *Task) string {
+		rank := func(t *suiteTask) string {
 			return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, chosen.SampleSeed, ":", t.Name)))
 		}
-		slices.SortFunc(kept, func(a, b *Task) int { return strings.Compare(rank(a), rank(b)) })
+		slices.SortFunc(kept, func(a, b *suiteTask) int { return strings.Compare(rank(a), rank(b)) })
 		kept = kept[:min(len(kept), chosen.Sample)]
 	}
 	return &Suite{s.Name, kept}, nil

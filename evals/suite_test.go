@@ -37,7 +37,7 @@ func TestEachBuiltinTaskCanBeDoneAndIsNotDoneByItself(t *testing.T) {
 		t.Fatal(err)
 	}
 	proved := 0
-	suite.Prove(t.Context(), withChrome(t), browser.PageOptions{}, func(task string, fault error) {
+	suite.Prove(t.Context(), withChrome(t), func(task string, fault error) {
 		if proved++; fault != nil {
 			t.Errorf("%s: %v", task, fault)
 		}
@@ -73,7 +73,7 @@ tasks:
 		t.Fatal(err)
 	}
 	faults := map[string]error{}
-	suite.Prove(t.Context(), withChrome(t), browser.PageOptions{}, func(task string, fault error) { faults[task] = fault })
+	suite.Prove(t.Context(), withChrome(t), func(task string, fault error) { faults[task] = fault })
 	for task, want := range map[string]string{
 		"free": "suite.yaml:3: its graders pass when nothing is done", "unmet": "state.signed_in gave false", "truthy": `gave "All products`,
 		"broken": "suite.yaml:6: this is not a JavaScript expression", "lost": "suite.yaml:14", "sound": "<nil>",
@@ -101,8 +101,8 @@ func TestAFaultInASuiteHasItsLine(t *testing.T) {
 func TestASampleIsFixedByItsSeed(t *testing.T) {
 	suite := &Suite{}
 	for _, name := range []string{"a", "b", "c", "d", "e"} {
-		suite.Tasks = append(suite.Tasks, &Task{Name: name})
+		suite.tasks = append(suite.tasks, &suiteTask{Name: name})
 	}
 	sample, _ := suite.Select(Selection{Sample: 2, SampleSeed: 1})
-	holds(t, fmt.Sprint(len(sample.Tasks), sample.Tasks[0].Name, sample.Tasks[1].Name), "2da")
+	holds(t, fmt.Sprint(len(sample.tasks), sample.Tasks[0].Name, sample.Tasks[1].Name), "2da")
 }

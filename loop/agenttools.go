@@ -57,7 +57,7 @@ func updatePlan(_ context.Context, t *turn, a arguments) (effect, error) {
 			_ = json.Unmarshal(each, &items[i].Text) // A bare text will do.
 		}
 	}
-	if err := t.SetPlan(items); err != nil {
+	if err := t.setPlan(items); err != nil {
 		return effect{}, mistake("The plan was not changed: %v.", err)
 	}
 	return effect{text: "Plan updated."}, nil

@@ -74,7 +74,7 @@ func (t *turn) showGuide(request model.Request) {
 
 // doubt returns why a guided model should look again before it ends the run, or "".
 func (t *turn) doubt(c *claim) string {
-	if !model.IsGuided(t.model) || t.settings.LookOnly || t.Standing().Closing {
+	if !model.IsGuided(t.model) || t.settings.LookOnly || t.isClosing() {
 		return ""
 	}
 	return t.guide.Doubt(c.success, c.answer, t.step == 1)

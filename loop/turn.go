@@ -12,7 +12,6 @@ import (
 
 	"webagent/browser"
 	"webagent/fingerprint"
-	"webagent/internal/midturn"
 	"webagent/internal/text/schemas"
 	"webagent/loop/internal/guided"
 	"webagent/model"
@@ -65,7 +64,7 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 }
 
 func (t *turn) run(ctx context.Context) Result {
-	ctx = midturn.With(browser.WithApprover(ctx, t.approve), t)
+	ctx = context.WithValue(browser.WithApprover(ctx, t.approve), turnKey{}, t)
 	t.emit(Event{Kind: RunStarted, Text: t.job.task.Text})
 	defer t.prefill(ctx)()
 	var end *ending

@@ -21,7 +21,7 @@ import (
 	"testing"
 	"time"
 
-	"webagent/api/internal/store"
+	"webagent/api"
 	"webagent/internal/sites/demosite"
 	"webagent/internal/testkit/testapi"
 	"webagent/internal/testkit/testmodel"
@@ -149,7 +149,7 @@ func TestQueue(t *testing.T) {
 		server.Kill()
 		server = r.serve(0)
 		for _, id := range slices.Concat(accepted...) {
-			if run := testapi.Decode[store.Run](r.t, server.Expect(200, "GET /v1/runs/"+id, nil)); run.Status != loop.Queued {
+			if run := testapi.Decode[testapi.Run](r.t, server.Expect(200, "GET /v1/runs/"+id, nil)); run.Status != loop.Queued {
 				r.t.Fatalf("%s is %s", id, run.Status)
 			}
 		}
@@ -163,7 +163,7 @@ func TestQueue(t *testing.T) {
 
 func (r *rig) open() *sql.DB {
 	driver := "sqlite"
-	if store.IsPostgres(r.db) {
+	if (api.Database{Address: r.db}).IsShared() {
 		driver = "pgx"
 	}
 	db, _ := sql.Open(driver, r.db)

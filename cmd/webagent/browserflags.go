@@ -5,118 +5,86 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"webagent/agent"
 	"webagent/browser"
 )
 
+// browserFlags say which Chrome to use, and which of this machine's files it gets.
 type browserFlags struct {
 	launch    browser.Options
-	page      browser.PageOptions
-	viewport  string
-	headers   []string
-	basicAuth []string
-	limits    limitFlags
-	statePath string
-	state     *browser.State
+	files     []string
+	downloads string
 	version   string // Of the browser, once it is open.
 }
 
-func registerChrome(set *pflag.FlagSet, launch *browser.Options) {
-	set.StringVar(&launch.Path, "chrome", "", "`path` of the browser to start (default $WEBAGENT_CHROME, else Chrome or Chromium)")
-	set.BoolVar(&launch.NoSandbox, "no-sandbox", false, "start the browser without its sandbox, where the system cannot give it one; only for pages that you trust")
+func (f *browserFlags) registerChrome(set *pflag.FlagSet) {
+	set.StringVar(&f.launch.Path, "chrome", "", "`path` of the browser to start (default $WEBAGENT_CHROME, else Chrome or Chromium)")
+	set.BoolVar(&f.launch.NoSandbox, "no-sandbox", false, "start the browser without its sandbox, where the system cannot give it one; only for pages that you trust")
 }
 
-func (f *browserFlags) registerLaunch(set *pflag.FlagSet) {
-	registerChrome(set, &f.launch)
+func (f *browserFlags) registerRemote(set *pflag.FlagSet) {
 	set.StringVar(&f.launch.CDPURL, "cdp-url", "", "DevTools `URL` of a running Chrome to use instead")
 }
 
-func (f *browserFlags) register(set *pflag.FlagSet) {
-	f.limits.register(set, &f.page)
-	set.StringVar(&f.statePath, "load-state", "", "start with the cookies and local storage in this `file`, in Playwright's storageState format")
-	f.registerLaunch(set)
+func (f *browserFlags) registerHeaded(set *pflag.FlagSet) {
 	set.BoolVar(&f.launch.Headed, "headed", false, "show the browser's window")
-	set.StringVar(&f.viewport, "viewport", "", "the page's `size` in pixels (default 1280x800)")
-	set.BoolVar(&f.page.Mobile, "mobile", false, "emulate a phone")
-	set.StringVar(&f.page.Locale, "locale", "", "language `tag`, such as de-DE")
-	set.StringVar(&f.page.TimeZone, "time-zone", "", "time zone `name`, such as Europe/Oslo")
-	set.StringArrayVar(&f.headers, "header", nil, "`header`, as '[HOST=]Name: value', to send to one host, by default the start URL's (repeatable)")
-	set.StringArrayVar(&f.basicAuth, "basic-auth", nil, "`login`, as [HOST=]user:password, for one host, by default the start URL's (repeatable)")
-	set.BoolVar(&f.page.IgnoreCertificateErrors, "ignore-certificate-errors", false, "accept self-signed certificates")
-	set.IntVar(&f.page.ViewTokens, "view-tokens", 0, "cap on the `tokens` of a view of the page (default 3000)")
 }
 
-var hostPrefix = regexp.MustCompile(`^((?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d+)?)=([^:=]+:.*)$`)
+func (f *browserFlags) registerFiles(set *pflag.FlagSet) {
+	set.StringArrayVar(&f.files, "file", nil, "`path` of a file that the model may upload (repeatable)")
+	set.StringVar(&f.downloads, "downloads", "", "`folder` for downloads (default: downloads in $WEBAGENT_HOME)")
+}
 
-// resolve checks the flags and returns the start URL in full. start may be empty.
-func (f *browserFlags) resolve(start string) (string, error) {
+// register adds all but the flags for files, and the browser's options with them.
+func (f *browserFlags) register(set *pflag.FlagSet, options *optionFlags) {
+	f.registerChrome(set)
+	f.registerRemote(set)
+	f.registerHeaded(set)
+	options.register(set, "browser")
+}
+
+// resolve checks the flags, by themselves and against the options.
+func (f *browserFlags) resolve(options agent.Options) error {
 	f.launch.Path = cmp.Or(f.launch.Path, os.Getenv("WEBAGENT_CHROME"))
-	startHost := ""
-	if start != "" {
-		var err error
-		if start, err = browser.ParseURL(start); err != nil {
-			return "", err
-		}
-		u, _ := url.Parse(start)
-		startHost = u.Host
+	scheme, _, hasScheme := strings.Cut(f.launch.CDPURL, "://")
+	switch {
+	case f.launch.CDPURL == "":
+	case hasScheme && !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme):
+		return errors.New("--cdp-url starts with http or ws, as in http://127.0.0.1:9222")
+	case len(f.files) > 0 || f.downloads != "":
+		return errors.New("a browser at --cdp-url shares no files with webagent: leave out --file and --downloads, or --cdp-url")
+	case len(options.Allow) > 0 || options.RefusePrivate:
+		return errors.New("--allow and --refuse-private cannot be enforced in a browser at --cdp-url: leave them out, or let webagent start the browser")
 	}
-	if f.viewport != "" {
-		var err error
-		if f.page.Width, f.page.Height, err = browser.ParseViewport(f.viewport); err != nil {
-			return "", err
-		}
-	}
-	for i, text := range append(f.headers, f.basicAuth...) {
-		host := startHost
-		if match := hostPrefix.FindStringSubmatch(text); match != nil {
-			host, text = match[1], match[2]
-		}
-		name, value, ok := strings.Cut(text, ":")
-		switch {
-		case !ok || host == "":
-			return "", errors.New("write --header as 'HOST=Name: value' and --basic-auth as HOST=user:password; HOST= may be left out when there is a start URL")
-		case i < len(f.headers):
-			f.page.Headers = append(f.page.Headers, browser.Header{Host: host, Name: strings.TrimSpace(name), Value: strings.TrimSpace(value)})
-		default:
-			f.page.Headers = append(f.page.Headers, browser.BasicAuth(host, name, value))
-		}
-	}
-	if scheme, _, ok := strings.Cut(f.launch.CDPURL, "://"); ok && !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme) {
-		return "", errors.New("--cdp-url starts with http or ws, as in http://127.0.0.1:9222")
-	}
-	if f.launch.CDPURL != "" && (len(f.page.Files) > 0 || f.page.Downloads != "") {
-		return "", errors.New("a browser at --cdp-url shares no files with webagent: leave out --file and --downloads, or --cdp-url")
-	}
-	if err := f.limits.resolve(&f.page, start, f.launch.CDPURL != ""); err != nil {
-		return "", err
-	}
-	var err error
-	if f.state, err = readState(f.statePath); err != nil {
-		return "", err
-	}
-	return start, f.page.Validate()
+	return browser.PageOptions{Files: f.files}.Validate()
 }
 
-func (f *browserFlags) open(ctx context.Context, closing *closers) (*browser.Page, error) {
+// keepDownloads settles where downloads go, for a command that keeps them by default.
+func (f *browserFlags) keepDownloads() error {
+	if err := os.MkdirAll(cmp.Or(f.downloads, "."), 0o750); err != nil {
+		return fmt.Errorf("cannot keep downloads there (%w): give --downloads a folder of yours", err)
+	}
+	f.downloads = cmp.Or(f.downloads, filepath.Join(home(), "downloads"))
+	return nil
+}
+
+func (f *browserFlags) addFiles(page *browser.PageOptions) {
+	page.Files, page.Downloads = f.files, f.downloads
+}
+
+func (f *browserFlags) open(ctx context.Context, options agent.Options, closing *closers) (*browser.Page, error) {
 	chrome, err := browser.Launch(ctx, f.launch)
 	if err != nil {
 		return nil, err
 	}
 	closing.add(chrome.Close) // The page goes with it.
 	f.version = chrome.Version()
-	page, err := chrome.NewPage(ctx, f.page)
-	if err != nil || f.state == nil {
-		return page, err
-	}
-	if err := page.LoadState(ctx, *f.state); err != nil {
-		return nil, fmt.Errorf("%s did not load: %w", f.statePath, err)
-	}
-	return page, nil
+	return options.OpenPage(ctx, chrome, f.addFiles)
 }

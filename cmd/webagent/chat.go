@@ -8,14 +8,15 @@ import (
 	"os/signal"
 	"syscall"
 
+	"webagent/cmd/webagent/internal/terminal"
+
 	"github.com/spf13/cobra"
 
-	"webagent/internal/process/status"
 	"webagent/loop"
 )
 
 func chatCommand() *cobra.Command {
-	flags := agentFlags{settings: loop.Settings{Ask: isTerminal(os.Stdin)}}
+	var flags runFlags
 	cmd := &cobra.Command{
 		Use:   "chat",
 		Short: "Give tasks one after another, in one browser and one conversation",
@@ -35,10 +36,13 @@ as one task a line.`,
 	}
 	cmd.Flags().StringVar(&flags.url, "url", "", "`address` of the page to start on")
 	flags.register(cmd.Flags())
+	if terminal.IsTerminal(os.Stdin) {
+		flags.options.Ask, cmd.Flags().Lookup("ask").DefValue = true, "true"
+	}
 	return cmd
 }
 
-func chat(ctx context.Context, flags *agentFlags) error {
+func chat(ctx context.Context, flags *runFlags) error {
 	if err := flags.resolve(); err != nil {
 		return err
 	}
@@ -55,22 +59,18 @@ func chat(ctx context.Context, flags *agentFlags) error {
 	defer signal.Stop(interrupts)
 
 	starting, started := untilInterrupt(ctx, interrupts)
-	session, err := flags.open(starting, &closing, &loop.Task{})
+	opened, err := flags.open(starting, &closing, loop.Task{})
 	if interrupted := started(); interrupted {
 		return &exit{code: exitCancelled}
 	} else if err != nil {
 		return broken(err)
 	}
-	d := &desk{session: session, screen: newProgress(os.Stderr, flags.quiet), log: log, steering: isTerminal(os.Stdin)}
-	if d.steering {
-		d.screen.status = status.New(os.Stderr, false) // A line that is redrawn would overwrite what is being typed.
-	}
-	return converse(ctx, d, flags.url, interrupts)
+	interactive := terminal.IsTerminal(os.Stdin)
+	return converse(ctx, terminal.NewConsole(terminal.NewScreen(os.Stderr, flags.quiet), opened, log.write, interactive), interactive, flags.url, interrupts)
 }
 
 // converse runs a turn for each line. With piped input, its exit code is that of the last task that did not succeed.
-func converse(ctx context.Context, d *desk, start string, interrupts <-chan os.Signal) (outcome error) {
-	interactive := d.steering
+func converse(ctx context.Context, console *terminal.Console, interactive bool, start string, interrupts <-chan os.Signal) (outcome error) {
 	for {
 		if interactive {
 			fmt.Fprint(os.Stderr, "> ")
@@ -78,7 +78,7 @@ func converse(ctx context.Context, d *desk, start string, interrupts <-chan os.S
 		var line string
 		var open bool
 		select {
-		case line, open = <-typedLines():
+		case line, open = <-terminal.TypedLines():
 		case <-interrupts:
 			return &exit{code: exitCancelled}
 		case <-ctx.Done():
@@ -91,7 +91,7 @@ func converse(ctx context.Context, d *desk, start string, interrupts <-chan os.S
 			continue
 		}
 		turn, ended := untilInterrupt(ctx, interrupts)
-		result, err := d.attend(turn, loop.Task{Text: line, URL: start})
+		result, err := console.Run(turn, loop.Task{Text: line, URL: start})
 		if interrupted := ended(); interrupted && !interactive {
 			return &exit{code: exitCancelled}
 		}
@@ -99,7 +99,7 @@ func converse(ctx context.Context, d *desk, start string, interrupts <-chan os.S
 			err = printAnswer(result)
 		}
 		if err != nil {
-			d.screen.print(bad, "%v", err)
+			console.Print(terminal.Bad, "%v", err)
 		}
 		if result.FinalURL != "" && result.FinalURL != "about:blank" {
 			start = ""

@@ -5,12 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"webagent/agent/internal/assist"
 )
 
 var flagValues = map[string][]string{
-	"observer": {assist.Low, assist.Medium, assist.High}, "api": {"chat", "responses"}, "reasoning-effort": {"none", "low", "medium", "high"}, "model": {"local"},
+	"observer": {"low", "medium", "high"}, "api": {"chat", "responses"}, "reasoning-effort": {"none", "low", "medium", "high"}, "model": {"local"},
 }
 
 // completeValues adds the values of flags and arguments to what cobra completes. Files are offered only where one is meant.

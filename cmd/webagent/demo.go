@@ -20,7 +20,7 @@ import (
 const demoTask = "Search the shop for the blue mug, and put 2 of them in the basket."
 
 func demoCommand() *cobra.Command {
-	var flags agentFlags
+	var flags runFlags
 	var address string
 	cmd := &cobra.Command{
 		Use:   `demo ["TASK"]`,
@@ -55,7 +55,7 @@ func serveDemo(ctx context.Context, address string) error {
 	return nil
 }
 
-func runDemo(ctx context.Context, flags *agentFlags, task string) error {
+func runDemo(ctx context.Context, flags *runFlags, task string) error {
 	shop := demosite.New()
 	url, stop, err := shop.Listen("127.0.0.1:0")
 	if err != nil {

@@ -4,17 +4,17 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+
 	"webagent/internal/text/textfile"
 
 	"github.com/spf13/cobra"
 
-	"webagent/fingerprint"
 	"webagent/report"
 )
 
 func diagnoseCommand() *cobra.Command {
 	var asJSON bool
-	var given fingerprint.Config
+	var options optionFlags
 	cmd := &cobra.Command{
 		Use:   "diagnose FILE",
 		Short: "Run the loop detector over recorded runs",
@@ -25,9 +25,10 @@ line (docs/loop-detection.md). It may be gzipped, and - is stdin.`,
 		Example: "  webagent diagnose events.jsonl",
 		Args:    oneArgument("file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := given.Validate(); err != nil {
+			if _, err := options.resolve(""); err != nil {
 				return err
 			}
+			given := options.Settings().Detection
 			return readRuns(args[0], func(run report.Recording) error {
 				override(cmd, "patience", &run.Config.Patience, given.Patience)
 				override(cmd, "loop-repeats", &run.Config.Repeats, given.Repeats)
@@ -43,7 +44,7 @@ line (docs/loop-detection.md). It may be gzipped, and - is stdin.`,
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each run")
-	registerDetection(cmd.Flags(), &given)
+	options.register(cmd.Flags(), "patience", "loop_repeats", "loop_idle", "loop_window")
 	return cmd
 }
 

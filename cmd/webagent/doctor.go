@@ -5,21 +5,23 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"time"
 
+	"webagent/agent"
+	"webagent/api"
+	"webagent/cmd/webagent/internal/terminal"
+
 	"github.com/spf13/cobra"
 
-	"webagent/api/internal/store"
 	"webagent/internal/process/localmodel"
-	"webagent/loop"
 	"webagent/model"
 )
 
 func doctorCommand() *cobra.Command {
 	var models modelFlags
 	var chrome browserFlags
+	var options optionFlags
 	var db databaseFlag
 	var download bool
 	cmd := &cobra.Command{
@@ -28,9 +30,9 @@ func doctorCommand() *cobra.Command {
 		Long:  "Check the browser, the model, the data folder and the database, and say how to fix each.\n\nA server's model is sent one short request. A local model is started and timed, if it has been downloaded.\nThe database is set up or upgraded, as by serve.",
 		Args:  cobra.NoArgs,
 		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) (outcome error) {
-			screen := newProgress(os.Stdout, false)
+			screen := terminal.NewScreen(os.Stdout, false)
 			if path := configPath(cmd); path != "" {
-				screen.print(good, "ok    %-8s %s", "config", path)
+				screen.Print(terminal.Good, "ok    %-8s %s", "config", path)
 			}
 			for _, check := range []struct {
 				name string
@@ -39,24 +41,25 @@ func doctorCommand() *cobra.Command {
 				{"browser", func() (string, error) { return checkBrowser(ctx, &chrome) }},
 				{"model", func() (string, error) { return checkModel(ctx, &models, download) }},
 				{"data", checkHome},
-				{"database", func() (string, error) { return checkDatabase(ctx, db.options()) }},
+				{"database", func() (string, error) { return checkDatabase(ctx, db.database()) }},
 			} {
 				found, err := check.run()
 				if slow, ok := errors.AsType[slowness](err); ok {
-					screen.print(warning, "slow  %-8s %s. %s.", check.name, found, string(slow))
+					screen.Print(terminal.Warning, "slow  %-8s %s. %s.", check.name, found, string(slow))
 				} else if err != nil {
-					screen.print(bad, "FAIL  %-8s %v", check.name, err)
+					screen.Print(terminal.Bad, "FAIL  %-8s %v", check.name, err)
 					outcome = &exit{code: exitOutcome}
 				} else {
-					screen.print(good, "ok    %-8s %s", check.name, found)
+					screen.Print(terminal.Good, "ok    %-8s %s", check.name, found)
 				}
 			}
 			return outcome
 		}),
 	}
 	cmd.Flags().BoolVar(&download, "download", false, "download a local model that is missing")
-	models.register(cmd.Flags())
-	chrome.registerLaunch(cmd.Flags())
+	models.register(cmd.Flags(), &options)
+	chrome.registerChrome(cmd.Flags())
+	chrome.registerRemote(cmd.Flags())
 	db.register(cmd.Flags())
 	return cmd
 }
@@ -64,10 +67,10 @@ func doctorCommand() *cobra.Command {
 func checkBrowser(ctx context.Context, flags *browserFlags) (string, error) {
 	var closing closers
 	defer closing.close()
-	if _, err := flags.resolve(""); err != nil {
+	if err := flags.resolve(agent.Options{}); err != nil {
 		return "", err
 	}
-	page, err := flags.open(ctx, &closing)
+	page, err := flags.open(ctx, agent.Options{}, &closing)
 	if err == nil {
 		_, err = page.Observe(ctx)
 	}
@@ -75,10 +78,13 @@ func checkBrowser(ctx context.Context, flags *browserFlags) (string, error) {
 }
 
 func checkModel(ctx context.Context, flags *modelFlags, download bool) (string, error) {
+	if _, err := flags.options.resolve(""); err != nil {
+		return "", err
+	}
 	if err := flags.resolve(); err != nil {
 		return "", err
 	}
-	name := flags.config.Model
+	name := flags.options.Model
 	if flags.isLocal(name) {
 		return checkLocalModel(ctx, flags.localOptions(name), download)
 	}
@@ -146,17 +152,11 @@ func checkHome() (string, error) {
 	return home() + " can be written to", nil
 }
 
-func checkDatabase(ctx context.Context, options store.Options) (string, error) {
-	options.Log = slog.New(slog.DiscardHandler)
-	db, err := store.Open(ctx, options)
-	if err != nil {
-		return "", err
-	}
-	defer db.Close()
-	name := options.Address
-	if store.IsPostgres(name) {
+func checkDatabase(ctx context.Context, database api.Database) (string, error) {
+	name := database.Address
+	if database.IsShared() {
 		name = "PostgreSQL" // Its URL may hold a password.
 	}
-	counts, err := db.Unfinished(ctx)
-	return fmt.Sprintf("%s opens with its key; %d runs are queued", name, counts[loop.Queued]), err
+	queued, err := database.Queued(ctx)
+	return fmt.Sprintf("%s opens with its key; %d runs are queued", name, queued), err
 }

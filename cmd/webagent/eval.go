@@ -4,17 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"webagent/agent"
+	"webagent/api"
+	"webagent/cmd/webagent/internal/terminal"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"webagent/browser"
 	"webagent/evals"
-	"webagent/evals/internal/miniwob"
 )
 
 type evalFlags struct {
@@ -22,7 +23,7 @@ type evalFlags struct {
 	variants  []string
 	selection evals.Selection
 	options   evals.Options
-	launch    browserFlags
+	browser   browserFlags
 	out       string
 	miniwob   string
 	repeats   int
@@ -49,12 +50,12 @@ error, 130 cancelled. To fail CI only on a regression, use eval compare.`,
 			case err != nil:
 				return err
 			case flags.list:
-				for _, task := range suite.Tasks {
-					fmt.Println(task.Name)
+				for _, name := range suite.TaskNames() {
+					fmt.Println(name)
 				}
 				return nil
 			}
-			shared := &sharedResources{launch: flags.launch.launch}
+			shared := &sharedResources{launch: flags.browser.launch}
 			defer shared.close()
 			if flags.options.Browser = shared.browser; flags.check {
 				return flags.prove(ctx, suite)
@@ -85,8 +86,8 @@ func (f *evalFlags) register(set *pflag.FlagSet) {
 	set.BoolVar(&f.list, "list", false, "check the file and list the tasks")
 	set.BoolVar(&f.check, "check", false, "with no model, show that each task's graders fail when nothing is done, and pass after its reference")
 	set.BoolVar(&f.asJSON, "json", false, "print the results as JSON on stdout")
-	registerChrome(set, &f.launch.launch)
-	set.BoolVar(&f.launch.launch.Headed, "headed", false, "show the browser's window")
+	f.browser.registerChrome(set)
+	f.browser.registerHeaded(set)
 	f.base.register()
 	set.AddFlagSet(f.base.set)
 }
@@ -98,22 +99,14 @@ func (f *evalFlags) load(ctx context.Context, name string) (suite *evals.Suite, 
 	for i := range int64(f.repeats) {
 		f.options.Seeds = append(f.options.Seeds, f.firstSeed+i)
 	}
-	if _, err := f.launch.resolve(""); err != nil {
+	if err := f.browser.resolve(agent.Options{}); err != nil {
 		return nil, err
 	}
 	switch name {
 	case "builtin":
 		suite, err = evals.Builtin()
 	case "miniwob":
-		var pages fs.FS
-		if f.miniwob == "" {
-			pages, err = miniwob.Fetch(ctx, home())
-		} else {
-			pages, err = miniwob.InFolder(f.miniwob)
-		}
-		if err == nil {
-			suite = evals.MiniWoB(pages)
-		}
+		suite, err = evals.MiniWoB(ctx, f.miniwob, home())
 	default:
 		suite, err = evals.Load(name)
 	}
@@ -124,15 +117,15 @@ func (f *evalFlags) load(ctx context.Context, name string) (suite *evals.Suite, 
 }
 
 func (f *evalFlags) prove(ctx context.Context, suite *evals.Suite) (outcome error) {
-	screen := newProgress(os.Stdout, false)
-	suite.Prove(ctx, f.options, browser.PageOptions{}, func(task string, fault error) {
+	screen := terminal.NewScreen(os.Stdout, false)
+	suite.Prove(ctx, f.options, func(task string, fault error) {
 		switch {
 		case fault == nil:
-			screen.print(good, "ok    %s", task)
+			screen.Print(terminal.Good, "ok    %s", task)
 		case errors.Is(fault, evals.ErrNoReference):
-			screen.print(warning, "?     %s: it fails when nothing is done, but has no reference to show that it can be", task)
+			screen.Print(terminal.Warning, "?     %s: it fails when nothing is done, but has no reference to show that it can be", task)
 		default:
-			screen.print(bad, "FAIL  %s: %v", task, fault)
+			screen.Print(terminal.Bad, "FAIL  %s: %v", task, fault)
 			outcome = &exit{code: exitOutcome}
 		}
 	})
@@ -150,26 +143,34 @@ func (f *evalFlags) run(ctx context.Context, suite *evals.Suite) (err error) {
 		return err
 	}
 	defer folder.Close()
-	screen := &evalProgress{progress: newProgress(os.Stderr, false), total: suite.Missing(folder, f.options), named: len(f.variants) > 0}
-	screen.begin(len(folder.Results().Episodes))
-	f.options.OnEpisode = screen.episode
+	screen := terminal.NewEvalScreen(os.Stderr, suite.Missing(folder, f.options), len(folder.Results().Episodes), len(f.variants) > 0)
+	f.options.OnEpisode, f.options.OpenLessons = screen.Episode, openEvalLessons
 	stopped := suite.Run(ctx, folder, f.options)
 	results := folder.Results()
 	if f.asJSON {
 		err = writeJSON(os.Stdout, results)
 	} else {
-		printFigures(results)
+		terminal.PrintFigures(results)
 	}
 	if err := errors.Join(err, folder.Publish()); err != nil {
 		return broken(err)
 	}
-	screen.print(faint, "Report: %s", filepath.Join(f.out, evals.ReportFile))
+	screen.Print(terminal.Faint, "Report: %s", filepath.Join(f.out, evals.ReportFile))
 	if left := suite.Missing(folder, f.options); left > 0 {
-		screen.print(warning, "%d episodes are left: run the same command with --resume.", left)
+		screen.Print(terminal.Warning, "%d episodes are left: run the same command with --resume.", left)
 		return broken(stopped)
 	}
 	if slices.ContainsFunc(results.Episodes, func(e evals.Episode) bool { return !e.Passed }) {
 		return &exit{code: exitOutcome}
 	}
 	return nil
+}
+
+// openEvalLessons keeps the key beside the database, so that an eval's folder holds all that it needs.
+func openEvalLessons(ctx context.Context, path string) (agent.LessonStore, func(), error) {
+	lessons, err := api.OpenLessons(ctx, api.Database{Address: path, KeyFile: filepath.Join(filepath.Dir(path), "key")})
+	if err != nil {
+		return nil, nil, err
+	}
+	return lessons, lessons.Close, nil
 }

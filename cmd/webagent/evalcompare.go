@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"text/tabwriter"
+
+	"webagent/cmd/webagent/internal/terminal"
 
 	"github.com/spf13/cobra"
 
 	"webagent/evals"
-	"webagent/internal/safety/untrusted"
 )
 
 func compareCommand() *cobra.Command {
@@ -39,7 +39,7 @@ sign test at 5%), or with --max-drop, success fell by more than that.`,
 				return err
 			}
 			if !asJSON {
-				printComparison(c)
+				terminal.PrintComparison(c)
 			} else if err := writeJSON(os.Stdout, c); err != nil {
 				return broken(err)
 			}
@@ -71,27 +71,4 @@ func readEpisodes(written string) ([]evals.Episode, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return episodes, nil
-}
-
-func printComparison(c evals.Comparison) {
-	fmt.Printf("%d pairs of episodes; %d episodes have no partner.\n\n", c.Pairs, c.Unpaired)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "Mean\tA\tB\tB − A (95% interval)")
-	mean := func(title, measure string, a, b, scale float64, digits int) {
-		change, share := c.Change[measure], scale/float64(c.Pairs)
-		fmt.Fprintf(table, "%s\t%.[2]*[3]f\t%.[2]*[4]f\t%+.[2]*[5]f (%+.[2]*[6]f to %+.[2]*[7]f)\n", title, digits, a*share, b*share, change.Value*scale, change.Low*scale, change.High*scale)
-	}
-	mean("Success, %", "success", float64(c.A.Passed), float64(c.B.Passed), 100, 1)
-	mean("Steps", "steps", float64(c.A.All.Steps), float64(c.B.All.Steps), 1, 1)
-	mean("Wasted steps", "wasted_steps", float64(c.A.All.Wasted), float64(c.B.All.Wasted), 1, 1)
-	mean("Tokens", "tokens", float64(c.A.All.Tokens), float64(c.B.All.Tokens), 1, 0)
-	if c.A.All.Cost+c.B.All.Cost > 0 {
-		mean("Cost", "cost", c.A.All.Cost, c.B.All.Cost, 1, 4)
-	}
-	mean("Seconds", "seconds", c.A.All.Seconds, c.B.All.Seconds, 1, 1)
-	fmt.Fprintf(table, "\t\t\t\nTotal\t\t\t\nFalse claims\t%d\t%d\t\nSteps of failures\t%d\t%d\t\nTokens of failures\t%d\t%d\t\n",
-		c.A.FalseClaims, c.B.FalseClaims, c.A.Failed.Steps, c.B.Failed.Steps, c.A.Failed.Tokens, c.B.Failed.Tokens)
-	_ = table.Flush()
-	fmt.Println(untrusted.Printable(fmt.Sprintf("\nWorse (%d): %s\nBetter (%d): %s\nThe chance of that many getting worse by luck: %.3f",
-		len(c.Worse), strings.Join(c.Worse, ", "), len(c.Better), strings.Join(c.Better, ", "), c.Chance)))
 }

@@ -10,39 +10,33 @@ import (
 	"slices"
 	"strings"
 
+	"webagent/internal/text/optiontags"
+
 	"github.com/google/shlex"
 	"github.com/spf13/pflag"
 
-	"webagent/agent/internal/assist"
-	"webagent/browser"
 	"webagent/evals"
-	"webagent/loop"
 	"webagent/model"
 )
 
 // variantFlags are the flags that a variant can set.
 type variantFlags struct {
-	set          *pflag.FlagSet
-	modelSet     *pflag.FlagSet
-	model        modelFlags
-	settings     loop.Settings
-	aids         assist.Options
-	page         browser.PageOptions
-	instructions string
+	set      *pflag.FlagSet
+	modelSet *pflag.FlagSet
+	model    modelFlags
+	options  optionFlags
 }
 
 func (f *variantFlags) register() {
-	s := &f.settings
 	f.set, f.modelSet = pflag.NewFlagSet("", pflag.ContinueOnError), pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.set.SortFlags, f.modelSet.SortFlags = false, false
 	f.set.SetOutput(io.Discard)
-	f.set.StringVar(&f.instructions, "instructions", "", "text `file` to add to the system prompt")
-	f.set.IntVar(&s.MaxSteps, "max-steps", 0, "limit on the model's `replies` (default: the suite's, else 50)")
-	f.set.DurationVar(&s.MaxTime, "max-time", 0, "limit on an episode's time (default: the suite's)")
-	f.set.IntVar(&s.MaxTokens, "max-tokens", 0, "limit on an episode's `tokens` (default: the suite's)")
-	f.set.IntVar(&f.page.ViewTokens, "view-tokens", 0, "cap on the `tokens` of a view of the page (default 3000)")
-	registerBehaviour(f.set, s, &f.aids)
-	f.model.register(f.modelSet)
+	f.options.register(f.set, "instructions", "limits", "view_tokens", "behaviour", "assist", "detection")
+	for _, limit := range optiontags.Of(&f.options.Options, "limits") {
+		flag := f.set.Lookup(limit.Flag)
+		flag.Usage, flag.DefValue = flag.Usage+" (default: the suite's)", flag.Value.String()
+	}
+	f.model.register(f.modelSet, &f.options)
 	f.set.AddFlagSet(f.modelSet)
 }
 
@@ -97,26 +91,26 @@ func (f *variantFlags) variant(name, flags string, models *variantModels) (v eva
 	var overridden []string
 	own.set.Visit(func(flag *pflag.Flag) { overridden = append(overridden, flag.Name) })
 	_ = own.set.Parse(given(f.set, overridden...))
-	instructions, err := readInstructions(own.instructions)
+	_, err = own.options.resolve("")
 	if err := cmp.Or(err, own.model.resolve()); err != nil {
 		return v, err
 	}
-	own.settings.ContextWindow = own.model.contextWindow
-	own.page.FitView(own.settings.ContextWindow)
+	instructions := own.options.Instructions
 	// How the server is reached changes no result, and its address may hold a key.
-	settings := append([]string{"--model=" + own.model.config.Model}, given(own.set, "model", "base-url", "rpm", "model-timeout")...)
+	settings := append([]string{"--model=" + own.options.Model}, given(own.set, "model", "base-url", "rpm", "model-timeout")...)
 	if instructions != "" {
 		settings = append(settings, fmt.Sprintf("(%.4x)", sha256.Sum256([]byte(instructions))))
 	}
 	key := strings.Join(given(own.modelSet), " ")
 	resources := models.of(key, &own.model)
-	return evals.Variant{Name: name, Settings: strings.Join(settings, " "), ModelKey: key, Page: own.page, Aids: own.aids, Config: func(ctx context.Context, seed int64) (loop.Config, error) {
-		main, fallback, err := resources.models(ctx)
-		if err == nil {
+	v = evals.Variant{Name: name, Settings: strings.Join(settings, " "), ModelKey: key, Options: own.options.Options}
+	v.Models = func(ctx context.Context, seed int64) (main, fallback model.Model, err error) {
+		if main, fallback, err = resources.models(ctx); err == nil {
 			main, err = main.(*model.Client).Vary(func(c *model.Config) { c.Seed = cmp.Or(c.Seed, &seed) })
 		}
-		return loop.Config{Model: main, Fallback: fallback, Settings: own.settings, Instructions: instructions}, err
-	}}, cmp.Or(own.settings.Validate(), own.page.Validate(), own.aids.Validate(own.settings))
+		return main, fallback, err
+	}
+	return v, nil
 }
 
 // variantModels starts a model once, however many variants use it.

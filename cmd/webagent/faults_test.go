@@ -12,7 +12,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"webagent/api/internal/store"
 	"webagent/internal/testkit/testapi"
 	"webagent/internal/testkit/testmodel"
 	"webagent/internal/testkit/testpg"
@@ -73,12 +72,12 @@ func TestFaults(t *testing.T) {
 		struck <- true
 	}
 
-	statuses, latest := map[loop.Status]int{}, map[string]store.Run{}
+	statuses, latest := map[loop.Status]int{}, map[string]testapi.Run{}
 	for i, id := range ids {
-		var run store.Run
+		var run testapi.Run
 		for run.ID == "" || !run.Status.Ended() {
 			if reply, _ := servers[i%2].Try("GET /v1/runs/"+id+"?wait=60", nil); reply.Status != http.StatusServiceUnavailable {
-				run = testapi.Decode[store.Run](t, reply)
+				run = testapi.Decode[testapi.Run](t, reply)
 			}
 		}
 		statuses[run.Status]++

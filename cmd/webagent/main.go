@@ -46,7 +46,7 @@ func exitFor(status loop.Status) error {
 
 func main() { os.Exit(execute()) }
 
-func execute() int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "webagent",
 		Short:         "Carry out tasks in real Chrome with any OpenAI-compatible model",
@@ -61,6 +61,11 @@ func execute() int {
 		runCommand(), chatCommand(), testCommand(), evalCommand(), serveCommand(), workerCommand(), mcpCommand(),
 		observeCommand(), diagnoseCommand(), memoryCommand(), demoCommand(), doctorCommand(), versionCommand(),
 	)
+	return root
+}
+
+func execute() int {
+	root := rootCommand()
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
 		completeValues(root)
 	}

@@ -1,19 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/spf13/cobra"
+	"webagent/api"
 
-	"webagent/api/internal/mcpserver"
+	"github.com/spf13/cobra"
 )
 
 type mcpFlags struct {
-	config  mcpserver.Config
+	options optionFlags
+	flows   string
 	model   modelFlags
 	browser browserFlags
 	db      databaseFlag
@@ -34,55 +34,46 @@ Chrome starts with the first call that needs it. In a client's settings:
 		Args:    cobra.NoArgs,
 		RunE:    interruptible(func(ctx context.Context, _ *cobra.Command, _ []string) error { return flags.serve(ctx) }),
 	}
-	set, c := cmd.Flags(), &flags.config
+	set := cmd.Flags()
 	set.SortFlags = false
-	set.StringVar(&c.Flows, "flows", "", "`folder` whose flows may be run (default: the current one)")
-	registerFiles(set, &flags.browser.page)
-	set.StringArrayVar(&flags.browser.page.Approve, "approve", nil, "refuse to act on an element whose name has these `words`, as nobody can be asked (repeatable, or with commas)")
-	flags.browser.register(set)
-	registerBudget(set, &c.Settings)
-	registerBehaviour(set, &c.Settings, &c.Aids)
+	set.StringVar(&flags.flows, "flows", "", "`folder` whose flows may be run (default: the current one)")
+	flags.browser.registerFiles(set)
+	flags.options.register(set, "approve")
+	set.Lookup("approve").Usage = "refuse to act on an element whose name has these `words`, as nobody can be asked (repeatable)"
+	flags.browser.register(set, &flags.options)
+	flags.options.register(set, "limits", "behaviour", "assist", "detection")
 	flags.db.register(set)
-	flags.model.register(set)
+	flags.model.register(set, &flags.options)
 	return cmd
 }
 
-func (f *mcpFlags) serve(ctx context.Context) (err error) {
-	c, shared := &f.config, &sharedResources{model: &f.model}
-	if _, err := f.browser.resolve(""); err != nil {
+func (f *mcpFlags) serve(ctx context.Context) error {
+	_, err := f.options.resolve("")
+	if err := cmp.Or(err, f.options.refuseZeros(), f.browser.resolve(f.options.Options)); err != nil {
 		return err
 	}
+	if err := f.browser.keepDownloads(); err != nil {
+		return err
+	}
+	shared := &sharedResources{model: &f.model, launch: f.browser.launch}
+	closing := closers{shared.close}
+	defer closing.close()
+	config := api.MCPConfig{Version: version(), Browser: shared.browser, Files: f.browser.files, Downloads: f.browser.downloads}
 	if err := f.model.resolve(); err == nil {
-		c.Models = shared.models
+		config.Models = shared.models
 	} else if !errors.Is(err, errNoModel) {
 		return err
 	}
-	if err := resolveAgent(&c.Settings, c.Aids, &f.browser.page, f.model.contextWindow); err != nil {
+	config.Options = f.options.Options
+	if config.Flows, err = filepath.Abs(f.flows); err != nil {
 		return err
 	}
-	if c.Flows, err = filepath.Abs(c.Flows); err != nil {
-		return err
-	}
-	c.Version, c.Browser, c.Page, c.State, shared.launch = version(), shared.browser, f.browser.page, f.browser.state, f.browser.launch
-	c.Page.Journal = true // A task may come with checks.
-	closing := closers{shared.close}
-	defer closing.close()
-	if c.Aids.Memory {
-		if c.Host.Memory, err = f.db.openMemory(ctx, &closing); err != nil {
+	if config.Options.Memory {
+		if config.Memory, err = f.db.openMemory(ctx, &closing); err != nil {
 			return broken(err)
 		}
 	}
-	server := mcpserver.New(*c)
-	// The SDK waits for the calls that are under way, so a signal has to end them.
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(call context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			call, cancel := context.WithCancel(call)
-			defer cancel()
-			defer context.AfterFunc(ctx, cancel)()
-			return next(call, method, request)
-		}
-	})
-	if err := server.Run(ctx, &mcp.StdioTransport{}); err != nil && !errors.Is(err, io.EOF) {
+	if err := api.ServeMCP(ctx, config); err != nil {
 		return broken(err)
 	}
 	return nil

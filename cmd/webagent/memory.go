@@ -4,28 +4,29 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"slices"
 	"strings"
 
+	"webagent/agent"
+	"webagent/api"
+	"webagent/cmd/webagent/internal/terminal"
+
 	"github.com/spf13/cobra"
 
-	"webagent/agent/internal/assist"
-	"webagent/api/internal/store"
 	"webagent/internal/safety/hosts"
 )
 
 func memoryCommand() *cobra.Command {
 	var db databaseFlag
 	var asJSON, all bool
-	withSite := func(do func(context.Context, *store.Store, string) error) func(*cobra.Command, []string) error {
+	withSite := func(do func(context.Context, *api.Lessons, string) error) func(*cobra.Command, []string) error {
 		return interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
 			site := hosts.Exact(strings.Join(args, ""))
 			if site == "" && len(args) > 0 {
 				return fmt.Errorf("%q is not a site: give a host, such as example.com", args[0])
 			}
-			opened, err := db.open(ctx)
+			opened, err := api.OpenLessons(ctx, db.database())
 			if err != nil {
 				return broken(err)
 			}
@@ -38,7 +39,7 @@ func memoryCommand() *cobra.Command {
 	}
 	list := &cobra.Command{
 		Use: "list [SITE]", Short: "List the lessons about one site, or all", Args: cobra.MaximumNArgs(1),
-		RunE: withSite(func(ctx context.Context, db *store.Store, site string) error {
+		RunE: withSite(func(ctx context.Context, db *api.Lessons, site string) error {
 			lessons, err := db.Lessons(ctx, site)
 			if err == nil && asJSON {
 				err = writeJSON(os.Stdout, lessons)
@@ -57,7 +58,7 @@ func memoryCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: withSite(func(ctx context.Context, db *store.Store, site string) error {
+		RunE: withSite(func(ctx context.Context, db *api.Lessons, site string) error {
 			count, err := db.Forget(ctx, site)
 			if err == nil {
 				fmt.Println("Lessons deleted:", count)
@@ -76,34 +77,27 @@ func memoryCommand() *cobra.Command {
 	return cmd
 }
 
-func printLessons(lessons []assist.Lesson) {
-	screen := newProgress(os.Stdout, false)
+func printLessons(lessons []agent.Lesson) {
+	screen := terminal.NewScreen(os.Stdout, false)
 	if len(lessons) == 0 {
-		screen.print(faint, "No lessons. A run with --memory writes one when an action leads nowhere. A site's name includes its port.")
+		screen.Print(terminal.Faint, "No lessons. A run with --memory writes one when an action leads nowhere. A site's name includes its port.")
 	}
-	slices.SortStableFunc(lessons, func(a, b assist.Lesson) int { return strings.Compare(a.Site, b.Site) })
+	slices.SortStableFunc(lessons, func(a, b agent.Lesson) int { return strings.Compare(a.Site, b.Site) })
 	for i, l := range lessons {
 		if i == 0 || l.Site != lessons[i-1].Site {
-			screen.print(good, "%s", l.Site)
+			screen.Print(terminal.Good, "%s", l.Site)
 		}
-		screen.print(normal, "  %s  %s  %s", l.LearntAt.Local().Format("2006-01-02"), l.Path, l.Text)
+		screen.Print(terminal.Normal, "  %s  %s  %s", l.LearntAt.Local().Format("2006-01-02"), l.Path, l.Text)
 	}
-}
-
-// open is for commands that keep no log.
-func (f *databaseFlag) open(ctx context.Context) (*store.Store, error) {
-	options := f.options()
-	options.Log = slog.New(slog.DiscardHandler)
-	return store.Open(ctx, options)
 }
 
 // openMemory uses the same database as serve does by default, so that both learn together.
-func (f *databaseFlag) openMemory(ctx context.Context, closing *closers) (*assist.Memory, error) {
-	db, err := f.open(ctx)
+func (f *databaseFlag) openMemory(ctx context.Context, closing *closers) (*agent.Memory, error) {
+	db, err := api.OpenLessons(ctx, f.database())
 	if err != nil {
 		return nil, fmt.Errorf("--memory: %w", err)
 	}
-	memory := &assist.Memory{Shelf: db, Failed: func(err error) { fmt.Fprintln(os.Stderr, "webagent: the lessons were not saved:", err) }}
+	memory := &agent.Memory{Store: db, Failed: func(err error) { fmt.Fprintln(os.Stderr, "webagent: the lessons were not saved:", err) }}
 	closing.add(db.Close)
 	closing.add(memory.Wait)
 	return memory, nil

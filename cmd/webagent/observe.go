@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 func observeCommand() *cobra.Command {
 	var flags browserFlags
+	var options optionFlags
 	var picture string
 	cmd := &cobra.Command{
 		Use:     "observe URL",
@@ -17,13 +19,13 @@ func observeCommand() *cobra.Command {
 		Example: "  webagent observe example.com",
 		Args:    oneArgument("URL"),
 		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
-			address, err := flags.resolve(args[0])
-			if err != nil {
+			address, err := options.resolve(args[0])
+			if err := cmp.Or(err, flags.resolve(options.Options)); err != nil {
 				return err
 			}
 			var closing closers
 			defer closing.close()
-			page, err := flags.open(ctx, &closing)
+			page, err := flags.open(ctx, options.Options, &closing)
 			if err != nil {
 				return broken(err)
 			}
@@ -44,6 +46,6 @@ func observeCommand() *cobra.Command {
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&picture, "screenshot", "", "also save what --vision would show, as a JPEG `file`")
-	flags.register(cmd.Flags())
+	flags.register(cmd.Flags(), &options)
 	return cmd
 }

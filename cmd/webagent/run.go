@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 
+	"webagent/cmd/webagent/internal/terminal"
+
 	"github.com/spf13/cobra"
 
 	"webagent/internal/safety/untrusted"
@@ -14,7 +16,7 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	var flags agentFlags
+	var flags runFlags
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   `run "TASK"`,
@@ -41,7 +43,7 @@ the browser failed, 130 cancelled.`,
 			if err = errors.Join(err, flags.report.write(ctx, result)); err != nil {
 				return broken(err)
 			}
-			if err := flags.checks.save(result); err != nil && result.Status == loop.Succeeded {
+			if err := flags.saveFlow.save(result, flags.options.Expect); err != nil && result.Status == loop.Succeeded {
 				return &exit{exitOutcome, err}
 			} else if err != nil {
 				fmt.Fprintln(os.Stderr, "webagent:", err)
@@ -52,13 +54,13 @@ the browser failed, 130 cancelled.`,
 	cmd.Flags().StringVar(&flags.url, "url", "", "`address` of the page to start on")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result object instead of the answer")
 	flags.report.register(cmd.Flags())
-	flags.checks.register(cmd.Flags())
+	flags.saveFlow.register(cmd.Flags())
 	flags.register(cmd.Flags())
 	return cmd
 }
 
 // runTask returns an error only for bad usage. A browser or model that does not start is a result.
-func runTask(ctx context.Context, flags *agentFlags, closing *closers, task string) (loop.Result, error) {
+func runTask(ctx context.Context, flags *runFlags, closing *closers, task string) (loop.Result, error) {
 	if err := flags.resolve(); err != nil {
 		return loop.Result{}, err
 	}
@@ -67,19 +69,18 @@ func runTask(ctx context.Context, flags *agentFlags, closing *closers, task stri
 		return loop.Result{}, err
 	}
 	closing.add(log.close)
-	screen := newProgress(os.Stderr, flags.quiet)
+	screen := terminal.NewScreen(os.Stderr, flags.quiet)
 	first := loop.Task{Text: task, URL: flags.url}
-	session, err := flags.open(ctx, closing, &first)
+	started, err := flags.open(ctx, closing, first)
 	if err != nil {
 		result := loop.Result{Version: loop.FormatVersion, Status: loop.Errored, Reason: err.Error(), Plan: []planner.Item{}, Guidance: []planner.Guidance{}}
 		if ctx.Err() != nil {
 			result.Status, result.Reason = loop.Cancelled, "it was interrupted"
 		}
-		screen.conclude(result)
+		screen.Conclude(result)
 		return result, nil
 	}
-	desk := &desk{session: session, screen: screen, log: log}
-	return desk.attend(ctx, first)
+	return terminal.NewConsole(screen, started, log.write, false).Run(ctx, first)
 }
 
 // printAnswer prints the structured output if there is one, so that it can be piped on.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 
+	"webagent/agent"
+
 	"github.com/spf13/pflag"
 
 	"webagent/browser"
@@ -28,12 +30,12 @@ func (r *runReport) register(set *pflag.FlagSet) {
 	set.StringVar(&r.path, "report", "", "write the steps, with screenshots and a graph of the page's states, to this HTML `file`")
 }
 
-func (r *runReport) attach(config *loop.Config) {
+func (r *runReport) attach(env *agent.Environment) {
 	if r.path == "" {
 		return
 	}
-	r.page = config.Page
-	config.Hooks.OnEvent = func(e loop.Event) {
+	r.page = env.Page
+	env.Hooks.OnEvent = func(e loop.Event) {
 		switch e.Kind {
 		case loop.TextDelta:
 			return

@@ -6,95 +6,98 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/spf13/pflag"
 
-	"webagent/api/internal/store"
-	"webagent/api/internal/worker"
-	"webagent/browser"
-	"webagent/loop"
+	"webagent/api"
+	"webagent/cmd/webagent/internal/terminal"
 )
 
 const maxConcurrency = 1000
 
 // serviceFlags are those that serve and worker share.
 type serviceFlags struct {
-	worker   worker.Config
-	model    modelFlags
-	db       databaseFlag
-	lease    time.Duration
-	verbose  bool
-	hasModel bool
-	registry *prometheus.Registry
+	config  api.Config
+	options optionFlags
+	model   modelFlags
+	browser browserFlags
+	db      databaseFlag
+	verbose bool
 }
 
 func (f *serviceFlags) register(set *pflag.FlagSet) {
-	w := &f.worker
+	c := &f.config
 	f.db.register(set)
-	set.IntVar(&w.Concurrency, "concurrency", 4, "how many `runs` this process carries out at once")
-	set.BoolVar(&w.AllowPrivate, "allow-private", false, "let the browser and webhooks reach private and loopback addresses")
-	set.Var((*days)(&w.Retention), "retention", "delete runs, sessions and uploads this long after their end or last use, such as 30d (default: never)")
-	set.DurationVar(&w.Drain, "drain", time.Minute, "how long runs may go on after SIGTERM")
-	set.DurationVar(&w.SessionIdle, "session-idle", 10*time.Minute, "how long a session's page stays open between runs")
-	set.DurationVar(&f.lease, "lease", 20*time.Second, "how long a silent worker keeps its runs")
+	set.IntVar(&c.Concurrency, "concurrency", 4, "how many `runs` this process carries out at once")
+	set.BoolVar(&c.AllowPrivate, "allow-private", false, "let the browser and webhooks reach private and loopback addresses")
+	set.Var((*days)(&c.Retention), "retention", "delete runs, sessions and uploads this long after their end or last use, such as 30d (default: never)")
+	set.DurationVar(&c.Drain, "drain", time.Minute, "how long runs may go on after SIGTERM")
+	set.DurationVar(&c.SessionIdle, "session-idle", 10*time.Minute, "how long a session's page stays open between runs")
+	set.DurationVar(&c.Lease, "lease", 20*time.Second, "how long a silent worker keeps its runs")
 	set.BoolVarP(&f.verbose, "verbose", "v", false, "log reads as well as changes")
-	registerChrome(set, &w.Chrome)
-	f.model.register(set)
+	f.browser.registerChrome(set)
+	f.model.register(set, &f.options)
 }
 
-func (f *serviceFlags) resolve() error {
-	w := &f.worker
-	w.Chrome.Path = cmp.Or(w.Chrome.Path, os.Getenv("WEBAGENT_CHROME"))
+// resolve reports whether there is a model to open.
+func (f *serviceFlags) resolve() (hasModel bool, err error) {
+	c := &f.config
 	switch {
-	case w.Concurrency < 0 || w.Concurrency > maxConcurrency:
-		return errors.New("--concurrency is between 0 and 1000")
-	case w.Drain < 0 || w.Retention < 0 || w.SessionIdle <= 0 || f.lease < time.Second:
-		return errors.New("--drain and --retention cannot be negative, --session-idle is above 0, and --lease is at least 1s")
-	case w.Concurrency == 0:
-		return nil
+	case c.Concurrency < 0 || c.Concurrency > maxConcurrency:
+		return false, errors.New("--concurrency is between 0 and 1000")
+	case c.Drain < 0 || c.Retention < 0 || c.SessionIdle <= 0 || c.Lease < time.Second:
+		return false, errors.New("--drain and --retention cannot be negative, --session-idle is above 0, and --lease is at least 1s")
 	}
-	err := f.model.resolve()
-	// On a shared database it would take tasks from the workers that can do them.
-	if f.hasModel = err == nil; errors.Is(err, errNoModel) && store.IsPostgres(f.db.options().Address) {
-		return fmt.Errorf("%w; or give serve --concurrency 0, to leave the runs to workers", err)
-	} else if err != nil && !errors.Is(err, errNoModel) {
-		return err
+	if _, err := f.options.resolve(""); err != nil {
+		return false, err
 	}
-	w.ContextWindow = f.model.contextWindow
-	return loop.Settings{ContextWindow: w.ContextWindow}.Validate()
+	if err := f.browser.resolve(f.options.Options); err != nil {
+		return false, err
+	}
+	c.Database, c.Chrome, c.Log = f.db.database(), f.browser.launch, newLog(f.verbose)
+	if c.Concurrency == 0 {
+		return false, nil
+	}
+	err = f.model.resolve()
+	c.ContextWindow = f.options.ContextWindow
+	switch {
+	case !errors.Is(err, errNoModel):
+		return true, err
+	case c.Database.IsShared(): // It would take tasks from the workers that can do them.
+		return false, fmt.Errorf("%w; or give serve --concurrency 0, to leave the runs to workers", err)
+	}
+	c.Log.Warn("no model is set, so this process can only run flows that need none: give --model or WEBAGENT_MODEL")
+	return false, nil
 }
 
-// open fills in the worker's store, models, log and metrics.
-func (f *serviceFlags) open(ctx context.Context, closing *closers) (err error) {
-	w := &f.worker
-	w.Log, f.registry = newLog(f.verbose), prometheus.NewRegistry()
-	f.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	options := f.db.options()
-	options.Lease, options.Log, w.Metrics = f.lease, w.Log, f.registry
-	if w.Store, err = store.Open(ctx, options); err != nil {
+// run works until ctx ends and the runs have drained. It listens meanwhile, if the flag of that name gave an address.
+func (f *serviceFlags) run(ctx context.Context, flag, address string) error {
+	hasModel, err := f.resolve()
+	if err != nil {
 		return err
 	}
-	closing.add(w.Store.Close)
-	if w.Concurrency > 0 && store.IsPostgres(options.Address) {
-		chrome, err := browser.Launch(ctx, w.Chrome)
-		if err != nil {
-			return err
+	var closing closers
+	defer closing.close()
+	if hasModel {
+		if f.config.Model, f.config.Fallback, err = f.model.openBoth(ctx, &closing); err != nil {
+			return broken(err)
 		}
-		chrome.Close()
 	}
-	if f.hasModel {
-		w.Model, w.Fallback, err = f.model.openBoth(ctx, closing)
-	} else if w.Concurrency > 0 {
-		w.Log.Warn("no model is set, so this process can only run flows that need none: give --model or WEBAGENT_MODEL")
+	if address != "" {
+		if f.config.Listener, err = net.Listen("tcp", address); err != nil {
+			return fmt.Errorf("cannot listen on %s (%w): give %s another address or port", address, errors.Unwrap(err), flag)
+		}
 	}
-	return err
+	if err := api.Serve(ctx, f.config); err != nil {
+		return broken(err)
+	}
+	return nil
 }
 
 // newLog writes JSON, unless a person is watching.
@@ -103,7 +106,7 @@ func newLog(verbose bool) *slog.Logger {
 	if verbose {
 		options.Level = slog.LevelDebug
 	}
-	if isTerminal(os.Stderr) {
+	if terminal.IsTerminal(os.Stderr) {
 		return slog.New(slog.NewTextHandler(os.Stderr, options))
 	}
 	return slog.New(slog.NewJSONHandler(os.Stderr, options))
@@ -115,8 +118,8 @@ func (f *databaseFlag) register(set *pflag.FlagSet) {
 	set.StringVar(&f.given, "db", "", "the database of runs and lessons: a SQLite file's `path`, or a postgres:// URL (default $WEBAGENT_DB, else webagent.db in $WEBAGENT_HOME)")
 }
 
-func (f *databaseFlag) options() store.Options {
-	return store.Options{
+func (f *databaseFlag) database() api.Database {
+	return api.Database{
 		Address: cmp.Or(strings.TrimSpace(cmp.Or(f.given, os.Getenv("WEBAGENT_DB"))), filepath.Join(home(), "webagent.db")),
 		Key:     strings.TrimSpace(os.Getenv("WEBAGENT_KEY")), KeyFile: filepath.Join(home(), "key"),
 	}

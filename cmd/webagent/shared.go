@@ -18,7 +18,6 @@ type sharedResources struct {
 
 	modelMu        sync.Mutex
 	main, fallback model.Model
-	modelErr       error
 	closing        closers
 }
 
@@ -38,13 +37,20 @@ func (s *sharedResources) browser(ctx context.Context) (_ *browser.Browser, err 
 	return s.chrome, err
 }
 
+// models tries again after a start that failed or was cancelled.
 func (s *sharedResources) models(ctx context.Context) (main, fallback model.Model, err error) {
 	s.modelMu.Lock()
 	defer s.modelMu.Unlock()
-	if s.main == nil && s.modelErr == nil {
-		s.main, s.fallback, s.modelErr = s.model.openBoth(ctx, &s.closing)
+	if s.main != nil {
+		return s.main, s.fallback, nil
 	}
-	return s.main, s.fallback, s.modelErr
+	main, fallback, err = s.model.openBoth(ctx, &s.closing)
+	if err != nil {
+		s.closing.close() // The main model may have started, and only its fallback failed.
+		return nil, nil, err
+	}
+	s.main, s.fallback = main, fallback
+	return main, fallback, nil
 }
 
 func (s *sharedResources) close() {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,15 +11,20 @@ import (
 	"strings"
 	"time"
 
+	"webagent/cmd/webagent/internal/terminal"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"webagent/flow"
 )
 
+const aiStepReplies = 25
+
 type testFlags struct {
 	model     modelFlags
 	browser   browserFlags
+	agent     optionFlags
 	options   flow.Options
 	selection flow.Selection
 	vars      []string
@@ -76,11 +82,12 @@ func (f *testFlags) register(set *pflag.FlagSet) {
 	set.BoolVar(&f.asJSON, "json", false, "print the results as JSON on stdout")
 	set.BoolVar(&f.list, "list", false, "check the files and list the flows, without running them")
 	set.BoolVar(&f.schema, "print-schema", false, "print the JSON Schema of flow files, for editors")
-	set.StringVar(&f.browser.page.Downloads, "downloads", "", "keep downloads in this `folder`")
-	set.IntVar(&o.Settings.MaxSteps, "max-steps", 25, "limit on the model's `replies` in one ai step")
-	set.BoolVar(&o.Settings.Vision, "vision", false, "offer the model screenshots")
-	f.model.register(set)
-	f.browser.register(set)
+	set.StringVar(&f.browser.downloads, "downloads", "", "keep downloads in this `folder`")
+	f.agent.register(set, "max_steps", "vision")
+	f.agent.MaxSteps = aiStepReplies
+	set.Lookup("max-steps").Usage, set.Lookup("max-steps").DefValue = "limit on the model's `replies` in one ai step", fmt.Sprint(aiStepReplies)
+	f.model.register(set, &f.agent)
+	f.browser.register(set, &f.agent)
 }
 
 // load checks the flags and every file. It starts nothing.
@@ -114,19 +121,21 @@ func (f *testFlags) resolve() error {
 		return fmt.Errorf("--shard takes a part and the number of parts, such as 1/4, not %q", f.shard)
 	}
 	// A flow reads the secrets that it names by itself, for its own site.
-	f.browser.limits.secrets = slices.DeleteFunc(f.browser.limits.secrets, func(secret string) bool { return os.Getenv(secret) != "" })
-	if _, err := f.browser.resolve(""); err != nil {
+	secrets := f.agent.flags["secrets"].Value.(pflag.SliceValue)
+	_ = secrets.Replace(slices.DeleteFunc(secrets.GetSlice(), func(secret string) bool { return os.Getenv(secret) != "" }))
+	_, err := f.agent.resolve("")
+	if err := cmp.Or(err, f.browser.resolve(f.agent.Options)); err != nil {
 		return err
 	}
-	o.Page, o.State = f.browser.page, f.browser.state
 	if !o.Frozen {
 		if err := f.model.resolve(); err != nil && !errors.Is(err, errNoModel) {
 			return err
 		}
 	}
-	o.Settings.ContextWindow = f.model.contextWindow
-	o.Page.FitView(o.Settings.ContextWindow)
-	return nil
+	o.Settings, o.Page = f.agent.Settings(), f.agent.PageOptions()
+	f.browser.addFiles(&o.Page)
+	o.State, err = f.agent.State()
+	return err
 }
 
 func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
@@ -143,24 +152,24 @@ func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
 	shared := &sharedResources{model: &f.model, launch: f.browser.launch}
 	defer shared.close()
 	f.options.Browser = shared.browser
-	if f.model.config.Model != "" {
+	if f.agent.Model != "" {
 		f.options.Models = shared.models
 	}
-	screen := newFlowProgress(out, len(suite.Files()), f.verbose)
+	screen := terminal.NewFlowScreen(out, len(suite.Files()), f.verbose)
 	if aside := suite.Subflows(); aside != nil {
-		screen.say("Run only as subflows: " + strings.Join(aside, ", "))
+		screen.Say("Run only as subflows: " + strings.Join(aside, ", "))
 	}
-	f.options.OnStep, f.options.OnResult = screen.step, screen.result
+	f.options.OnStep, f.options.OnResult = screen.Step, screen.Result
 	began := time.Now()
 	results, err := suite.Run(ctx, f.options)
 	report := flow.Report{Results: results, Took: time.Since(began)}
-	if screen.finish(report); err != nil {
+	if screen.Finish(report); err != nil {
 		return err
 	}
 	if err := f.publish(report, page); err != nil {
 		return broken(err)
 	} else if page != "" {
-		screen.print(faint, "Report: %s", page)
+		screen.Print(terminal.Faint, "Report: %s", page)
 	}
 	switch {
 	case slices.ContainsFunc(results, func(r flow.Result) bool { return r.Status == flow.Errored }):
@@ -183,15 +192,4 @@ func (f *testFlags) publish(report flow.Report, page string) (err error) {
 		err = errors.Join(err, failure, os.WriteFile(page, html, 0o644))
 	}
 	return err
-}
-
-// prepareOutput makes a file's folder, and finds out before a run that its results would be lost after it.
-func prepareOutput(flag, path string) error {
-	if path == "" {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return fmt.Errorf("cannot make the folder for %s (%w): give a path of yours", flag, err)
-	}
-	return checkWritable(flag, path)
 }

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"webagent/browser"
-	"webagent/internal/midturn"
 	"webagent/internal/safety/untrusted"
 	"webagent/internal/text/tokens"
 	"webagent/loop"
@@ -38,35 +37,35 @@ func delegateTool(parent loop.Config, beforeAction func(context.Context)) loop.T
 		Run: func(ctx context.Context, arguments json.RawMessage) (string, error) {
 			var given struct{ Subtasks []subtask }
 			_ = json.Unmarshal(arguments, &given) // The loop has checked them against the schema.
-			c := &crew{parent: parent, turn: midturn.Of(ctx), beforeAction: beforeAction}
+			c := &delegation{parent: parent, turn: loop.CurrentTurn(ctx), beforeAction: beforeAction}
 			return c.run(ctx, given.Subtasks)
 		},
 	}
 }
 
-// crew is the children of one call.
-type crew struct {
+// delegation is the children of one call.
+type delegation struct {
 	parent       loop.Config
-	turn         midturn.Turn
+	turn         loop.Turn
 	beforeAction func(context.Context)
 	stop         context.CancelCauseFunc
 	asking       sync.Mutex
 }
 
 // run waits for all children, so their results stand in the conversation before any input that came meanwhile.
-func (c *crew) run(parent context.Context, subtasks []subtask) (string, error) {
+func (c *delegation) run(parent context.Context, subtasks []subtask) (string, error) {
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
 	c.stop = stop
-	standing := c.turn.Standing()
+	state := c.turn.State()
 	results := make([]loop.Result, len(subtasks))
 	var children sync.WaitGroup
 	for i, each := range subtasks {
 		children.Go(func() {
-			name, task := fmt.Sprint("Subtask ", i+1), loop.Task{Text: each.Task, URL: startOf(standing.URL, each.URL)}
+			name, task := fmt.Sprint("Subtask ", i+1), loop.Task{Text: each.Task, URL: startOf(state.URL, each.URL)}
 			c.turn.Remark(name+" begins: "+line(each.Task), model.Usage{})
 			var err error
-			if results[i], err = c.child(ctx, name, task, c.settings(standing, len(subtasks))); err != nil {
+			if results[i], err = c.child(ctx, name, task, c.settings(state, len(subtasks))); err != nil {
 				results[i] = loop.Result{Status: loop.Errored, Reason: err.Error()}
 			}
 			c.turn.Remark(name+" "+outcomeOf(results[i], lineTokens), results[i].Usage)
@@ -95,14 +94,14 @@ func startOf(current, given string) string {
 }
 
 // settings leave time and approvals to the parent's context, and share out its tokens.
-func (c *crew) settings(standing midturn.Standing, children int) loop.Settings {
+func (c *delegation) settings(state loop.TurnState, children int) loop.Settings {
 	s := c.parent.Settings
-	s.MaxSteps, s.MaxTokens = min(childSteps, standing.StepsLeft), (standing.TokensLeft+children-1)/children
+	s.MaxSteps, s.MaxTokens = min(childSteps, state.StepsLeft), (state.TokensLeft+children-1)/children
 	s.MaxTime, s.ApprovalTimeout, s.Ask, s.AskToRetry, s.Schema = 0, math.MaxInt64, false, false, nil
 	return s
 }
 
-func (c *crew) child(ctx context.Context, name string, task loop.Task, settings loop.Settings) (result loop.Result, err error) {
+func (c *delegation) child(ctx context.Context, name string, task loop.Task, settings loop.Settings) (result loop.Result, err error) {
 	page, err := c.parent.Page.Fork(ctx)
 	if err != nil {
 		return result, err
@@ -138,7 +137,7 @@ func (c *crew) child(ctx context.Context, name string, task loop.Task, settings 
 }
 
 // passUp puts a child's approval to the parent's user. A no ends the parent, as it would for its own action.
-func (c *crew) passUp(ctx context.Context, name string, child *loop.Session, pending *loop.Pending) {
+func (c *delegation) passUp(ctx context.Context, name string, child *loop.Session, pending *loop.Pending) {
 	c.asking.Lock()
 	defer c.asking.Unlock()
 	if ctx.Err() != nil {

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"webagent/internal/midturn"
 	"webagent/internal/safety/hosts"
 	"webagent/internal/safety/untrusted"
 	"webagent/loop"
@@ -30,15 +29,15 @@ type Lesson struct {
 	LearntAt time.Time `json:"learnt_at"`
 }
 
-// Shelf is where lessons are kept.
-type Shelf interface {
+// LessonStore is where lessons are kept.
+type LessonStore interface {
 	Lessons(ctx context.Context, site string) ([]Lesson, error)
 	Learn(ctx context.Context, lessons []Lesson) error
 }
 
 // Memory serves any number of sessions.
 type Memory struct {
-	Shelf Shelf
+	Store LessonStore
 	// Failed is told when lessons could not be written, since their run has ended by then.
 	Failed func(error)
 	// Aliases give lasting names to sites that have a new port each time.
@@ -55,8 +54,8 @@ func (m *Memory) siteOf(address string) string {
 	return cmp.Or(m.Aliases[site], site)
 }
 
-// visit is one session's use of the memory.
-type visit struct {
+// memoryUser is one session's use of the memory.
+type memoryUser struct {
 	*Memory
 	mask func(string) string
 
@@ -65,7 +64,7 @@ type visit struct {
 	recalled map[string][]Lesson
 }
 
-func (v *visit) hear(e loop.Event) {
+func (v *memoryUser) hear(e loop.Event) {
 	if e.Kind == loop.RunStarted {
 		v.run, v.learner, v.recalled = e.Run, newLearner(), map[string][]Lesson{}
 	}
@@ -78,7 +77,7 @@ func (v *visit) hear(e loop.Event) {
 	}
 }
 
-func (v *visit) write(learnt []lesson) {
+func (v *memoryUser) write(learnt []lesson) {
 	var lessons []Lesson
 	for _, l := range learnt {
 		if site := v.siteOf(l.address); site != "" {
@@ -90,13 +89,13 @@ func (v *visit) write(learnt []lesson) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), writeLimit)
 	defer cancel()
-	if err := v.Shelf.Learn(ctx, lessons); err != nil {
+	if err := v.Store.Learn(ctx, lessons); err != nil {
 		v.Failed(err)
 	}
 }
 
 // hints offers the lessons of the current site, those of its current page first.
-func (v *visit) hints(ctx context.Context, m loop.Moment) string {
+func (v *memoryUser) hints(ctx context.Context, m loop.Moment) string {
 	lessons, here := slices.Clone(v.recall(ctx, v.siteOf(m.URL))), pathOf(m.URL)
 	if len(lessons) == 0 {
 		return ""
@@ -110,18 +109,18 @@ func (v *visit) hints(ctx context.Context, m loop.Moment) string {
 	return strings.Join(append(text, "</hints>"), "\n")
 }
 
-func (v *visit) recall(ctx context.Context, site string) []Lesson {
+func (v *memoryUser) recall(ctx context.Context, site string) []Lesson {
 	lessons, known := v.recalled[site]
 	if known || site == "" {
 		return lessons
 	}
 	brief, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
-	lessons, err := v.Shelf.Lessons(brief, site)
+	lessons, err := v.Store.Lessons(brief, site)
 	if v.recalled[site] = lessons; err != nil {
-		midturn.Of(ctx).Remark("The site memory could not be read: "+err.Error(), model.Usage{})
+		loop.CurrentTurn(ctx).Remark("The site memory could not be read: "+err.Error(), model.Usage{})
 	} else if len(lessons) > 0 {
-		midturn.Of(ctx).Remark(fmt.Sprintf("Lessons about %s: %d.", site, len(lessons)), model.Usage{})
+		loop.CurrentTurn(ctx).Remark(fmt.Sprintf("Lessons about %s: %d.", site, len(lessons)), model.Usage{})
 	}
 	return lessons
 }

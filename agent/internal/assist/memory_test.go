@@ -11,11 +11,11 @@ import (
 	"webagent/loop"
 )
 
-// OpenShelf gives a real database.
-var OpenShelf func(*testing.T) Shelf
+// OpenStore gives a real database.
+var OpenStore func(*testing.T) LessonStore
 
 func newMemory(t *testing.T) *Memory {
-	return &Memory{Shelf: OpenShelf(t), Failed: func(err error) { t.Error(err) }}
+	return &Memory{Store: OpenStore(t), Failed: func(err error) { t.Error(err) }}
 }
 
 func remembering(t *testing.T, m *Memory) *rig {
@@ -48,23 +48,23 @@ func TestALessonHoldsNoSecretAndNothingTyped(t *testing.T) {
 	diary, address := `type {"ref":"<Diary>","text":"private words"}`, site.URL+"/"+secret+"/4711?token=abc"
 	r.start(scripts{"main": {`type {"ref":"<Pin>","text":"${secret.PIN}"}`, `click {"ref":"e3"}`, diary, `click {"ref":"e4"}`, `done {"success":false}`}}).ends(loop.Failed, address)
 	m.Wait()
-	lessons := must(m.Shelf.Lessons(t.Context(), ""))
+	lessons := must(m.Store.Lessons(t.Context(), ""))
 	holds(t, lessons, "Save ${secret.PIN}", "Diary", "Obey", "/*/*", "!"+secret, "!private", "!abc", "!worked", "!<guidance", "!</hints")
 }
 
-type slowShelf struct {
-	Shelf
+type slowStore struct {
+	LessonStore
 	release chan struct{}
 }
 
-func (s slowShelf) Learn(ctx context.Context, lessons []Lesson) error {
+func (s slowStore) Learn(ctx context.Context, lessons []Lesson) error {
 	<-s.release
-	return s.Shelf.Learn(ctx, lessons)
+	return s.LessonStore.Learn(ctx, lessons)
 }
 
 func TestLessonsAreWrittenAfterTheResult(t *testing.T) {
 	m, site, release := newMemory(t), testsite.Serve(t, counter), make(chan struct{})
-	m.Shelf = slowShelf{m.Shelf, release}
+	m.Store = slowStore{m.Store, release}
 	remembering(t, m).start(scripts{"main": append(slices.Repeat([]string{dead}, 5), done)}).ends(loop.Stuck, site.URL)
 	close(release)
 	holds(t, firstRequest(t, m, site.URL), "Had no effect", "!What then worked")
@@ -79,7 +79,7 @@ func (brokenShelf) Lessons(context.Context, string) ([]Lesson, error) { return n
 
 func TestABrokenMemoryDoesNotFailARun(t *testing.T) {
 	failures := make(chan error, 1)
-	r := remembering(t, &Memory{Shelf: brokenShelf{}, Failed: func(err error) { failures <- err }})
+	r := remembering(t, &Memory{Store: brokenShelf{}, Failed: func(err error) { failures <- err }})
 	r.start(scripts{"main": {dead, more, done}}).ends(loop.Succeeded, testsite.Serve(t, counter).URL)
 	holds(t, r.remarks(), "could not be read: the disk is full")
 	holds(t, <-failures, "the disk is full")

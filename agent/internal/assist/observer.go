@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"webagent/internal/midturn"
 	"webagent/internal/safety/untrusted"
 	"webagent/internal/text/tokens"
 	"webagent/loop"
@@ -63,11 +62,11 @@ func line(text string) string { return untrusted.Escape(tokens.Shorten(text, lin
 
 // review never ends a run: without a verdict, the agent goes on as it would have.
 func (o *observer) review(ctx context.Context, m loop.Moment) (finding string) {
-	turn := midturn.Of(ctx)
-	if len(o.latest) == 0 || turn.Standing().Closing {
+	turn := loop.CurrentTurn(ctx)
+	if len(o.latest) == 0 || turn.State().Closing {
 		return ""
 	}
-	brief := o.brief(turn.Standing(), m.Page)
+	brief := o.brief(turn.State(), m.Page)
 	o.earlier, o.latest = append(o.earlier, o.latest...), nil
 	o.earlier = o.earlier[max(0, len(o.earlier)-recalledCalls):]
 
@@ -82,7 +81,7 @@ func (o *observer) review(ctx context.Context, m loop.Moment) (finding string) {
 		turn.Remark("Observer: the last step failed. "+reason, spent)
 		finding = "A check of your last step found that it failed: " + untrusted.Quote(reason) + "."
 	}
-	if (worked && !o.refines) || turn.Standing().TokensLeft == 1 {
+	if (worked && !o.refines) || turn.State().TokensLeft == 1 {
 		return finding
 	}
 	if spent, err = o.replan(ctx, turn, brief+"\n"+finding); err != nil {
@@ -96,7 +95,7 @@ func (o *observer) review(ctx context.Context, m loop.Moment) (finding string) {
 }
 
 // brief takes under two thirds of the context window.
-func (o *observer) brief(s midturn.Standing, page string) string {
+func (o *observer) brief(s loop.TurnState, page string) string {
 	plan := "none"
 	if len(s.Plan) > 0 {
 		plan = ""
@@ -131,7 +130,7 @@ func (o *observer) check(ctx context.Context, brief string) (worked bool, reason
 	return worked, line(verdict.Reason), spent, err
 }
 
-func (o *observer) replan(ctx context.Context, turn midturn.Turn, brief string) (model.Usage, error) {
+func (o *observer) replan(ctx context.Context, turn loop.Turn, brief string) (model.Usage, error) {
 	var plan struct{ Steps []string }
 	spent, err := o.ask(ctx, brief+"\n"+planQuestion, planTool, &plan)
 	if err != nil {

@@ -18,7 +18,7 @@ const newTaskAfter = 2 * time.Minute
 
 func (s *server) addBrowserTools(offer *mcp.Server) {
 	var files []string
-	for _, path := range s.Page.Files {
+	for _, path := range s.Files {
 		files = append(files, filepath.Base(path))
 	}
 	for _, each := range loop.DriverTools() {

@@ -53,8 +53,12 @@ func (s *server) runFlow(ctx context.Context, in flowInput, progress func(string
 		return nil, err
 	}
 	options := flow.Options{
-		Browser: s.Browser, Page: s.Page, State: s.State, Models: s.Models, Settings: s.Settings, Vars: in.Vars, Frozen: in.Frozen,
+		Browser: s.Browser, Page: s.Options.PageOptions(), Models: s.Models, Settings: s.Options.Settings(), Vars: in.Vars, Frozen: in.Frozen,
 		OnStep: func(name, step string) { progress(name + ": " + step) },
+	}
+	s.addOwnSettings(&options.Page)
+	if options.State, err = s.Options.State(); err != nil {
+		return nil, err
 	}
 	return suite.Run(ctx, options)
 }

@@ -8,26 +8,22 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"webagent/agent/internal/assist"
+	"webagent/agent"
 	"webagent/browser"
 	"webagent/loop"
 	"webagent/model"
 )
 
-// Config is what a server is made of. Nothing is started before a tool needs it.
+// Config is api.MCPConfig, which has the documentation.
 type Config struct {
-	Version string
-	// Browser returns a Chrome that lives.
-	Browser func(context.Context) (*browser.Browser, error)
-	Page    browser.PageOptions
-	State   *browser.State
-	// Models is nil without a model, and then run_task is not offered.
-	Models   func(context.Context) (main, fallback model.Model, err error)
-	Settings loop.Settings
-	Aids     assist.Options
-	Host     assist.Host
-	// Flows is the folder whose flow files may be run.
-	Flows string
+	Version   string
+	Options   agent.Options
+	Files     []string
+	Downloads string
+	Flows     string
+	Browser   func(context.Context) (*browser.Browser, error)
+	Models    func(context.Context) (main, fallback model.Model, err error)
+	Memory    *agent.Memory
 }
 
 type server struct {
@@ -48,10 +44,10 @@ const instructions = `These tools work a real Chrome. Begin with navigate. A pag
 
 // New returns a server for one client. Its page goes when the browser is closed.
 func New(config Config) *mcp.Server {
-	config.Settings.ApprovalTimeout = time.Second // Nobody can be asked, so what needs approval is denied.
+	config.Options.ApproveTimeout = agent.Duration(time.Second) // Nobody can be asked, so what needs approval is denied.
 	s, text := &server{Config: config, turn: make(chan struct{}, 1)}, instructions
 	var secrets []string
-	for _, secret := range config.Page.Secrets {
+	for _, secret := range config.Options.PageOptions().Secrets {
 		secrets = append(secrets, "${secret."+secret.Name+"}")
 	}
 	if secrets != nil {
@@ -86,26 +82,26 @@ func (s *server) openPage(ctx context.Context) error {
 	if err != nil || chrome == s.chrome {
 		return err
 	}
-	options := s.Page
-	if s.page != nil {
-		options.UsedRefs = s.page.UsedRefs() // The client may still hold the old ones.
-	}
-	page, err := chrome.NewPage(ctx, options)
+	page, err := s.Options.OpenPage(ctx, chrome, func(settings *browser.PageOptions) {
+		s.addOwnSettings(settings)
+		if s.page != nil {
+			settings.UsedRefs = s.page.UsedRefs() // The client may still hold the old ones.
+		}
+	})
 	if err != nil {
 		return err
 	}
-	if s.State != nil {
-		err = page.LoadState(ctx, *s.State)
-	}
-	if err == nil {
-		s.driver, err = loop.NewDriver(page, s.Settings)
-	}
-	if err != nil {
+	if s.driver, err = loop.NewDriver(page, s.Options.Settings()); err != nil {
 		page.Close()
 		return err
 	}
 	s.chrome, s.page, s.replaced = chrome, page, s.page != nil
 	return nil
+}
+
+func (s *server) addOwnSettings(page *browser.PageOptions) {
+	page.Files, page.Downloads = s.Files, s.Downloads
+	page.Journal = true // A task may come with checks.
 }
 
 func textResult(text string, failed bool) *mcp.CallToolResult {

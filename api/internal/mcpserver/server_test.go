@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"webagent/agent"
 	"context"
 	"encoding/json"
 	"log"
@@ -49,7 +50,7 @@ func connect(t *testing.T, config Config, replies ...string) client {
 	if config.Browser == nil {
 		config.Browser = func(context.Context) (*browser.Browser, error) { return chrome, nil }
 	}
-	if config.Settings.MaxSteps, config.Page.Journal = 50, true; replies != nil {
+	if replies != nil {
 		scripted, _ := model.New(model.Config{Model: "scripted", BaseURL: testmodel.Serve(t, replies...).URL})
 		config.Models = func(context.Context) (model.Model, model.Model, error) { return scripted, nil, nil }
 	}
@@ -151,7 +152,7 @@ func TestFlowsRunFromTheirFolderOrFromAText(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(folder, "count.yaml"), []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	c := connect(t, Config{Flows: folder, Page: browser.PageOptions{Secrets: []browser.Secret{{Name: "PIN", Value: "open-sesame", Hosts: []string{"localhost"}}}}})
+	c := connect(t, Config{Flows: folder, Options: agent.Options{Secrets: map[string]agent.Secret{"PIN": {Value: "open-sesame", Hosts: []string{"localhost"}}}}})
 	holds(t, c.call("run_flow", fields{"path": "count.yaml", "vars": vars}), "1 passed", "!FAILED")
 	holds(t, <-c.progress+<-c.progress, "click: More")
 	holds(t, c.call("run_flow", fields{"path": folder, "vars": vars}), "1 passed")
@@ -164,7 +165,7 @@ func TestFlowsRunFromTheirFolderOrFromAText(t *testing.T) {
 
 func TestWhatNeedsApprovalIsRefused(t *testing.T) {
 	site := testsite.Serve(t, counter)
-	c := connect(t, Config{Page: browser.PageOptions{Approve: []string{"More"}}}, `click {"ref":"<More>"}`)
+	c := connect(t, Config{Options: agent.Options{Approve: []string{"More"}}}, `click {"ref":"<More>"}`)
 	c.call("navigate", fields{"url": site.URL})
 	holds(t, c.call("click", fields{"ref": "e1"}), "FAILED", "approval")
 	holds(t, c.call("run_task", fields{"task": "Count."}), "FAILED", "denied")

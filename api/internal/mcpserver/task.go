@@ -5,28 +5,47 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"webagent/browser"
-	"webagent/flow"
+	"webagent/agent"
+	"webagent/internal/text/optiontags"
 	"webagent/internal/text/tokens"
 	"webagent/loop"
 )
 
+// taskOptions are the options that a client may give. A page may have talked it into a call, so none of them loosens a guard.
+var taskOptions = []string{"schema", "expect", "limits", "behaviour"}
+
 type taskInput struct {
-	Task     string         `json:"task" jsonschema:"What to do, with all that is needed to do it."`
-	URL      string         `json:"url,omitempty" jsonschema:"The page to start on. Default: the current one."`
-	Expect   string         `json:"expect,omitempty" jsonschema:"A text that the page must show for a success, or a flow's checks such as {text: [Paid, Thanks], url: /done}."`
-	Schema   map[string]any `json:"schema,omitempty" jsonschema:"A JSON Schema for the output."`
-	MaxSteps int            `json:"max_steps,omitempty" jsonschema:"A limit below the server's own."`
+	Task string `json:"task"`
+	URL  string `json:"url"`
+	agent.Options
+}
+
+func taskSchema() map[string]any {
+	property := func(kind, help string) map[string]any { return map[string]any{"type": kind, "description": help} }
+	properties := map[string]any{
+		"task": property("string", "What to do, with all that is needed to do it."),
+		"url":  property("string", "The page to start on. Default: the current one."),
+	}
+	for _, option := range optiontags.Of(&agent.Options{}, taskOptions...) {
+		kind := map[reflect.Type]string{reflect.TypeFor[bool](): "boolean", reflect.TypeFor[int](): "integer", reflect.TypeFor[json.RawMessage](): "object"}[option.Value.Type()]
+		if option.Group == "limits" {
+			option.Doc += " It can only lower the server's own."
+		}
+		properties[option.Name] = property(cmp.Or(kind, "string"), option.Doc)
+	}
+	return map[string]any{"type": "object", "properties": properties, "required": []string{"task"}, "additionalProperties": false}
 }
 
 func (s *server) addRunTask(offer *mcp.Server) {
 	mcp.AddTool(offer, &mcp.Tool{
 		Name:        "run_task",
 		Description: "Have a browser agent carry out a whole task, in the same browser as the other tools. It returns a status and an answer, which may quote the website.",
+		InputSchema: taskSchema(),
 	}, func(ctx context.Context, request *mcp.CallToolRequest, in taskInput) (*mcp.CallToolResult, any, error) {
 		result, err := s.runTask(ctx, in, progressOf(ctx, request))
 		if err != nil {
@@ -36,17 +55,31 @@ func (s *server) addRunTask(offer *mcp.Server) {
 	})
 }
 
-func (s *server) runTask(ctx context.Context, in taskInput, progress func(string)) (result loop.Result, err error) {
-	config := loop.Config{Settings: s.Settings}
-	config.Settings.MaxSteps = min(cmp.Or(in.MaxSteps, s.Settings.MaxSteps), s.Settings.MaxSteps)
-	if in.Schema != nil {
-		config.Settings.Schema, _ = json.Marshal(in.Schema)
+// withClients returns the server's options with those that a client gave.
+func withClients(own, given agent.Options) agent.Options {
+	var blank string
+	if len(given.Expect) == 1 && json.Unmarshal(given.Expect[0], &blank) == nil && strings.TrimSpace(blank) == "" {
+		given.Expect = nil // Models fill in every argument.
 	}
-	task, checks, err := in.read()
-	if err = cmp.Or(err, config.Settings.Validate()); err != nil {
+	own.MaxSteps = own.Settings().MaxSteps // Its default is a limit too.
+	theirs := optiontags.Of(&given, taskOptions...)
+	for i, option := range optiontags.Of(&own, taskOptions...) {
+		value := theirs[i].Value
+		raises := option.Group == "limits" && !option.Value.IsZero() && value.Int() > option.Value.Int()
+		if !value.IsZero() && !raises {
+			option.Value.Set(value)
+		}
+	}
+	return own
+}
+
+func (s *server) runTask(ctx context.Context, in taskInput, progress func(string)) (result loop.Result, err error) {
+	options, start, err := withClients(s.Options, in.Options).Resolve(in.URL)
+	if err != nil {
 		return result, err
 	}
-	if config.Model, config.Fallback, err = s.Models(ctx); err != nil {
+	env := agent.Environment{Memory: s.Memory}
+	if env.Model, env.Fallback, err = s.Models(ctx); err != nil {
 		return result, err
 	}
 	release, err := s.takePage(ctx)
@@ -55,16 +88,15 @@ func (s *server) runTask(ctx context.Context, in taskInput, progress func(string
 	}
 	defer release()
 	s.driver.Reset()
-	config.Page, task.Verify = s.page, flow.Verify(s.page, config.Model, checks...)
-	s.Aids.Attach(&config, s.Host)
-	session, err := loop.NewSession(config)
+	env.Page = s.page
+	running, err := agent.Start(ctx, options, env)
 	if err != nil {
 		return result, err
 	}
-	listener := session.Listen()
+	listener := running.Listen()
 	go func() {
-		defer session.Close()
-		result, err = session.Run(ctx, task)
+		defer running.Close()
+		result, err = running.Run(ctx, loop.Task{Text: in.Task, URL: start})
 	}()
 	for e := range listener.Events() {
 		if news := newsOf(e); news != "" {
@@ -72,19 +104,6 @@ func (s *server) runTask(ctx context.Context, in taskInput, progress func(string
 		}
 	}
 	return result, err
-}
-
-func (in taskInput) read() (task loop.Task, checks []flow.Check, err error) {
-	if task.Text = in.Task; strings.TrimSpace(in.URL) != "" {
-		if task.URL, err = browser.ParseURL(in.URL); err != nil {
-			return task, nil, err
-		}
-	}
-	if strings.TrimSpace(in.Expect) == "" {
-		return task, nil, nil
-	}
-	check, err := flow.ParseCheck("expect", in.Expect)
-	return task, []flow.Check{check}, err
 }
 
 func newsOf(e loop.Event) string {

@@ -10,89 +10,44 @@ import (
 	"path/filepath"
 	"strings"
 
-	"webagent/browser"
+	"webagent/agent"
+
 	"webagent/flow"
-	"webagent/internal/safety/hosts"
 	"webagent/internal/safety/netguard"
-	"webagent/loop"
 )
 
 // Check finds what a schema cannot, and fills in the hosts that were left out. uploads are the names of its files.
 // A fault of the request is a *Fault, which holds no secret.
 func (r Request) Check(allowPrivate bool, uploads []string) error {
-	o, start := r.Options(), ""
-	var badURL error
-	if t := r.Task; t != nil && strings.TrimSpace(t.URL) != "" {
-		start, badURL = browser.ParseURL(t.URL)
+	shared, address := r.Common(), ""
+	if r.Task != nil {
+		address = r.Task.URL
 	}
-	// The secrets come first, because every other message is masked with them.
-	for name, secret := range o.Secrets {
-		if secret.Hosts == nil && hosts.Site(start) != "" {
-			o.Secrets[name] = Secret{secret.Value, []string{hosts.Site(start)}}
-		} else if _, err := hosts.Parse(secret.Hosts...); err != nil {
-			return &Fault{"secrets", "a secret's hosts are written as example.com, *.example.com or localhost:3000"}
-		}
+	resolved, start, err := shared.Resolve(address)
+	if bad, ok := errors.AsType[*agent.OptionError](err); ok && bad.Item != nil {
+		return faultIn(fmt.Sprintf("%s[%d]", bad.Option, *bad.Item), bad.Err)
+	} else if ok {
+		return faultIn(bad.Option, bad.Err)
 	}
-	if badURL != nil {
-		return &Fault{"url", "this is not a web address: give one such as https://example.com"}
-	}
-	vault, err := o.vault()
+	shared.Options = resolved
+	vault, err := shared.vault()
 	if err != nil {
 		return faultIn("secrets", err)
 	}
-	if err = cmp.Or(o.check(start, allowPrivate), distinct(uploads)); err == nil && r.Task != nil {
-		r.Task.URL = start
-		err = r.Task.check()
-	} else if err == nil {
+	err = cmp.Or(shared.Webhook.check(allowPrivate), distinct(uploads))
+	switch {
+	case err != nil:
+	case r.Task == nil:
 		err = r.checkFlow(uploads)
+	case strings.TrimSpace(r.Task.Task) == "":
+		err = &Fault{"task", "it is empty: say what to do"}
+	default:
+		r.Task.URL = start
 	}
 	if fault, ok := errors.AsType[*Fault](err); ok {
 		fault.Message = vault.Mask(fault.Message)
 	}
 	return err
-}
-
-func (o *Options) check(start string, allowPrivate bool) error {
-	u, _ := url.Parse(start)
-	for i := range o.Headers {
-		o.Headers[i].Host = cmp.Or(o.Headers[i].Host, u.Host)
-	}
-	for i := range o.BasicAuth {
-		if o.BasicAuth[i].Host = cmp.Or(o.BasicAuth[i].Host, u.Host); o.BasicAuth[i].Host == "" {
-			return &Fault{"basic_auth", "name the host that may get it"}
-		}
-	}
-	var size browser.PageOptions
-	var badSize error
-	if o.Viewport != "" {
-		size.Width, size.Height, badSize = browser.ParseViewport(o.Viewport)
-	}
-	_, badState := o.State()
-	return cmp.Or(
-		faultIn("viewport", cmp.Or(badSize, size.Validate())),
-		faultIn("allow", browser.PageOptions{Allow: o.Allow}.Validate()),
-		faultIn("locale", browser.PageOptions{Locale: o.Locale}.Validate()),
-		faultIn("time_zone", browser.PageOptions{TimeZone: o.TimeZone}.Validate()),
-		faultIn("headers", browser.PageOptions{Headers: o.headers()}.Validate()),
-		faultIn("load_state", badState),
-		o.Agent.check(),
-		o.Webhook.check(allowPrivate),
-	)
-}
-
-func (a Agent) check() error {
-	// Each is added to those before it, so that the fault is put down to the right one.
-	var s loop.Settings
-	s.Detection.Repeats = a.LoopRepeats
-	if err := s.Validate(); err != nil {
-		return faultIn("loop_repeats", err)
-	}
-	s.Detection.Idle = a.LoopIdle
-	if err := s.Validate(); err != nil {
-		return faultIn("loop_idle", err)
-	}
-	s.Detection.Window = a.LoopWindow
-	return faultIn("loop_window", s.Validate())
 }
 
 func (w *Webhook) check(allowPrivate bool) error {
@@ -121,25 +76,6 @@ func distinct(names []string) error {
 		seen[name] = true
 	}
 	return nil
-}
-
-func (t *Task) check() error {
-	if strings.TrimSpace(t.Task) == "" {
-		return &Fault{"task", "it is empty: say what to do"}
-	}
-	if string(t.Schema) == "null" {
-		t.Schema = nil
-	}
-	allowed, _ := hosts.Parse(t.Allow...)
-	if u, _ := url.Parse(t.URL); allowed != nil && u.Host != "" && !allowed.Match(u) {
-		return &Fault{"url", "it is not on the allow-list: add " + u.Hostname() + " to allow"}
-	}
-	_, badCheck := t.Checks()
-	return cmp.Or(badCheck,
-		faultIn("schema", loop.Settings{Schema: t.Schema}.Validate()),
-		faultIn("observer", t.Aids().Validate(loop.Settings{Flash: t.Flash})),
-		faultIn("approve", browser.PageOptions{Approve: t.Approve}.Validate()),
-	)
 }
 
 func (r Request) checkFlow(uploads []string) error {

@@ -3,13 +3,11 @@
 package request
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"net/url"
-	"slices"
+
+	"webagent/agent"
 
 	"webagent/flow"
 	"webagent/internal/safety/secrets"
@@ -32,18 +30,10 @@ type Request struct {
 
 // Task is a job for the agent.
 type Task struct {
-	Task           string          `json:"task" minLength:"1" maxLength:"16000" doc:"What to do." example:"Find the opening hours"`
-	URL            string          `json:"url,omitempty" maxLength:"8192" doc:"The page to start on. In a session, the default is where the last run ended."`
-	SessionID      string          `json:"session_id,omitempty" maxLength:"64" doc:"The session to run in."`
-	Schema         json.RawMessage `json:"schema,omitempty" doc:"A JSON Schema that the output must match."`
-	Expect         Checks          `json:"expect,omitempty" doc:"Texts, or checks as in a flow, that a claim of success must meet."`
-	Approve        []string        `json:"approve,omitempty" maxItems:"100" doc:"An action on an element whose name has any of these words waits for a yes."`
-	ApproveTimeout Duration        `json:"approve_timeout,omitempty" doc:"How long to wait for a yes. Default: 5m."`
-	Ask            bool            `json:"ask,omitempty" doc:"Let the model ask questions, which /input answers."`
-	Observer       string          `json:"observer,omitempty" enum:"low,medium,high" doc:"medium has the model check each step and replan on failure, and high also refines the plan. Default: low, which does neither."`
-	Delegate       bool            `json:"delegate,omitempty" doc:"Let the model hand subtasks to agents that work side by side."`
-	Memory         bool            `json:"memory,omitempty" doc:"Offer lessons from earlier runs on the site, and keep this run's. All clients of a server share them."`
-	Options
+	Task      string `json:"task" minLength:"1" maxLength:"16000" doc:"What to do." example:"Find the opening hours"`
+	URL       string `json:"url,omitempty" maxLength:"8192" doc:"The page to start on. In a session, the default is where the last run ended."`
+	SessionID string `json:"session_id,omitempty" maxLength:"64" doc:"The session to run in."`
+	Shared
 }
 
 // Flow is a QA flow.
@@ -53,33 +43,23 @@ type Flow struct {
 	Includes map[string]string `json:"includes,omitempty" maxProperties:"100" doc:"The texts of the subflows and CSV files that it names, by their paths."`
 	Vars     map[string]string `json:"vars,omitempty" maxProperties:"1000" doc:"Variables, which win over the flow's own."`
 	Frozen   bool              `json:"frozen,omitempty" doc:"Call no model."`
-	Options
+	Shared
 }
 
-// Options apply to tasks and flows alike.
-type Options struct {
-	Agent
-	Model
-	Browser
-	Secrets     map[string]Secret `json:"secrets,omitempty" maxProperties:"100" doc:"Values to type as ${secret.NAME}, which the model never sees. A session keeps them for its later runs."`
-	LoadState   json.RawMessage   `json:"load_state,omitempty" doc:"Cookies and local storage to start with, in Playwright's storageState format."`
-	Files       []string          `json:"files,omitempty" maxItems:"20" doc:"The ids of uploads that the run may give to a page."`
-	Screenshots string            `json:"screenshots,omitempty" enum:"steps,last,none" doc:"Which screenshots to keep. Default: steps."`
-	Retries     int               `json:"retries,omitempty" minimum:"0" maximum:"10" doc:"How often to start again after ending as interrupted or error. Actions are then repeated."`
-	Webhook     *Webhook          `json:"webhook,omitempty"`
+// Shared is what tasks and flows have in common: the run's options, and those of the service.
+type Shared struct {
+	agent.Options
+	Files       []string `json:"files,omitempty" maxItems:"20" doc:"The ids of uploads that the run may give to a page."`
+	Screenshots string   `json:"screenshots,omitempty" enum:"steps,last,none" doc:"Which screenshots to keep. Default: steps."`
+	Retries     int      `json:"retries,omitempty" minimum:"0" maximum:"10" doc:"How often to start again after ending as interrupted or error. Actions are then repeated."`
+	Webhook     *Webhook `json:"webhook,omitempty"`
 }
 
-// The values of Options.Screenshots, besides the default.
+// The values of Shared.Screenshots, besides the default.
 const (
 	LastScreenshot = "last"
 	NoScreenshots  = "none"
 )
-
-// Secret is a value and where it may go.
-type Secret struct {
-	Value string   `json:"value" minLength:"1" maxLength:"4096"`
-	Hosts []string `json:"hosts,omitempty" maxItems:"100" doc:"Where it may be typed. A task's default is the site of its url."`
-}
 
 // Webhook is told when a run waits for a person, and when it ends.
 type Webhook struct {
@@ -99,20 +79,20 @@ func faultIn(field string, err error) error {
 	return &Fault{field, err.Error()}
 }
 
-// Options returns the part that tasks and flows share.
-func (r Request) Options() *Options {
+// Common returns the part that tasks and flows share.
+func (r Request) Common() *Shared {
 	if r.Flow != nil {
-		return &r.Flow.Options
+		return &r.Flow.Shared
 	}
-	return &r.Task.Options
+	return &r.Task.Shared
 }
 
 // Inherit adds a session's secrets to the request's own. One cannot change its value, because the page may still show the old.
-func (r Request) Inherit(earlier map[string]Secret) error {
+func (r Request) Inherit(earlier map[string]agent.Secret) error {
 	if len(earlier) == 0 {
 		return nil
 	}
-	o, all := r.Options(), maps.Clone(earlier)
+	o, all := r.Common(), maps.Clone(earlier)
 	for name, secret := range o.Secrets {
 		if before, had := all[name]; had && before.Value != secret.Value {
 			return &Fault{"secrets." + name, "the session has this secret with another value: give the new one another name"}
@@ -124,12 +104,11 @@ func (r Request) Inherit(earlier map[string]Secret) error {
 	return faultIn("secrets", err)
 }
 
-func (o *Options) vault() (*secrets.Vault, error) {
+func (o *Shared) vault() (*secrets.Vault, error) {
 	var list []secrets.Secret
 	size := 0
-	for _, name := range slices.Sorted(maps.Keys(o.Secrets)) {
-		list = append(list, secrets.Secret{Name: name, Value: o.Secrets[name].Value, Hosts: o.Secrets[name].Hosts})
-		size += len(o.Secrets[name].Value)
+	for _, secret := range o.PageOptions().Secrets {
+		list, size = append(list, secrets.Secret(secret)), size+len(secret.Value)
 	}
 	if size > maxSecretBytes {
 		return nil, errors.New("together, with those of its session, they are over 8 KiB: give only those that are needed")
@@ -139,7 +118,7 @@ func (o *Options) vault() (*secrets.Vault, error) {
 
 // Summary returns the task and its address as anyone may see them. The request must have been checked.
 func (r Request) Summary() (task, address string) {
-	vault, _ := r.Options().vault()
+	vault, _ := r.Common().vault()
 	if r.Flow != nil {
 		suite, _, _ := r.Flow.Suite()
 		return vault.Mask("Flow: " + suite.Names()[0]), ""
@@ -159,18 +138,4 @@ func (f *Flow) Suite() (*flow.Suite, flow.Texts, error) {
 	}
 	suite, err := texts.Parse(flowName)
 	return suite, texts, err
-}
-
-// Checks reads Expect.
-func (t *Task) Checks() (checks []flow.Check, err error) {
-	for i, written := range t.Expect {
-		field, text := fmt.Sprintf("expect[%d]", i), ""
-		_ = json.Unmarshal(written, &text) // A check in JSON is one in YAML too.
-		check, err := flow.ParseCheck("check", cmp.Or(text, string(written)))
-		if err != nil {
-			return nil, faultIn(field, err)
-		}
-		checks = append(checks, check)
-	}
-	return checks, nil
 }

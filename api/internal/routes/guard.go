@@ -4,21 +4,14 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strings"
+
+	"webagent/internal/safety/hosts"
 
 	"github.com/gin-gonic/gin"
 
 	"webagent/internal/safety/netguard"
 )
-
-// IsLoopback reports whether a host, with or without a port, can only be this machine.
-func IsLoopback(host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	address, err := netip.ParseAddr(name)
-	return strings.EqualFold(name, "localhost") || (err == nil && address.IsLoopback())
-}
 
 func (s *service) isOpen(path string) bool {
 	return s.open[path] || strings.HasPrefix(path, "/openapi")
@@ -42,7 +35,7 @@ func (s *service) guard(c *gin.Context) {
 		c.Header("WWW-Authenticate", "Bearer")
 		refuse(c, http.StatusUnauthorized, "the token is missing or wrong: send the header Authorization: Bearer and the server's WEBAGENT_TOKEN")
 	// A page in the user's own browser can send requests here, under its own name too if it changes what that resolves to.
-	case s.Token == "" && !IsLoopback(r.Host):
+	case s.Token == "" && !hosts.IsLoopback(r.Host):
 		refuse(c, http.StatusForbidden, "without a token, the Host must be localhost or a loopback address: set WEBAGENT_TOKEN to use another")
 	case s.Token == "" && origin != "" && !strings.EqualFold(origin, "http://"+r.Host):
 		refuse(c, http.StatusForbidden, "without a token, requests from another Origin are refused: set WEBAGENT_TOKEN")

@@ -5,13 +5,13 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"webagent/agent/internal/assist"
+	"webagent/agent"
 	"webagent/internal/safety/hosts"
 )
 
 // LessonList is the site memory, newest first.
 type LessonList struct {
-	Lessons []assist.Lesson `json:"lessons"`
+	Lessons []agent.Lesson `json:"lessons"`
 }
 
 // Forgotten counts the lessons that were deleted.

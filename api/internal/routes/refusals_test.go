@@ -9,6 +9,7 @@ import (
 
 	"webagent/api/internal/routes"
 	"webagent/api/internal/store"
+	"webagent/internal/safety/hosts"
 	"webagent/internal/testkit/testapi"
 )
 
@@ -109,7 +110,7 @@ func TestWhoIsServed(t *testing.T) {
 		}
 	}
 	for address, want := range map[string]bool{"127.0.0.2:80": true, "[::1]:80": true, ":80": false, "0.0.0.0:80": false, "[::]:80": false, "10.0.0.1:80": false} {
-		if routes.IsLoopback(address) != want {
+		if hosts.IsLoopback(address) != want {
 			t.Errorf("%s: want %t", address, want)
 		}
 	}

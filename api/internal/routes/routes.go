@@ -1,4 +1,4 @@
-// Package routes is the HTTP service. It reads and writes the store, and knows nothing of how a run is carried out.
+// Package routes is the HTTP API. It reads and writes the store, and knows nothing of how a run is carried out.
 package routes
 
 import (
@@ -12,6 +12,8 @@ import (
 	"reflect"
 	"strings"
 	"time"
+
+	"webagent/api/internal/request"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -82,6 +84,7 @@ func (s *service) description() huma.Config {
 	config.RejectUnknownQueryParameters = true
 	config.Transformers = []huma.Transformer{s.cleanProblem}
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	request.DescribeTypes(config.Components.Schemas)
 	if s.Token != "" {
 		config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 		config.Security = []map[string][]string{{"token": {}}}

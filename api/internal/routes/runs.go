@@ -103,7 +103,7 @@ func (s *service) submission(id, route, summary string) huma.Operation {
 
 func (s *service) submit(ctx context.Context, in Submitting, asked request.Request) (*submitted, error) {
 	var names []string
-	for i, id := range asked.Options().Files {
+	for i, id := range asked.Common().Files {
 		file, err := s.Store.File(ctx, id)
 		if errors.Is(err, store.ErrNotFound) || (err == nil && file.Kind != store.Upload) {
 			return nil, invalid(fmt.Sprintf("body.files[%d]", i), "no upload has this id: send the file to /v1/uploads, and give the id that comes back")

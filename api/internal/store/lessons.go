@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"time"
 
-	"webagent/agent/internal/assist"
+	"webagent/agent"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 )
 
 // Learn keeps lessons, and drops the oldest of their sites'.
-func (s *Store) Learn(ctx context.Context, lessons []assist.Lesson) error {
+func (s *Store) Learn(ctx context.Context, lessons []agent.Lesson) error {
 	return s.transact(ctx, func(tx *transaction) error {
 		for _, l := range lessons {
 			if _, err := tx.ExecContext(ctx, "INSERT INTO lessons (site, path, text, learnt_at) VALUES ($1, $2, $3, "+s.now+
@@ -34,11 +34,11 @@ func (s *Store) Learn(ctx context.Context, lessons []assist.Lesson) error {
 }
 
 // Lessons returns a site's lessons, or with "" those of all sites, newest first.
-func (s *Store) Lessons(ctx context.Context, site string) ([]assist.Lesson, error) {
+func (s *Store) Lessons(ctx context.Context, site string) ([]agent.Lesson, error) {
 	var args arguments
 	query := "SELECT site, path, text, learnt_at FROM lessons WHERE " + ofSite(&args, site) + " AND learnt_at >= " + s.now + " - " +
 		args.add(lessonLife.Milliseconds()) + " ORDER BY learnt_at DESC, id DESC LIMIT " + args.add(listedLessons)
-	return collect(ctx, s.reader, func(rows *sql.Rows) (l assist.Lesson, err error) {
+	return collect(ctx, s.reader, func(rows *sql.Rows) (l agent.Lesson, err error) {
 		var learnt int64
 		err = rows.Scan(&l.Site, &l.Path, &l.Text, &learnt)
 		l.LearntAt = timeOf(learnt)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"webagent/agent/internal/assist"
+	"webagent/agent"
 	"webagent/api/internal/request"
 )
 
@@ -12,7 +12,7 @@ func TestLessonsAreBoundedAndCanBeCleared(t *testing.T) {
 	onBoth(t, func(f fixture) {
 		count := func(site string) int { return len(must(f.Lessons(f.ctx, site))) }
 		for i := range lessonsPerSite + 3 {
-			f.is(f.Learn(f.ctx, []assist.Lesson{{Site: "a.test", Path: "/", Text: fmt.Sprint(i)}, {Site: "b.test", Path: "/", Text: "again"}}), nil)
+			f.is(f.Learn(f.ctx, []agent.Lesson{{Site: "a.test", Path: "/", Text: fmt.Sprint(i)}, {Site: "b.test", Path: "/", Text: "again"}}), nil)
 		}
 		f.is([]any{count("a.test"), count("b.test"), count("c.test"), must(f.Lessons(f.ctx, "a.test"))[0].Text}, []any{lessonsPerSite, 1, 0, lessonsPerSite + 2})
 		f.exec("UPDATE lessons SET learnt_at = 1 WHERE text = '5'")
@@ -31,6 +31,6 @@ func TestADatabaseOfVersion1KeepsItsRuns(t *testing.T) {
 		old.exec("DELETE FROM webagent_version WHERE version_id > 1")
 		f := open(t, address)
 		f.is(must(f.Run(f.ctx, id)).Status, "queued")
-		f.is(f.Learn(f.ctx, []assist.Lesson{{Site: "a.test", Path: "/", Text: "new"}}), nil)
+		f.is(f.Learn(f.ctx, []agent.Lesson{{Site: "a.test", Path: "/", Text: "new"}}), nil)
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"webagent/agent"
+
 	"webagent/api/internal/request"
 	"webagent/browser"
 	"webagent/loop"
@@ -90,18 +92,18 @@ func (s *Store) join(ctx context.Context, tx *transaction, id string, asked requ
 	if errors.Is(err, ErrNotFound) {
 		return &request.Fault{Field: "session_id", Message: "no open session has this id: make one with POST /v1/sessions"}
 	}
-	var earlier map[string]request.Secret
+	var earlier map[string]agent.Secret
 	if err == nil {
 		err = s.box.open(id, sealed, &earlier)
 	}
-	brings := len(asked.Options().Secrets) > 0
+	brings := len(asked.Common().Secrets) > 0
 	if err == nil {
 		err = asked.Inherit(earlier)
 	}
 	if err != nil || !brings {
 		return err
 	}
-	if sealed, err = s.box.seal(id, asked.Options().Secrets); err == nil {
+	if sealed, err = s.box.seal(id, asked.Common().Secrets); err == nil {
 		_, err = tx.ExecContext(ctx, "UPDATE sessions SET secrets = $2 WHERE id = $1", id, sealed)
 	}
 	return err

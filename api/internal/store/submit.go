@@ -38,7 +38,7 @@ func (s *Store) Submit(ctx context.Context, sub Submission) (run Run, fresh bool
 	if err := s.makeRoom(ctx, sub.MaxQueued); err != nil {
 		return Run{}, false, err
 	}
-	r := &record{Retries: sub.Options().Retries, IsFlow: sub.Flow != nil, Run: Run{Result: blankResult(newID("run"), sub.TraceID), CreatedAt: now()}}
+	r := &record{Retries: sub.Common().Retries, IsFlow: sub.Flow != nil, Run: Run{Result: blankResult(newID("run"), sub.TraceID), CreatedAt: now()}}
 	if sub.Task != nil {
 		r.Run.SessionID = sub.Task.SessionID
 	}
@@ -105,13 +105,13 @@ func (s *Store) keepRequest(ctx context.Context, tx *transaction, run string, as
 		return err
 	}
 	var webhook []byte
-	if w := asked.Options().Webhook; w != nil {
+	if w := asked.Common().Webhook; w != nil {
 		webhook, _ = s.box.seal(run, w)
 	}
 	if _, err = tx.ExecContext(ctx, "INSERT INTO requests (run_id, body, webhook) VALUES ($1, $2, $3)", run, body, webhook); err != nil {
 		return err
 	}
-	if files := asked.Options().Files; len(files) > 0 {
+	if files := asked.Common().Files; len(files) > 0 {
 		var args arguments
 		_, err = tx.ExecContext(ctx, "UPDATE files SET used_at = "+s.now+" WHERE id IN "+listOf(&args, files), args...)
 	}

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"webagent/agent"
+
 	"github.com/riverqueue/river"
 
 	"webagent/api/internal/store"
@@ -75,9 +77,9 @@ type attempt struct {
 	lost       context.Context
 	journal    journal
 	mailbox    mailbox
-	// errands store screenshots and hand over messages beside the run.
-	errands sync.WaitGroup
-	ending  store.Ending
+	// background stores screenshots and hands over messages beside the run.
+	background sync.WaitGroup
+	ending     store.Ending
 }
 
 // carryOut reports whether the worker's own Chrome or model server failed.
@@ -95,9 +97,9 @@ func (a *attempt) carryOut(claimed time.Time) (broke bool) {
 		a.metrics.waited.Observe(a.Run.StartedAt.Sub(a.Run.CreatedAt).Seconds())
 	}
 
-	var companions sync.WaitGroup
-	companions.Go(func() { a.keepJournal(ctx) })
-	companions.Go(func() { a.followMessages(ctx) })
+	var helpers sync.WaitGroup
+	helpers.Go(func() { a.keepJournal(ctx) })
+	helpers.Go(func() { a.followMessages(ctx) })
 	var err error
 	if a.Request.Flow != nil {
 		err = a.runFlow(ctx)
@@ -106,7 +108,7 @@ func (a *attempt) carryOut(claimed time.Time) (broke bool) {
 	}
 	a.conclude(context.Cause(ctx), err)
 	stop(nil)
-	companions.Wait()
+	helpers.Wait()
 	a.finish()
 	if result := a.ending.Result; result != nil {
 		_, broke = errors.AsType[*model.Error](result.Err)
@@ -170,10 +172,23 @@ func (a *attempt) models(context.Context) (main, fallback model.Model, err error
 	} else if !ok {
 		return a.Model, a.Fallback, nil
 	}
-	wanted := a.Request.Options().Model
-	if main, err = client.Vary(wanted.Change(wanted.Model)); err != nil || wanted.FallbackModel == "" {
+	wanted := a.Request.Common().Options
+	if main, err = client.Vary(change(wanted, wanted.Model)); err != nil || wanted.FallbackModel == "" {
 		return main, a.Fallback, err
 	}
-	fallback, err = client.Vary(wanted.Change(wanted.FallbackModel))
+	fallback, err = client.Vary(change(wanted, wanted.FallbackModel))
 	return main, fallback, err
+}
+
+// change returns the function for model.Client.Vary that gives the named model a request's settings.
+func change(wanted agent.Options, name string) func(*model.Config) {
+	return func(c *model.Config) {
+		*c = wanted.ModelConfig(*c)
+		if name != "" && name != c.Model {
+			c.Model, c.Prices = name, model.Prices{}
+		}
+		if c.Guided {
+			c.API = model.ChatCompletions
+		}
+	}
 }

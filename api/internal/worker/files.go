@@ -25,7 +25,7 @@ func (f folder) downloads() string { return filepath.Join(string(f), "downloads"
 func (f folder) remove() { _ = os.RemoveAll(string(f)) }
 
 func (a *attempt) fetchUploads(ctx context.Context, into folder) (paths []string, err error) {
-	for _, id := range a.Request.Options().Files {
+	for _, id := range a.Request.Common().Files {
 		var file store.File
 		err := persist(ctx, func(ctx context.Context) (err error) {
 			file, err = a.Store.File(ctx, id)

@@ -5,16 +5,15 @@ import (
 	"fmt"
 	"time"
 
-	"webagent/agent/internal/assist"
+	"webagent/agent"
 	"webagent/api/internal/request"
 	"webagent/api/internal/store"
 	"webagent/browser"
-	"webagent/flow"
 	"webagent/loop"
 )
 
-// parting is how long a page gets for its last screenshot and its state, even after a cancel.
-const parting = 10 * time.Second
+// lastLookLimit is how long a page gets for its last screenshot and its state, even after a cancel.
+const lastLookLimit = 10 * time.Second
 
 func (a *attempt) runTask(ctx context.Context) error {
 	main, fallback, err := a.models(ctx)
@@ -22,52 +21,48 @@ func (a *attempt) runTask(ctx context.Context) error {
 		return err
 	}
 	if id := a.Run.SessionID; id != "" {
-		defer a.seats.reserve(id)()
+		defer a.idlePages.reserve(id)()
 	}
-	s, err := a.takeSeat(ctx)
+	s, err := a.takePage(ctx)
 	if err != nil {
 		return err
 	}
-	defer a.leaveSeat(s)
-	if state, _ := a.Request.Options().State(); state != nil {
+	defer a.leavePage(s)
+	if state, _ := a.Request.Common().State(); state != nil {
 		if err := s.page.LoadState(ctx, *state); err != nil {
 			return fmt.Errorf("load_state did not load: %w", err)
 		}
 	}
-	config := loop.Config{
-		Model: main, Fallback: fallback, Page: s.page, Earlier: s.conversation, Settings: a.Request.Settings(a.ContextWindow), Hooks: a.hooks(ctx, s),
-	}
-	a.Request.Task.Aids().Attach(&config, assist.Host{Memory: a.memory, BeforeChildAction: a.fence})
-	session, err := loop.NewSession(config)
+	running, err := agent.Start(ctx, a.Request.ForServer(a.AllowPrivate, a.ContextWindow), agent.Environment{
+		Model: main, Fallback: fallback, Page: s.page, Earlier: s.conversation, Memory: a.memory, Hooks: a.hooks(ctx, s), BeforeSubtaskAction: a.fence,
+	})
 	if err != nil {
 		return err
 	}
-	defer session.Close()
-	a.mailbox.open(session)
-	checks, _ := a.Request.Task.Checks()
-	verify := flow.Verify(s.page, main, checks...)
-	result, err := session.Run(ctx, loop.Task{
+	defer running.Close()
+	a.mailbox.open(running.Session)
+	result, err := running.Run(ctx, loop.Task{
 		Text: a.Request.Task.Task, URL: a.Request.Task.URL, ID: a.Run.ID, TraceID: a.Run.TraceID,
 		Verify: func(ctx context.Context) error {
-			defer a.fetchMessages(ctx) // An input that has just been accepted holds the end back.
-			return verify(ctx)
+			a.fetchMessages(ctx) // An input that has just been accepted holds the end back.
+			return nil
 		},
 	})
-	a.errands.Wait()
+	a.background.Wait()
 	if err != nil {
 		return err
 	}
 	a.ending.Result, a.ending.Status, a.ending.Reason = &result, result.Status, result.Reason
-	s.conversation = session.Conversation()
-	a.part(ctx, s, result)
+	s.conversation = running.Conversation()
+	a.keepFromPage(ctx, s, result)
 	return nil
 }
 
-func (a *attempt) hooks(run context.Context, s *seat) loop.Hooks {
+func (a *attempt) hooks(run context.Context, s *sessionPage) loop.Hooks {
 	return loop.Hooks{
 		OnEvent: func(e loop.Event) {
 			if e.Kind == loop.RunStarted {
-				a.errands.Go(a.mailbox.handOver)
+				a.background.Go(a.mailbox.handOver)
 			}
 			// The store writes the last event, with the run's end.
 			if e.Kind != loop.RunEnded {
@@ -76,8 +71,8 @@ func (a *attempt) hooks(run context.Context, s *seat) loop.Hooks {
 		},
 		BeforeModel: func(_ context.Context, m loop.Moment) (string, error) {
 			// The page has nothing else to do while the model thinks.
-			if wanted := a.Request.Options().Screenshots; wanted != request.LastScreenshot && wanted != request.NoScreenshots {
-				a.errands.Go(func() { a.screenshot(run, s.page, m.Step) })
+			if wanted := a.Request.Common().Screenshots; wanted != request.LastScreenshot && wanted != request.NoScreenshots {
+				a.background.Go(func() { a.screenshot(run, s.page, m.Step) })
 			}
 			return "", nil
 		},
@@ -92,13 +87,13 @@ func (a *attempt) hooks(run context.Context, s *seat) loop.Hooks {
 	}
 }
 
-// part takes from the page what outlasts the run.
-func (a *attempt) part(run context.Context, s *seat, result loop.Result) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(run), parting)
+// keepFromPage takes from the page what outlasts the run.
+func (a *attempt) keepFromPage(run context.Context, s *sessionPage, result loop.Result) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(run), lastLookLimit)
 	defer cancel()
 	a.keepDownloads(ctx, s.folder)
 	// A cancel should not wait for a page that hangs.
-	if a.Request.Options().Screenshots != request.NoScreenshots && run.Err() == nil {
+	if a.Request.Common().Screenshots != request.NoScreenshots && run.Err() == nil {
 		a.screenshot(ctx, s.page, 0)
 	}
 	if s.session == "" {

@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/riverqueue/river"
 
-	"webagent/agent/internal/assist"
+	"webagent/agent"
 	"webagent/api/internal/store"
 	"webagent/browser"
 	"webagent/model"
@@ -46,14 +46,14 @@ type Config struct {
 // Worker is one process's share of the work.
 type Worker struct {
 	Config
-	id       string
-	slots    chan struct{}
-	chromes  *chromes
-	seats    *seats
-	leases   *leases
-	metrics  *metrics
-	memory   *assist.Memory
-	webhooks *http.Client
+	id        string
+	slots     chan struct{}
+	chromes   *chromes
+	idlePages *idlePages
+	leases    *leases
+	metrics   *metrics
+	memory    *agent.Memory
+	webhooks  *http.Client
 	// taking ends when it is told to stop, and working when the time to drain is up.
 	taking, working context.Context
 }
@@ -70,18 +70,18 @@ func Run(ctx context.Context, config Config) error {
 	config.SessionIdle, config.ChromePages = cmp.Or(config.SessionIdle, 10*time.Minute), cmp.Or(config.ChromePages, 200)
 	w := &Worker{Config: config, id: store.NewWorkerID(), slots: make(chan struct{}, config.Concurrency), metrics: newMetrics(config.Metrics), taking: ctx}
 	w.chromes = &chromes{options: config.Chrome, maxPages: config.ChromePages, started: w.metrics.chromes}
-	w.seats = &seats{idle: map[string]*seat{}, busy: map[string]int{}, limit: max(8, config.Concurrency)}
+	w.idlePages = &idlePages{idle: map[string]*sessionPage{}, busy: map[string]int{}, limit: max(8, config.Concurrency)}
 	w.leases = &leases{held: map[int64]*lease{}, length: config.Store.Lease}
-	w.memory = &assist.Memory{Shelf: config.Store, Failed: func(err error) { config.Log.Warn("lessons were not saved", "error", err) }}
+	w.memory = &agent.Memory{Store: config.Store, Failed: func(err error) { config.Log.Warn("lessons were not saved", "error", err) }}
 	defer w.memory.Wait()
 	w.webhooks = newWebhookClient(config.AllowPrivate)
 	defer w.webhooks.CloseIdleConnections()
 
 	alive, die := context.WithCancel(context.WithoutCancel(ctx))
-	var chores sync.WaitGroup
-	defer chores.Wait()
+	var jobs sync.WaitGroup
+	defer jobs.Wait()
 	defer die()
-	w.startChores(alive, &chores)
+	w.startMaintenance(alive, &jobs)
 	if config.Concurrency == 0 {
 		<-ctx.Done()
 		return nil
@@ -123,7 +123,7 @@ func (w *Worker) consume(alive context.Context) error {
 	defer cancel()
 	err = queue.Stop(patience)
 	leaving.Wait()
-	w.seats.evict(func(*seat) bool { return true })
+	w.idlePages.evict(func(*sessionPage) bool { return true })
 	w.chromes.close()
 	return err
 }

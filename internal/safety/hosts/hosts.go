@@ -146,3 +146,10 @@ func Exact(address string) string {
 	}
 	return net.JoinHostPort(name, p.port)
 }
+
+// IsLoopback reports whether a host, with or without a port, can only be this machine.
+func IsLoopback(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	address, err := netip.ParseAddr(name)
+	return strings.EqualFold(name, "localhost") || (err == nil && address.IsLoopback())
+}

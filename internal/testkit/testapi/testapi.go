@@ -14,12 +14,30 @@ import (
 	"strings"
 	"testing"
 
-	"webagent/api/internal/store"
+	"webagent/flow"
 	"webagent/loop"
 )
 
 // JSON is a request's body.
 type JSON = map[string]any
+
+// Run, Event and Stored are what tests read of the service's replies.
+type (
+	Run struct {
+		loop.Result
+		Task, URL, Lock, Webhook string
+		Pending                  *loop.Pending
+		Attempts                 int
+		Restored                 bool
+		Warnings                 []string
+		Flow                     *flow.Result
+	}
+	Event struct {
+		loop.Event
+		Status loop.Status
+	}
+	Stored struct{ ID, Name string }
+)
 
 // Client fails its test when a request does not go as expected.
 type Client struct {
@@ -95,13 +113,13 @@ func (c Client) Submit(fields JSON) string {
 	if fields["flow"] != nil {
 		route = "POST /v1/flows"
 	}
-	return Decode[store.Run](c.T, c.Expect(http.StatusCreated, route, fields)).ID
+	return Decode[Run](c.T, c.Expect(http.StatusCreated, route, fields)).ID
 }
 
 // Ends waits for a run to end with the given status.
-func (c Client) Ends(id string, status loop.Status) store.Run {
+func (c Client) Ends(id string, status loop.Status) Run {
 	c.T.Helper()
-	run := Decode[store.Run](c.T, c.Expect(http.StatusOK, "GET /v1/runs/"+id+"?wait=240", nil))
+	run := Decode[Run](c.T, c.Expect(http.StatusOK, "GET /v1/runs/"+id+"?wait=240", nil))
 	if run.Status != status {
 		c.T.Fatalf("the run is %s (%s), want %s", run.Status, run.Reason, status)
 	}
@@ -111,23 +129,23 @@ func (c Client) Ends(id string, status loop.Status) store.Run {
 // Session makes one, and returns its id.
 func (c Client) Session() string {
 	c.T.Helper()
-	return Decode[store.Session](c.T, c.Expect(http.StatusCreated, "POST /v1/sessions", JSON{})).ID
+	return Decode[Stored](c.T, c.Expect(http.StatusCreated, "POST /v1/sessions", JSON{})).ID
 }
 
 // Upload sends a file.
-func (c Client) Upload(status int, name, content string) store.File {
+func (c Client) Upload(status int, name, content string) Stored {
 	c.T.Helper()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	part, _ := form.CreateFormFile("file", name)
 	_, _ = io.WriteString(part, content)
 	_ = form.Close()
-	return Decode[store.File](c.T, c.Expect(status, "POST /v1/uploads", body.String(), "Content-Type: "+form.FormDataContentType()))
+	return Decode[Stored](c.T, c.Expect(status, "POST /v1/uploads", body.String(), "Content-Type: "+form.FormDataContentType()))
 }
 
 // Events follows a run's events after an id, with theirs.
-func (c Client) Events(id string, after int) iter.Seq2[int, store.Event] {
-	return func(yield func(int, store.Event) bool) {
+func (c Client) Events(id string, after int) iter.Seq2[int, Event] {
+	return func(yield func(int, Event) bool) {
 		c.T.Helper()
 		response, err := c.open("GET /v1/runs/"+id+"/events", nil, []string{fmt.Sprint("Last-Event-ID: ", after)})
 		if err != nil {
@@ -138,7 +156,7 @@ func (c Client) Events(id string, after int) iter.Seq2[int, store.Event] {
 		for lines.Buffer(nil, 1<<22); lines.Scan(); {
 			if number, ok := strings.CutPrefix(lines.Text(), "id: "); ok {
 				after, _ = strconv.Atoi(number)
-			} else if data, ok := strings.CutPrefix(lines.Text(), "data: "); ok && !yield(after, Decode[store.Event](c.T, Reply{Body: data})) {
+			} else if data, ok := strings.CutPrefix(lines.Text(), "data: "); ok && !yield(after, Decode[Event](c.T, Reply{Body: data})) {
 				return
 			}
 		}
@@ -146,7 +164,7 @@ func (c Client) Events(id string, after int) iter.Seq2[int, store.Event] {
 }
 
 // Until waits for a run's first event of a kind.
-func (c Client) Until(id string, kind loop.EventKind) (found store.Event) {
+func (c Client) Until(id string, kind loop.EventKind) (found Event) {
 	c.T.Helper()
 	for _, found = range c.Events(id, 0) {
 		if found.Kind == kind {

@@ -10,13 +10,13 @@ import (
 	"webagent/api/internal/store"
 )
 
-// startChores runs each by itself, so that a slow one cannot hold up the heartbeat.
+// startMaintenance runs each periodic job by itself, so that a slow one cannot hold up the heartbeat.
 // Every process tends the whole database: each change is made under the run's lock, so no leader is needed.
-func (w *Worker) startChores(ctx context.Context, chores *sync.WaitGroup) {
-	every := func(interval time.Duration, what string, chore func(context.Context) error) {
-		chores.Go(func() {
+func (w *Worker) startMaintenance(ctx context.Context, jobs *sync.WaitGroup) {
+	every := func(interval time.Duration, what string, job func(context.Context) error) {
+		jobs.Go(func() {
 			for failing := false; ctx.Err() == nil; {
-				err := chore(ctx)
+				err := job(ctx)
 				if err != nil && !failing && ctx.Err() == nil {
 					w.Log.Warn("cannot "+what, "error", err)
 				}
@@ -30,7 +30,7 @@ func (w *Worker) startChores(ctx context.Context, chores *sync.WaitGroup) {
 	}
 	lease := w.Store.Lease
 	every(lease/10, "end the runs of dead workers", w.reap)
-	every(lease/4, "look for lost jobs", (&rescuer{Worker: w}).rescue)
+	every(lease/4, "look for lost jobs", (&lostJobFinder{Worker: w}).rescue)
 	every(3*lease, "remove old runs", func(ctx context.Context) error { return w.Store.Purge(ctx, w.Retention) })
 	if w.Concurrency > 0 {
 		every(lease/10, "renew the leases", w.heartbeat)
@@ -48,13 +48,13 @@ func (w *Worker) reap(ctx context.Context) error {
 	return err
 }
 
-// rescuer queues again the runs whose jobs were fetched by a worker that died before it claimed them.
-type rescuer struct {
+// lostJobFinder queues again the runs whose jobs were fetched by a worker that died before it claimed them.
+type lostJobFinder struct {
 	*Worker
 	since map[store.Hold]time.Time
 }
 
-func (r *rescuer) rescue(ctx context.Context) error {
+func (r *lostJobFinder) rescue(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, tryLimit)
 	defer cancel()
 	adrift, err := r.Store.Adrift(ctx)
@@ -82,12 +82,12 @@ func (r *rescuer) rescue(ctx context.Context) error {
 func (w *Worker) tidy(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, tryLimit)
 	defer cancel()
-	w.seats.evict(func(s *seat) bool { return time.Since(s.leftAt) > w.SessionIdle || !s.chrome.mayKeepPages() })
+	w.idlePages.evict(func(s *sessionPage) bool { return time.Since(s.leftAt) > w.SessionIdle || !s.chrome.mayKeepPages() })
 	w.chromes.tidy()
 	asked := time.Now()
-	kept, err := w.Store.KeepSessions(ctx, w.id, w.seats.sessions)
+	kept, err := w.Store.KeepSessions(ctx, w.id, w.idlePages.sessions)
 	if err == nil {
-		w.seats.evict(func(s *seat) bool { return s.leftAt.Before(asked) && !slices.Contains(kept, s.session) })
+		w.idlePages.evict(func(s *sessionPage) bool { return s.leftAt.Before(asked) && !slices.Contains(kept, s.session) })
 	}
 	return err
 }

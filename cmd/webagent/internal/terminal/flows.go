@@ -1,4 +1,4 @@
-package main
+package terminal
 
 import (
 	"fmt"
@@ -10,53 +10,57 @@ import (
 	"webagent/internal/safety/untrusted"
 )
 
-// flowProgress prints each flow as it ends, under a status line for those that run.
-type flowProgress struct {
-	*progress
+// FlowScreen prints each flow as it ends, under a status line for those that run.
+type FlowScreen struct {
+	*Screen
 	mu           sync.Mutex
 	ended, total int
 	verbose      bool
 	stop         func()
 }
 
-func newFlowProgress(out *os.File, total int, verbose bool) *flowProgress {
-	p := &flowProgress{progress: newProgress(out, false), total: total, verbose: verbose}
+// NewFlowScreen returns a screen for that many flows. With verbose it shows every step.
+func NewFlowScreen(out *os.File, total int, verbose bool) *FlowScreen {
+	p := &FlowScreen{Screen: NewScreen(out, false), total: total, verbose: verbose}
 	p.stop = func() {}
-	if canRedraw(out) { // A log of flows has their results only.
+	if CanRedraw(out) { // A log of flows has their results only.
 		p.stop = p.status.During("")
 	}
 	return p
 }
 
-func (p *flowProgress) say(text string) {
+// Say prints a remark.
+func (p *FlowScreen) Say(text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.print(faint, "%s", text)
+	p.Print(Faint, "%s", text)
 }
 
-func (p *flowProgress) step(name, step string) {
+// Step shows the step that a flow has begun.
+func (p *FlowScreen) Step(name, step string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	// A status line that wraps could not be erased.
 	p.status.Begin(fmt.Sprintf("%.62s", untrusted.Printable(fmt.Sprintf("%d/%d %.20s: %s", p.ended+1, p.total, name, step))))
 }
 
-var flowStyles = map[flow.Status]style{flow.Passed: good, flow.Healed: warning, flow.Flaky: warning, flow.Skipped: faint, flow.Failed: bad, flow.Errored: bad}
+var flowStyles = map[flow.Status]Style{flow.Passed: Good, flow.Healed: Warning, flow.Flaky: Warning, flow.Skipped: Faint, flow.Failed: Bad, flow.Errored: Bad}
 
-func (p *flowProgress) result(r flow.Result) {
+// Result prints a flow that has ended.
+func (p *FlowScreen) Result(r flow.Result) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.ended++
 	p.status.Begin("")
-	p.print(flowStyles[r.Status], "%-7s  %s  (%s, %.1f s)", r.Status, r.Name, r.File, r.Seconds)
+	p.Print(flowStyles[r.Status], "%-7s  %s  (%s, %.1f s)", r.Status, r.Name, r.File, r.Seconds)
 	for _, s := range r.Steps {
 		p.showStep(s, r.Status.OK())
 	}
 	for _, text := range r.Warnings {
-		p.print(warning, "  %s", text)
+		p.Print(Warning, "  %s", text)
 	}
 	for i, earlier := range r.Earlier {
-		p.print(faint, "  Try %d: %s %s", i+1, earlier.Failures[0].At, earlier.Failures[0].Message)
+		p.Print(Faint, "  Try %d: %s %s", i+1, earlier.Failures[0].At, earlier.Failures[0].Message)
 	}
 	for _, f := range r.Failures {
 		p.showFailure(f)
@@ -67,7 +71,7 @@ func (p *flowProgress) result(r flow.Result) {
 }
 
 // showStep is silent about a step that the model had no part in, unless all are asked for.
-func (p *flowProgress) showStep(s flow.StepResult, passed bool) {
+func (p *FlowScreen) showStep(s flow.StepResult, passed bool) {
 	if !p.verbose && (s.Mode == "" || s.Mode == flow.ModeReplayed || s.Status != flow.Passed) {
 		return
 	}
@@ -75,32 +79,32 @@ func (p *flowProgress) showStep(s flow.StepResult, passed bool) {
 	if !passed && (s.Mode == flow.ModeRecorded || s.Mode == flow.ModeHealed) {
 		mode = "done by the model, and not saved"
 	}
-	p.print(normal, "%s%s  %s", indent, s.At, strings.TrimSuffix(fmt.Sprintf("%s  [%s]", s.Step, mode), "  []"))
+	p.Print(Normal, "%s%s  %s", indent, s.At, strings.TrimSuffix(fmt.Sprintf("%s  [%s]", s.Step, mode), "  []"))
 	for _, line := range s.Old {
-		p.print(bad, "%s  - %s", indent, line)
+		p.Print(Bad, "%s  - %s", indent, line)
 	}
 	for _, line := range s.New {
-		p.print(good, "%s  + %s", indent, line)
+		p.Print(Good, "%s  + %s", indent, line)
 	}
 	if p.verbose {
 		for _, line := range s.Details {
-			p.print(faint, "%s  %s", indent, line)
+			p.Print(Faint, "%s  %s", indent, line)
 		}
 	}
 }
 
-func (p *flowProgress) showFailure(f *flow.Failure) {
+func (p *FlowScreen) showFailure(f *flow.Failure) {
 	if f.At != "" {
-		p.print(normal, "  %s  %s", f.At, f.Step)
+		p.Print(Normal, "  %s  %s", f.At, f.Step)
 	}
-	p.print(bad, "    %s", f.Message)
+	p.Print(Bad, "    %s", f.Message)
 	for _, line := range f.Details {
-		p.print(normal, "    %s", line)
+		p.Print(Normal, "    %s", line)
 	}
 }
 
 // showProblems gives the last few, which are the likeliest causes.
-func (p *flowProgress) showProblems(steps []flow.StepResult) {
+func (p *FlowScreen) showProblems(steps []flow.StepResult) {
 	var problems []string
 	for _, s := range steps {
 		for _, problem := range s.Problems {
@@ -108,20 +112,21 @@ func (p *flowProgress) showProblems(steps []flow.StepResult) {
 		}
 	}
 	for _, line := range problems[max(0, len(problems)-3):] {
-		p.print(warning, "    %s", line)
+		p.Print(Warning, "    %s", line)
 	}
 }
 
-func (p *flowProgress) finish(report flow.Report) {
+// Finish ends the status line, and prints the summary.
+func (p *FlowScreen) Finish(report flow.Report) {
 	p.stop()
 	used := 0
 	for _, r := range report.Results {
 		used += r.Usage.InputTokens + r.Usage.OutputTokens
 	}
-	p.print(normal, "")
+	p.Print(Normal, "")
 	summary := fmt.Sprintf("%s in %.1f s", report.Summary(), report.Took.Seconds())
 	if used > 0 {
 		summary += fmt.Sprintf(", %d tokens", used)
 	}
-	p.print(normal, "%s", summary)
+	p.Print(Normal, "%s", summary)
 }

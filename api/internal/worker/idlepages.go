@@ -7,17 +7,17 @@ import (
 	"time"
 )
 
-// seats holds the open pages of sessions between their runs.
-type seats struct {
+// idlePages holds the open pages of sessions between their runs.
+type idlePages struct {
 	limit int
 
 	mu   sync.Mutex
-	idle map[string]*seat
+	idle map[string]*sessionPage
 	busy map[string]int
 }
 
 // reserve counts a session as this worker's for as long as a run needs it.
-func (s *seats) reserve(session string) (release func()) {
+func (s *idlePages) reserve(session string) (release func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.busy[session]++
@@ -30,25 +30,25 @@ func (s *seats) reserve(session string) (release func()) {
 	}
 }
 
-func (s *seats) sessions() []string {
+func (s *idlePages) sessions() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.AppendSeq(slices.Collect(maps.Keys(s.idle)), maps.Keys(s.busy))
 }
 
-func (s *seats) take(session string) *seat {
+func (s *idlePages) take(session string) *sessionPage {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer delete(s.idle, session)
 	return s.idle[session]
 }
 
-// put makes room by closing the seat that has been idle longest.
-func (s *seats) put(left *seat) {
+// put makes room by closing the page that has been idle longest.
+func (s *idlePages) put(left *sessionPage) {
 	s.mu.Lock()
 	displaced := s.idle[left.session]
 	if left.leftAt, s.idle[left.session] = time.Now(), left; len(s.idle) > s.limit {
-		displaced = slices.MinFunc(slices.Collect(maps.Values(s.idle)), func(a, b *seat) int { return a.leftAt.Compare(b.leftAt) })
+		displaced = slices.MinFunc(slices.Collect(maps.Values(s.idle)), func(a, b *sessionPage) int { return a.leftAt.Compare(b.leftAt) })
 		delete(s.idle, displaced.session)
 	}
 	s.mu.Unlock()
@@ -57,8 +57,8 @@ func (s *seats) put(left *seat) {
 	}
 }
 
-func (s *seats) evict(unwanted func(*seat) bool) {
-	var evicted []*seat
+func (s *idlePages) evict(unwanted func(*sessionPage) bool) {
+	var evicted []*sessionPage
 	s.mu.Lock()
 	for session, each := range s.idle {
 		if unwanted(each) {

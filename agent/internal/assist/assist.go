@@ -18,7 +18,7 @@ const (
 	High   = "high"
 )
 
-// Options says which aids a session has. The zero value is none.
+// Options says which assists a session has. The zero value is none.
 type Options struct {
 	Observer         string
 	Delegate, Memory bool
@@ -40,21 +40,21 @@ func (o Options) Validate(settings loop.Settings) error {
 	return nil
 }
 
-// Host is what the aids need from whoever runs the session.
+// Host is what the assists need from whoever runs the session.
 type Host struct {
 	// Memory is needed with Options.Memory.
 	Memory *Memory
-	// BeforeChildAction, if set, runs before each action of a subtask, and may end its context.
-	BeforeChildAction func(context.Context)
+	// BeforeSubtaskAction, if set, runs before each action of a subtask, and may end its context.
+	BeforeSubtaskAction func(context.Context)
 }
 
-// Attach adds the aids to a config that is otherwise complete.
+// Attach adds the assists to a config that is otherwise complete.
 func (o Options) Attach(config *loop.Config, host Host) {
 	if o.Delegate {
-		config.Tools = append(config.Tools, delegateTool(*config, host.BeforeChildAction))
+		config.Tools = append(config.Tools, delegateTool(*config, host.BeforeSubtaskAction))
 	}
 	if o.Memory {
-		v := &visit{Memory: host.Memory, mask: config.Page.Mask}
+		v := &memoryUser{Memory: host.Memory, mask: config.Page.Mask}
 		chain(&config.Hooks, v.hear, v.hints)
 	}
 	if level := o.level(); level == Medium || level == High {

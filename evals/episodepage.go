@@ -7,24 +7,26 @@ import (
 	"os"
 	"time"
 
+	"webagent/agent"
+
 	"webagent/browser"
 	"webagent/model"
 )
 
-// scene is a page that is ready for one episode.
-type scene struct {
-	task  *Task
-	seed  int64
-	stage *stage
-	page  *browser.Page
+// episodePage is a page that is ready for one episode.
+type episodePage struct {
+	task *suiteTask
+	seed int64
+	site *runningSite
+	page *browser.Page
 	// text is what the agent is asked.
 	text      string
 	judge     model.Model
 	downloads string
 }
 
-func (r *runner) setScene(ctx context.Context, task *Task, seed int64, st *stage, options browser.PageOptions) (_ *scene, err error) {
-	s := &scene{task: task, seed: seed, stage: st, text: withSeed(task.Text, seed)}
+func (r *runner) openEpisodePage(ctx context.Context, task *suiteTask, seed int64, st *runningSite, options agent.Options) (_ *episodePage, err error) {
+	s := &episodePage{task: task, seed: seed, site: st, text: withSeed(task.Text, seed)}
 	defer func() {
 		if err != nil {
 			s.close()
@@ -41,17 +43,20 @@ func (r *runner) setScene(ctx context.Context, task *Task, seed int64, st *stage
 		return nil, err
 	}
 	// A site that is served here is all that an episode needs, whatever its pages or the model may try.
-	if options.Downloads, options.Journal = s.downloads, len(task.Expect) > 0; task.Site.URL == "" && options.Allow == nil {
+	if task.Site.URL == "" && options.Allow == nil {
 		options.Allow = []string{st.base.Host}
 	}
-	if s.page, err = chrome.NewPage(ctx, options); err != nil {
+	s.page, err = options.OpenPage(ctx, chrome, func(page *browser.PageOptions) {
+		page.Downloads, page.Journal = s.downloads, page.Journal || len(task.Expect) > 0
+	})
+	if err != nil {
 		return nil, err
 	}
 	return s, s.begin(ctx)
 }
 
-func (s *scene) begin(ctx context.Context) error {
-	start, err := s.stage.address(withSeed(s.task.Path, s.seed))
+func (s *episodePage) begin(ctx context.Context) error {
+	start, err := s.site.address(withSeed(s.task.Path, s.seed))
 	if err != nil {
 		return s.task.At.Errorf("%v", err)
 	}
@@ -61,8 +66,8 @@ func (s *scene) begin(ctx context.Context) error {
 	if err := s.follow(ctx, s.task.Setup); err != nil {
 		return fmt.Errorf("the setup failed: %w", err)
 	}
-	for deadline := time.Now().Add(10 * time.Second); s.stage.episode != nil && s.text == ""; {
-		if s.text = s.stage.episode.State().Task; s.text != "" {
+	for deadline := time.Now().Add(10 * time.Second); s.site.episode != nil && s.text == ""; {
+		if s.text = s.site.episode.State().Task; s.text != "" {
 			break
 		} else if time.Now().After(deadline) {
 			return errors.New("the page did not begin an episode")
@@ -75,9 +80,9 @@ func (s *scene) begin(ctx context.Context) error {
 }
 
 // isOver reports whether the page has ended the episode by itself.
-func (s *scene) isOver() bool { return s.stage.episode != nil && s.stage.episode.State().Done }
+func (s *episodePage) isOver() bool { return s.site.episode != nil && s.site.episode.State().Done }
 
-func (s *scene) close() {
+func (s *episodePage) close() {
 	if s.page != nil {
 		s.page.Close()
 	}

@@ -11,23 +11,6 @@ import (
 	"webagent/internal/text/textfile"
 )
 
-const maxStateBytes = 64 << 20
-
-func readState(path string) (*browser.State, error) {
-	if path == "" {
-		return nil, nil
-	}
-	text, err := textfile.ReadJSON(path, maxStateBytes)
-	if err != nil {
-		return nil, err
-	}
-	state := &browser.State{}
-	if err := json.Unmarshal(text, state); err != nil {
-		return nil, fmt.Errorf("%s is not a login state: %w", path, err)
-	}
-	return state, nil
-}
-
 // checkWritable finds out before a run that what it saves would be lost after it.
 func checkWritable(flag, path string) error {
 	if path == "" {
@@ -54,4 +37,15 @@ func saveState(ctx context.Context, page *browser.Page, path string) error {
 	}
 	text, _ := json.MarshalIndent(state, "", "  ")
 	return textfile.Replace(path, append(text, '\n'), 0o600)
+}
+
+// prepareOutput makes a file's folder, and finds out before a run that its results would be lost after it.
+func prepareOutput(flag, path string) error {
+	if path == "" {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return fmt.Errorf("cannot make the folder for %s (%w): give a path of yours", flag, err)
+	}
+	return checkWritable(flag, path)
 }

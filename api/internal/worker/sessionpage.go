@@ -16,8 +16,8 @@ const (
 	lostNotice     = "A task was cut off after this point. Its steps are not shown, and some may have taken effect."
 )
 
-// seat is a page and all that goes with it. A session's stays open between its runs.
-type seat struct {
+// sessionPage is a page with its Chrome, files and conversation. That of a session stays open between its runs.
+type sessionPage struct {
 	page    *browser.Page
 	chrome  *chrome
 	folder  folder
@@ -31,7 +31,7 @@ type seat struct {
 	leftAt       time.Time
 }
 
-func (s *seat) close() {
+func (s *sessionPage) close() {
 	if s.page != nil {
 		s.page.Close()
 	}
@@ -41,19 +41,19 @@ func (s *seat) close() {
 	s.folder.remove()
 }
 
-// takeSeat returns the session's open page if that is as the last run left it and has the right settings, or else a new one.
-func (a *attempt) takeSeat(ctx context.Context) (_ *seat, err error) {
+// takePage returns the session's open page if that is as the last run left it and has the right settings, or else a new one.
+func (a *attempt) takePage(ctx context.Context) (_ *sessionPage, err error) {
 	options := a.Request.Page(a.AllowPrivate, a.ContextWindow)
 	approve := options.Approve
 	options.Approve = nil
-	s := a.seats.take(a.Run.SessionID)
+	s := a.idlePages.take(a.Run.SessionID)
 	if s != nil && (s.turn != a.Turn-1 || !s.chrome.mayKeepPages() || !reflect.DeepEqual(s.options, options)) {
 		s.close()
 		s = nil
 	}
 	if s == nil {
-		s = &seat{folder: newFolder(), options: options, session: a.Run.SessionID}
-		err = a.openSeat(ctx, s)
+		s = &sessionPage{folder: newFolder(), options: options, session: a.Run.SessionID}
+		err = a.openPage(ctx, s)
 	}
 	var files []string
 	if err == nil {
@@ -70,7 +70,7 @@ func (a *attempt) takeSeat(ctx context.Context) (_ *seat, err error) {
 	return s, nil
 }
 
-func (a *attempt) openSeat(ctx context.Context, s *seat) (err error) {
+func (a *attempt) openPage(ctx context.Context, s *sessionPage) (err error) {
 	var saved *store.Saved
 	var savedTurn int64
 	if a.Turn > 1 {
@@ -100,7 +100,7 @@ func (a *attempt) openSeat(ctx context.Context, s *seat) (err error) {
 	return a.restorePage(ctx, s)
 }
 
-func (a *attempt) restorePage(ctx context.Context, s *seat) error {
+func (a *attempt) restorePage(ctx context.Context, s *sessionPage) error {
 	if s.state != nil {
 		if err := s.page.LoadState(ctx, *s.state); err != nil {
 			return fmt.Errorf("the session's login state did not load: %w", err)
@@ -114,10 +114,10 @@ func (a *attempt) restorePage(ctx context.Context, s *seat) error {
 	return nil
 }
 
-func (a *attempt) leaveSeat(s *seat) {
+func (a *attempt) leavePage(s *sessionPage) {
 	if s.session == "" {
 		s.close()
 		return
 	}
-	a.seats.put(s)
+	a.idlePages.put(s)
 }

@@ -1,0 +1,175 @@
+// Package agent puts a run together from its options. The command line, the HTTP service, the MCP server and
+// evals all start their runs here, and it is the short way in for a Go program:
+//
+//	result, err := agent.Run(ctx, "Find the opening hours", "example.com", agent.Options{MaxSteps: 20})
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"webagent/agent/internal/assist"
+	"webagent/browser"
+	"webagent/flow"
+	"webagent/loop"
+	"webagent/model"
+)
+
+// The site memory, which Options.Memory turns on.
+type (
+	// Memory reads and writes the lessons of any number of runs.
+	Memory = assist.Memory
+	// Lesson is something that a run found out about a site.
+	Lesson = assist.Lesson
+	// LessonStore is where a Memory keeps its lessons. api.OpenLessons returns one.
+	LessonStore = assist.LessonStore
+)
+
+// Environment is what a program gives an agent, as opposed to what a user chooses. All of it is optional.
+type Environment struct {
+	// Model and Fallback are used as they are. Default: those that the options name, on the server at OPENAI_BASE_URL with OPENAI_API_KEY.
+	Model, Fallback model.Model
+	// Page is where the agent acts, and should come from Options.OpenPage. Default: a page in a Chrome of the agent's own.
+	Page *browser.Page
+	// Memory is needed for Options.Memory.
+	Memory *Memory
+	// Tools are offered beside the built-in ones.
+	Tools []loop.Tool
+	Hooks loop.Hooks
+	// BeforeSubtaskAction runs before each action of a subtask, which Hooks do not hear of. It may end the context.
+	BeforeSubtaskAction func(context.Context)
+	// Earlier is a conversation to carry on.
+	Earlier *loop.Conversation
+	// AskToRetry puts a question when the model's retries run out, in place of ending the run.
+	AskToRetry bool
+}
+
+// Agent is a session with all that its options ask for.
+type Agent struct {
+	*loop.Session
+	verify func(context.Context) error
+	// own closes what Start opened.
+	own []func()
+}
+
+// Run carries out one task in a Chrome of its own. startURL may be empty. An error means that the task could not begin.
+func Run(ctx context.Context, task, startURL string, options Options) (loop.Result, error) {
+	options, start, err := options.Resolve(startURL)
+	if err != nil {
+		return loop.Result{}, err
+	}
+	a, err := Start(ctx, options, Environment{})
+	if err != nil {
+		return loop.Result{}, err
+	}
+	defer a.Close()
+	return a.Run(ctx, loop.Task{Text: task, URL: start})
+}
+
+// Start returns an agent that is ready for tasks. ctx bounds the start only.
+func Start(ctx context.Context, options Options, env Environment) (_ *Agent, err error) {
+	options, _, err = options.Resolve("")
+	if err != nil {
+		return nil, err
+	}
+	if options.Memory && env.Memory == nil {
+		return nil, &OptionError{Option: "memory", Err: errors.New("there is nowhere to keep lessons: set Environment.Memory")}
+	}
+	a := &Agent{}
+	defer func() {
+		if err != nil {
+			a.Close()
+		}
+	}()
+	if env.Model == nil {
+		if env.Model, env.Fallback, err = a.openModels(options); err != nil {
+			return nil, err
+		}
+	}
+	if env.Page == nil {
+		if env.Page, err = a.openBrowser(ctx, options); err != nil {
+			return nil, err
+		}
+	}
+	config := loop.Config{
+		Model: env.Model, Fallback: env.Fallback, Page: env.Page, Tools: slices.Clone(env.Tools), Hooks: env.Hooks, Earlier: env.Earlier,
+		Instructions: options.Instructions, Settings: options.Settings(),
+	}
+	config.Settings.AskToRetry = env.AskToRetry
+	options.assists().Attach(&config, assist.Host{Memory: env.Memory, BeforeSubtaskAction: env.BeforeSubtaskAction})
+	if checks, _ := options.Expect.Parse(); checks != nil {
+		a.verify = flow.Verify(env.Page, env.Model, checks...)
+	}
+	if a.Session, err = loop.NewSession(config); err != nil {
+		return nil, err
+	}
+	a.own = append(a.own, a.Session.Close)
+	return a, nil
+}
+
+// Run carries out a task and waits for its result. A claim of success has to meet Options.Expect, and then the task's own Verify.
+func (a *Agent) Run(ctx context.Context, task loop.Task) (loop.Result, error) {
+	if own := task.Verify; own == nil {
+		task.Verify = a.verify
+	} else if a.verify != nil {
+		task.Verify = func(ctx context.Context) error { return cmp.Or(a.verify(ctx), own(ctx)) }
+	}
+	return a.Session.Run(ctx, task)
+}
+
+// Close ends the session, and the Chrome that Start opened, if it did.
+func (a *Agent) Close() {
+	for _, undo := range slices.Backward(a.own) {
+		undo()
+	}
+}
+
+func (a *Agent) openModels(options Options) (main, fallback model.Model, err error) {
+	open := func(name string) (model.Model, error) {
+		client, err := model.New(options.ModelConfig(model.Config{Model: name, BaseURL: os.Getenv("OPENAI_BASE_URL"), APIKey: os.Getenv("OPENAI_API_KEY")}))
+		if err != nil {
+			return nil, err
+		}
+		a.own = append(a.own, client.Close)
+		return client, nil
+	}
+	main, err = open(cmp.Or(options.Model, os.Getenv("WEBAGENT_MODEL")))
+	if err == nil && options.FallbackModel != "" {
+		fallback, err = open(options.FallbackModel)
+	}
+	return main, fallback, err
+}
+
+func (a *Agent) openBrowser(ctx context.Context, options Options) (*browser.Page, error) {
+	chrome, err := browser.Launch(ctx, browser.Options{Path: os.Getenv("WEBAGENT_CHROME")})
+	if err != nil {
+		return nil, err
+	}
+	a.own = append(a.own, chrome.Close)
+	return options.OpenPage(ctx, chrome, nil)
+}
+
+// OpenPage opens a page with these options and their login state. adjust, if it is given, adds to the page's settings first.
+func (o Options) OpenPage(ctx context.Context, chrome *browser.Browser, adjust func(*browser.PageOptions)) (*browser.Page, error) {
+	settings := o.PageOptions()
+	if adjust != nil {
+		adjust(&settings)
+	}
+	state, err := o.State()
+	if err != nil {
+		return nil, err
+	}
+	page, err := chrome.NewPage(ctx, settings)
+	if err != nil || state == nil {
+		return page, err
+	}
+	if err := page.LoadState(ctx, *state); err != nil {
+		page.Close()
+		return nil, fmt.Errorf("the login state did not load: %w", err)
+	}
+	return page, nil
+}
