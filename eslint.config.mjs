@@ -2,20 +2,20 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['.tools/', 'bin/'] },
+  { ignores: ['.tools/', 'bin/', 'browser/bundle/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'no-var': 'error' } },
+  { files: ['browser/js/**', 'api/**', 'evals/**', 'testdata/frontends/*.js'], languageOptions: { globals: globals.browser } },
   {
-    // These files share one scope, which tsc understands and checks.
     files: ['browser/js/**'],
-    languageOptions: { sourceType: 'script' },
-    rules: { 'no-undef': 'off', 'no-redeclare': 'off', 'no-unused-vars': ['error', { vars: 'local' }] },
+    rules: {
+      'no-restricted-syntax': ['error', {
+        selector: 'ExportNamedDeclaration > VariableDeclaration:matches([kind=let], :has(> VariableDeclarator > NewExpression[arguments.length=0]))',
+        message: 'A module keeps its state to itself: export a function that reads or changes it.',
+      }],
+    },
   },
-  {
-    files: ['internal/**'],
-    languageOptions: { sourceType: 'script', globals: globals.browser },
-    rules: { 'no-unused-vars': ['error', { vars: 'local' }] },
-  },
-  { files: ['internal/viewer/**'], languageOptions: { sourceType: 'module' } },
-  { files: ['testdata/frontends/*.js'], languageOptions: { globals: { ...globals.browser, report: 'readonly' } } },
+  // Pages load these as plain scripts.
+  { files: ['evals/**'], languageOptions: { sourceType: 'script' }, rules: { 'no-unused-vars': ['error', { vars: 'local' }] } },
+  { files: ['testdata/frontends/*.js'], languageOptions: { globals: { report: 'readonly' } } },
 ];

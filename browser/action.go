@@ -67,16 +67,38 @@ func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) 
 }
 
 func (p *Page) conclude(ctx context.Context, a *action, before observation, how manner, err error) (Outcome, error) {
+	failure, err := p.lookAfter(ctx, how, err)
+	if err != nil {
+		return Outcome{}, err
+	}
+	// The model may not know yet that its page is gone, and that says more than how this action fared.
+	if untold := p.takeRecovery(); untold != nil && failure != nil && failure.Cause != Frozen {
+		failure = untold
+	} else if untold != nil && failure == nil {
+		a.notes = append(a.notes, "Before that: "+untold.Message)
+	}
+	outcome := p.outcome(a, before, how)
+	// What the caller passed in may hold a secret too.
+	outcome.Summary = p.Mask(outcome.Summary)
+	if failure != nil {
+		outcome.Summary = failure.Message
+		return outcome, failure
+	}
+	return outcome, nil
+}
+
+// lookAfter takes the view that follows an action or a read, which ended with err. It returns what to report of that.
+func (p *Page) lookAfter(ctx context.Context, how manner, err error) (*ActionError, error) {
 	var failure *ActionError
 	switch {
 	case isFatal(err):
-		return Outcome{}, err
+		return nil, err
 	case errors.Is(err, errNoAnswer):
 		if failure, err = p.revive(ctx, false); err != nil {
-			return Outcome{}, err
+			return nil, err
 		}
 	case errors.Is(err, errGone):
-		failure = refuse(Stale, "The page changed before this could be done. Look at it again.")
+		failure = refuse(Stale, "The page changed before this could be done.").advise("Look at it again.")
 	case errors.Is(err, errDialog):
 		failure = refuse(Covered, "A dialog is open and blocks the page. Answer it with dialog first.")
 	default:
@@ -84,23 +106,19 @@ func (p *Page) conclude(ctx context.Context, a *action, before observation, how 
 	}
 	frozen, err := p.observe(ctx)
 	if err != nil {
-		return Outcome{}, err
+		return nil, err
 	}
 	if refusal := locked(p, func() *netguard.Refusal { return p.activity.refusal }); refusal != nil && how != waiting && (failure == nil || failure.Cause == Unreachable) {
-		failure = refuse(Refused, "That leads to an address which was refused: %v. Find another way, or stop.", refusal)
+		failure = refuse(Refused, "That leads to an address which was refused: %v.", refusal).advise("Find another way, or stop.")
+		failure.underlying = refusal
 	}
 	if frozen != nil {
 		failure = frozen
 	}
-	outcome := p.outcome(a, before, how)
-	// What the caller passed in may hold a secret too.
-	outcome.Summary = p.Mask(outcome.Summary)
 	if failure != nil {
-		failure.Message = p.Mask(failure.Message)
-		outcome.Summary = failure.Message
-		return outcome, failure
+		failure.Message, failure.fact = p.Mask(failure.Message), p.Mask(failure.fact)
 	}
-	return outcome, nil
+	return failure, nil
 }
 
 // begin makes every frame start telling the action's work from the page's own.
@@ -134,9 +152,9 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 	if how == answering {
 		return nil
 	}
-	unrest, err := everywhere[[][2]int64](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "begin", how == acting, p.options.Approve) })
-	for w, cells := range unrest {
-		p.unrest.store(p.urlOf(w), cells)
+	noise, err := everywhere[[][2]int64](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "begin", how == acting, p.namesToApprove()) })
+	for w, cells := range noise {
+		p.noise.store(p.urlOf(w), cells)
 	}
 	if errors.Is(err, errGone) {
 		return nil // Whatever needs the document will find that out.

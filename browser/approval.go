@@ -33,18 +33,18 @@ func splitNames(written []string) (names []string) {
 	return names
 }
 
-// gate is an element that needs a yes, or the frame to look for one in.
-type gate struct {
+// unapproved is an element that needs a yes, or the frame to look for one in.
+type unapproved struct {
 	Element, Row string
 	Frame        cdp.FrameID
 }
 
-// permit waits for a yes if what an action is about to reach needs one. reach and detail are findGate's.
+// permit waits for a yes if what an action is about to reach needs one. reach and detail are findUnapproved's.
 func (p *Page) permit(ctx context.Context, w *world, verb, reach string, detail ...any) (asked bool, err error) {
 	if len(p.options.Approve) == 0 {
 		return false, nil
 	}
-	found, err := call[*gate](ctx, p, w, "findGate", append([]any{p.options.Approve, reach}, detail...)...)
+	found, err := call[*unapproved](ctx, p, w, "findUnapproved", append([]any{p.namesToApprove(), reach}, detail...)...)
 	if err != nil || found == nil {
 		return false, err
 	}
@@ -57,7 +57,7 @@ func (p *Page) permit(ctx context.Context, w *world, verb, reach string, detail 
 	return p.permit(ctx, w, verb, reach, detail...)
 }
 
-func (p *Page) seekApproval(ctx context.Context, w *world, verb string, g *gate) error {
+func (p *Page) seekApproval(ctx context.Context, w *world, verb string, g *unapproved) error {
 	approve, _ := ctx.Value(approverKey{}).(func(context.Context, string) error)
 	if approve == nil {
 		return refuse(Refused, "%s needs a person's approval, and there is nobody to ask.", g.Element)
@@ -72,7 +72,7 @@ func (p *Page) seekApproval(ctx context.Context, w *world, verb string, g *gate)
 	if err := approve(ctx, untrusted.Escape(fmt.Sprintf("May the agent %s %s?", verb, what))); err != nil {
 		return err
 	}
-	return p.run(ctx, w, "openGate")
+	return p.run(ctx, w, "approve")
 }
 
 // aimToWork is aimAt for an action that does more than look at the element.
@@ -109,7 +109,7 @@ func (p *Page) permitKey(ctx context.Context, key string) error {
 // releaseHeld asks about the clicks that the page itself passed on to such an element, which the observer has held back.
 func (p *Page) releaseHeld(ctx context.Context) error {
 	for round := 0; round < maxHeld && len(p.options.Approve) > 0; round++ {
-		held, err := everywhere[*gate](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "findGate", p.options.Approve, "held") })
+		held, err := everywhere[*unapproved](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "findUnapproved", p.namesToApprove(), "held") })
 		if isFatal(err) {
 			return err
 		}

@@ -116,7 +116,29 @@ func TestACrashedTabIsReplaced(t *testing.T) {
 	f.ok(f.Navigate(f.ctx, f.site.URL)).click("Go")
 }
 
+func TestACrashIsToldWhoeverComesUponIt(t *testing.T) {
+	crashed := func() *fixture {
+		f := open(t, "<button>Go</button>")
+		devtools.Send(f.session(), page.Crash, cdp.Empty{})
+		if err := f.until(f.ctx, time.Minute, func() bool { return f.current.crashed }); err != nil {
+			t.Fatal(err)
+		}
+		return f
+	}
+	f := crashed()
+	for range 2 {
+		view, _ := f.Observe(f.ctx)
+		holds(t, view.Text, "The tab crashed", f.site.URL)
+	}
+	f.ok(f.Navigate(f.ctx, f.site.URL)).says("!crashed").shows("!crashed")
+
+	f = crashed()
+	_, _ = f.Screenshot(f.ctx, false)
+	f.refused(Frozen, "crashed")(f.Click(f.ctx, f.ref("Go"), ClickOptions{}))
+}
+
 func TestClosingLeavesNothingAndFailsWhatFollows(t *testing.T) {
+	needChrome(t)
 	own, err := Launch(t.Context(), Options{Path: os.Getenv("WEBAGENT_CHROME")})
 	if err != nil {
 		t.Fatal(err)
@@ -132,6 +154,7 @@ func TestClosingLeavesNothingAndFailsWhatFollows(t *testing.T) {
 }
 
 func TestAChromeThatRunsElsewhere(t *testing.T) {
+	needChrome(t)
 	path, _ := findChrome(os.Getenv("WEBAGENT_CHROME"))
 	profile := t.TempDir()
 	args := slices.DeleteFunc(chromeArguments(Options{}, profile, os.Geteuid() == 0), func(arg string) bool { return arg == "--remote-debugging-pipe" })

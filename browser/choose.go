@@ -44,7 +44,7 @@ func (p *Page) chooseNative(ctx context.Context, a *action, f field, option stri
 	if _, err := p.reach(ctx, r, false); err != nil {
 		return err
 	}
-	if _, err := p.permit(ctx, r.world, "select", "option", r.Ref, option); err != nil {
+	if _, err := p.permit(ctx, r.world, "select", "option", r.Ref, optionMatcher(option)); err != nil {
 		return err
 	}
 	if f.Several && option == "" {
@@ -54,7 +54,7 @@ func (p *Page) chooseNative(ctx context.Context, a *action, f field, option stri
 	choice, err := call[struct {
 		Label, Key string
 		Joins      bool
-	}](ctx, p, r.world, "beginChoice", r.Ref, option, exact, runtime.GOOS != "darwin")
+	}](ctx, p, r.world, "beginChoice", r.Ref, optionMatcher(option), exact, runtime.GOOS != "darwin")
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (p *Page) chooseCustom(ctx context.Context, a *action, f field, option stri
 	if err != nil {
 		return err
 	}
-	found, err := callForRefs[Element](ctx, p, r.world, "findOption", option, exact)
+	found, err := callForRefs[Element](ctx, p, r.world, "findOption", optionMatcher(option), exact)
 	// A searchable list may offer the option only once it has been typed.
 	if hasCause(err, Invalid) && f.Kind == "text" {
 		if err = p.run(ctx, r.world, "selectContent", r.Ref, 0); err == nil {
@@ -107,7 +107,7 @@ func (p *Page) chooseCustom(ctx context.Context, a *action, f field, option stri
 			err = p.settle(ctx, r.world)
 		}
 		if err == nil {
-			found, err = callForRefs[Element](ctx, p, r.world, "findOption", option, exact)
+			found, err = callForRefs[Element](ctx, p, r.world, "findOption", optionMatcher(option), exact)
 		}
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -32,6 +33,23 @@ const (
 type ActionError struct {
 	Cause   Cause
 	Message string
+
+	// fact is Message without the advice that only a model can follow, if it has any.
+	fact string
+	// underlying is set for an address that the user's rules refused.
+	underlying error
+}
+
+// ForPeople says what happened, without advice about tools and refs, and without the escapes that a prompt needs.
+func (e *ActionError) ForPeople() string { return untrusted.Plain(cmp.Or(e.fact, e.Message)) }
+
+// Unwrap returns why an address was refused, or nil.
+func (e *ActionError) Unwrap() error { return e.underlying }
+
+// advise adds what a model should do next.
+func (e *ActionError) advise(advice string) *ActionError {
+	e.fact, e.Message = e.Message, e.Message+" "+advice
+	return e
 }
 
 func (e *ActionError) Error() string { return e.Message }

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"flag"
 	"log"
 	"os"
 	"regexp"
@@ -18,6 +19,10 @@ import (
 var chrome *Browser
 
 func TestMain(m *testing.M) {
+	flag.Parse()
+	if testing.Short() {
+		os.Exit(m.Run())
+	}
 	var err error
 	if chrome, err = Launch(context.Background(), Options{Path: os.Getenv("WEBAGENT_CHROME")}); err != nil {
 		log.Fatal(err)
@@ -28,6 +33,13 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	os.Exit(code)
+}
+
+// needChrome is testchrome.Need, which imports this package.
+func needChrome(t testing.TB) {
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
 }
 
 type pages = testsite.Pages
@@ -51,6 +63,7 @@ func open(t testing.TB, html any, options ...PageOptions) *fixture {
 
 func blank(t testing.TB, b *Browser, options PageOptions) *fixture {
 	t.Helper()
+	needChrome(t)
 	page, err := b.NewPage(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)

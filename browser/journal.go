@@ -73,7 +73,7 @@ func (p *Page) glanceAt(ctx context.Context, w *world) (Glance, error) {
 	own, err := receive[struct {
 		URL, Title, Text string
 		Frames           []cdp.FrameID
-	}](ctx, p, p.send(w, "pageText"), wholePageTime)
+	}](ctx, p, p.send(w, "wholeText"), wholePageTime)
 	if strings.HasPrefix(own.URL, "chrome-error:") {
 		own.URL = p.urlOf(w)
 	}

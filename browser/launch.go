@@ -63,7 +63,7 @@ func findChrome(path string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("there is no browser to run at %q: point --chrome or WEBAGENT_CHROME at Chrome or Chromium", path)
 		}
-		return filepath.Abs(found) // Chrome starts in another folder.
+		return filepath.Abs(found) // Chrome may start in another folder.
 	}
 	for _, name := range chromeNames {
 		if found, err := exec.LookPath(os.ExpandEnv(name)); err == nil {
@@ -105,8 +105,11 @@ func (b *Browser) start(options Options) (chromedp.Transport, error) {
 	b.scratch, err = makeWorkFolder(b.snap)
 	if err == nil {
 		cmd := exec.Command(path, chromeArguments(options, filepath.Join(b.scratch, "profile"), os.Geteuid() == 0)...)
-		cmd.Dir = b.scratch
-		cmd.Env = append(child.Environment(chromeEnvironment...), "TMPDIR="+tempPath(b.scratch), "BREAKPAD_DUMP_LOCATION="+b.scratch)
+		temp := b.scratch
+		if len(temp) > maxTempPath {
+			cmd.Dir, temp = temp, "."
+		}
+		cmd.Env = append(child.Environment(chromeEnvironment...), "TMPDIR="+temp, "BREAKPAD_DUMP_LOCATION="+b.scratch)
 		if err = passPipes(cmd, chromeIn, chromeOut); err == nil {
 			b.process, err = child.Start(cmd, b.scratch)
 		}

@@ -88,6 +88,7 @@ func (f *fixture) passesFilesBothWays() {
 }
 
 func TestALongTemporaryFolder(t *testing.T) {
+	needChrome(t)
 	long := filepath.Join(t.TempDir(), strings.Repeat("deep-", 30))
 	_ = os.Mkdir(long, 0o700)
 	t.Setenv("TMPDIR", long)
@@ -95,6 +96,7 @@ func TestALongTemporaryFolder(t *testing.T) {
 }
 
 func TestAChromeWithATemporaryFolderOfItsOwn(t *testing.T) {
+	needChrome(t)
 	if err := exec.Command("unshare", "--map-root-user", "--mount", "true").Run(); err != nil && os.Getenv("CI") == "" {
 		t.Skip("this needs Linux's mount namespaces")
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 )
 
-// Phrase is text to look for: whole words in any letter case, or with Pattern a regular expression.
+// Phrase is text to look for: whole words in any letter case, or with Pattern a regular expression in the syntax of package regexp.
 type Phrase struct {
 	Text    string `json:"text"`
 	Pattern bool   `json:"pattern"`
@@ -122,7 +122,7 @@ func (p *Page) Locate(ctx context.Context, q Query) (matches []Match, total int,
 // locateIn searches w and the frames in it. names are those of the frames around w, innermost first.
 func (p *Page) locateIn(ctx context.Context, w *world, q Query, names []string, behind bool) ([]frameMatches, error) {
 	own := q.Frame == "" || (q.Frame == TopFrame && names == nil) || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, q.Frame) })
-	sent := p.withSecrets(q, w)
+	sent := p.queryFor(w, q)
 	if q.Ref != "" {
 		r, err := p.resolve(q.Ref)
 		if err != nil {
@@ -162,26 +162,4 @@ func (p *Page) locateIn(ctx context.Context, w *world, q Query, names []string, 
 		}
 	}
 	return all, nil
-}
-
-// withSecrets fills in the references in a query, for a frame that may be told them.
-func (p *Page) withSecrets(q Query, w *world) Query {
-	fill := func(phrase Phrase) Phrase {
-		if filled, err := p.vault.Fill(phrase.Text, originOf(p.urlOf(w))); err == nil && !phrase.Pattern {
-			phrase.Text = filled
-		}
-		return phrase
-	}
-	for _, phrase := range []**Phrase{&q.Any, &q.Name, &q.Label, &q.Text} {
-		if *phrase != nil {
-			*phrase = new(fill(**phrase))
-		}
-	}
-	for _, list := range []*[]Phrase{&q.Row, &q.Near} {
-		*list = slices.Clone(*list)
-		for i, phrase := range *list {
-			(*list)[i] = fill(phrase)
-		}
-	}
-	return q
 }

@@ -36,11 +36,12 @@ type Page struct {
 	opening sync.Mutex
 
 	// turn is held for the length of a method, and guards the fields of this block.
-	turn    sync.Mutex
-	nextRef int
-	refs    map[string]referent
-	last    observation
-	unrest  unrestMemory
+	turn     sync.Mutex
+	nextRef  int
+	refs     map[string]referent
+	last     observation
+	noise    noiseMemory
+	recovery recovery
 	// kept are the paths of the downloads, and news is what no Outcome has said of them yet.
 	kept []string
 	news struct{ paths, notes []string }
@@ -96,7 +97,7 @@ func (b *Browser) newPage(options PageOptions) *Page {
 	vault, _ := newVault(options.Secrets)
 	return &Page{
 		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(),
-		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, unrest: unrestMemory{}, origins: map[string]bool{},
+		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, noise: noiseMemory{}, origins: map[string]bool{},
 		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{},
 	}
 }

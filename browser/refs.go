@@ -99,9 +99,9 @@ func (p *Page) resolve(written string) (referent, error) {
 	number, _ := strconv.Atoi(ref[1:])
 	switch {
 	case number >= p.nextRef:
-		return r, refuse(Stale, "There is no element %s. Use a ref from the current page.", ref)
+		return r, refuse(Stale, "There is no element %s.", ref).advise("Use a ref from the current page.")
 	case !known || r.world.frame.world != r.world:
-		return r, refuse(Stale, "%s was on an earlier page. Use a ref from the current page.", ref)
+		return r, refuse(Stale, "%s was on an earlier page.", ref).advise("Use a ref from the current page.")
 	case r.world.frame.tab != p.current:
 		return r, refuse(Stale, "%s is in tab %d. Switch to that tab first.", ref, r.world.frame.tab.number)
 	}

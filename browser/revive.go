@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -17,7 +18,7 @@ const pingLimit = 1500 * time.Millisecond
 func (p *Page) revive(ctx context.Context, again bool) (*ActionError, error) {
 	t := p.currentTab()
 	if t == nil || p.isNavigating() {
-		return refuse(TimedOut, "The page was busy loading another. Look at it again."), nil
+		return refuse(TimedOut, "The page was busy loading another.").advise("Look at it again."), nil
 	}
 	crashed := locked(p, func() bool { return t.crashed })
 	if !crashed && !again {
@@ -63,4 +64,35 @@ func (p *Page) stopScripts(ctx context.Context, t *tab) (freed bool, err error) 
 		return false, err
 	}
 	return !errors.Is(err, errNoAnswer), nil
+}
+
+// recovery is a revival that no action has reported, because a look or a read came upon the frozen tab. Page.turn guards it.
+type recovery struct {
+	notice *ActionError
+	shown  bool
+}
+
+func (p *Page) keepRecovery(failure *ActionError) {
+	if failure != nil && failure.Cause == Frozen {
+		p.recovery = recovery{notice: failure}
+	}
+}
+
+// withRecovery puts the notice at the top of each view until the next action, since a view may be dropped unread.
+func (p *Page) withRecovery(view View) View {
+	if p.recovery.notice != nil {
+		head, body, _ := strings.Cut(view.Text, "\n")
+		view.Text, p.recovery.shown = head+"\n("+p.Mask(p.recovery.notice.Message)+")\n"+body, true
+	}
+	return view
+}
+
+// takeRecovery ends the notice, and returns it if no view has shown it.
+func (p *Page) takeRecovery() *ActionError {
+	taken := p.recovery
+	p.recovery = recovery{}
+	if taken.shown {
+		return nil
+	}
+	return taken.notice
 }

@@ -2,13 +2,10 @@ package browser
 
 import (
 	"context"
-	"embed"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/runtime"
@@ -24,29 +21,20 @@ const (
 	childLimit = 2 * time.Second
 )
 
+// `npm run bundle` makes these from the modules in js. Each declares the variable bundle, with its module's exports.
 var (
-	//go:embed js/hook.js
-	hookSource string
-	//go:embed js/observer/*.js
-	observerFiles embed.FS
+	//go:embed bundle/hook.js
+	hookBundle string
+	//go:embed bundle/observer.js
+	observerBundle string
 )
 
-var observerSource = sync.OnceValue(func() string {
-	var source strings.Builder
-	names, _ := fs.Glob(observerFiles, "js/observer/*.js")
-	for _, name := range names {
-		code, _ := observerFiles.ReadFile(name)
-		source.Write(code)
-	}
-	return source.String()
-})
-
 func hookScript(channel string) string {
-	return fmt.Sprintf("(() => {'use strict';\n%s\ninstallHook(%q)})()", hookSource, channel)
+	return fmt.Sprintf("(() => {'use strict';\n%s\nbundle.installHook(%q)})()", hookBundle, channel)
 }
 
 func observerScript(channel string) string {
-	return fmt.Sprintf("void (%s ??= (() => {'use strict';\n%s\nreturn startObserver(%q)})())", observer, observerSource(), channel)
+	return fmt.Sprintf("void (%s ??= (() => {'use strict';\n%s\nreturn bundle.startObserver(%q)})())", observer, observerBundle, channel)
 }
 
 // scriptCall is a call into a world that has been sent.
@@ -68,7 +56,7 @@ func plain(value any) *runtime.CallArgument {
 	return &runtime.CallArgument{Value: encoded}
 }
 
-// send starts one of the calls listed in start.js.
+// send starts one of the calls listed in main.js.
 func (p *Page) send(w *world, name string, args ...any) scriptCall {
 	return w.invoke("call", plain(w.serial), plain(p.nextRef), plain(name), plain(append([]any{}, args...)))
 }
@@ -105,10 +93,10 @@ func (w *world) silent() bool {
 // receive waits for a call made by send.
 func receive[T any](ctx context.Context, p *Page, c scriptCall, extra time.Duration) (T, error) {
 	var answer struct {
-		Value   T
-		Cause   Cause
-		Message string
-		NextRef int
+		Value           T
+		Cause           Cause
+		Message, Advice string
+		NextRef         int
 	}
 	result, err := p.object(ctx, c, extra)
 	if err != nil {
@@ -126,12 +114,16 @@ func receive[T any](ctx context.Context, p *Page, c scriptCall, extra time.Durat
 	}
 	p.nextRef = max(p.nextRef, answer.NextRef)
 	if answer.Cause != "" {
-		return answer.Value, refuse(answer.Cause, "%s", answer.Message)
+		refusal := refuse(answer.Cause, "%s", answer.Message)
+		if answer.Advice != "" {
+			refusal.advise(answer.Advice)
+		}
+		return answer.Value, refusal
 	}
 	return answer.Value, nil
 }
 
-// call runs one of the calls listed in start.js.
+// call runs one of the calls listed in main.js.
 func call[T any](ctx context.Context, p *Page, w *world, name string, args ...any) (T, error) {
 	return receive[T](ctx, p, p.send(w, name, args...), 0)
 }

@@ -36,16 +36,27 @@ func (p *Page) probe(ctx context.Context, read func(top *world) error) error {
 			break
 		}
 	}
-	if err != nil {
-		_, err = p.conclude(ctx, &action{}, p.last, waiting, err)
+	if err == nil {
+		return nil
 	}
-	return err
+	failure, err := p.lookAfter(ctx, waiting, err)
+	if failure == nil {
+		return err
+	}
+	p.keepRecovery(failure) // A screenshot beside the run has nobody to tell.
+	return failure
 }
 
 // Find returns the lines of the whole page that hold text, each with its row and refs.
 func (p *Page) Find(ctx context.Context, text string) (result string, err error) {
+	result, _, err = p.FindElements(ctx, text)
+	return result, err
+}
+
+// FindElements is Find, and also returns the elements in those lines.
+func (p *Page) FindElements(ctx context.Context, text string) (result string, elements []Element, err error) {
 	if strings.TrimSpace(text) == "" {
-		return "", refuse(Invalid, "Give the text to find.")
+		return "", nil, refuse(Invalid, "Give the text to find.")
 	}
 	err = p.probe(ctx, func(top *world) error {
 		matches, total, err := p.findIn(ctx, top, text, 0)
@@ -68,7 +79,8 @@ func (p *Page) Find(ctx context.Context, text string) (result string, err error)
 			lines, shown = append(lines, match...), shown+1
 		}
 		lines, _, _ = fit(lines, p.options.ViewTokens)
-		body, _ := p.publish(lines)
+		var body string
+		body, elements = p.publish(lines)
 		if result = fmt.Sprintf("%d matches:\n", total); total == 1 {
 			result = "1 match:\n"
 		}
@@ -78,7 +90,7 @@ func (p *Page) Find(ctx context.Context, text string) (result string, err error)
 		}
 		return nil
 	})
-	return result, err
+	return result, elements, err
 }
 
 func (p *Page) findIn(ctx context.Context, w *world, text string, depth int) (matches [][]line, total int, err error) {
@@ -86,7 +98,7 @@ func (p *Page) findIn(ctx context.Context, w *world, text string, depth int) (ma
 		Total  int
 		Lines  []wireLine
 		Frames []cdp.FrameID
-	}](ctx, p, w, "find", text)
+	}](ctx, p, w, "find", looseMatcher(text))
 	if err != nil {
 		return nil, 0, err
 	}

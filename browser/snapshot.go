@@ -39,7 +39,7 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 	snapshots, err := everywhere[snapshot](ctx, p, 0, func(w *world) scriptCall {
 		var known [][2]int64
 		if w.last.URL == "" {
-			known = p.unrest.recall(p.urlOf(w))
+			known = p.noise.recall(p.urlOf(w))
 		}
 		return p.send(w, "snapshot", known, w.last.Text == nil)
 	})
@@ -182,9 +182,9 @@ func (p *Page) adoptClosedRoots(ctx context.Context, w *world, suspects int) (fo
 	return found, nil
 }
 
-// unrestMemory carries what changes by itself from one document to the next, so that a site's
+// noiseMemory carries what changes by itself from one document to the next, so that a site's
 // clock is known for one on arrival. It maps an origin or a whole address to cells and their pace.
-type unrestMemory map[string]map[int64]int64
+type noiseMemory map[string]map[int64]int64
 
 const (
 	maxUnrestPlaces = 200
@@ -200,7 +200,7 @@ func originOf(address string) string {
 	return u.Scheme + "://" + u.Host
 }
 
-func (m unrestMemory) store(address string, cells [][2]int64) {
+func (m noiseMemory) store(address string, cells [][2]int64) {
 	for _, cell := range cells {
 		place, pace := originOf(address), cell[1]
 		if pace == 0 {
@@ -217,7 +217,7 @@ func (m unrestMemory) store(address string, cells [][2]int64) {
 	}
 }
 
-func (m unrestMemory) recall(address string) (cells [][2]int64) {
+func (m noiseMemory) recall(address string) (cells [][2]int64) {
 	for _, place := range []string{address + " ", originOf(address)} {
 		for key, pace := range m[place] {
 			cells = append(cells, [2]int64{key, pace})

@@ -75,8 +75,9 @@ type frameView struct {
 func (p *Page) Observe(ctx context.Context) (View, error) {
 	p.turn.Lock()
 	defer p.turn.Unlock()
-	_, err := p.observe(ctx)
-	return p.last.View, err
+	frozen, err := p.observe(ctx)
+	p.keepRecovery(frozen)
+	return p.withRecovery(p.last.View), err
 }
 
 // observe sets p.last, come what may, unless the error is fatal. It returns how a frozen tab was dealt with.

@@ -10,6 +10,7 @@ import (
 )
 
 // maxTempPath leaves room, within the 104 bytes that a socket's path may have, for the socket that Chrome makes in its temporary folder.
+// With a longer path, Chrome starts inside that folder and is given a relative one.
 const maxTempPath = 55
 
 // snapCommand finds the snap that a launcher script starts, as Ubuntu's /usr/bin/chromium-browser does.
@@ -60,14 +61,6 @@ func makeWorkFolder(snap string) (string, error) {
 		return "", fmt.Errorf("cannot make a folder for the browser (%w): %s", err, fix)
 	}
 	return filepath.Abs(folder)
-}
-
-// tempPath is how Chrome, which starts in the work folder, is told to keep its temporary files there.
-func tempPath(workFolder string) string {
-	if len(workFolder) > maxTempPath {
-		return "."
-	}
-	return workFolder
 }
 
 // whyNoFiles says why files cannot pass between Chrome and this process, or returns "" if they can.

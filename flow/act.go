@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"webagent/internal/safety/untrusted"
+
 	"webagent/browser"
 	"webagent/internal/safety/secrets"
 )
@@ -26,12 +28,12 @@ func (r *run) act(ctx context.Context, s step, f finder) (summary string, err er
 		return "", err
 	}
 	if r.loading = outcome.Loading; outcome.Differs {
-		r.warn(s, forPeople(outcome.Summary))
+		r.warn(s, untrusted.Plain(outcome.Summary))
 	}
 	if t := cmp.Or(s.Check, s.Uncheck); t != nil && outcome.Target.Ref != "" {
 		err = r.confirmTick(ctx, outcome.Target, s)
 	}
-	return forPeople(outcome.Summary), err
+	return untrusted.Plain(outcome.Summary), err
 }
 
 func (r *run) actOnce(ctx context.Context, s step, f finder) (none browser.Outcome, err error) {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"webagent/internal/text/phrases"
+
 	"webagent/internal/safety/secrets"
 	"webagent/internal/text/tokens"
 )
@@ -24,7 +26,7 @@ func (r *run) extract(ctx context.Context, s step) (summary string, err error) {
 		}
 		if e.Pattern != "" {
 			var found bool
-			if value, found = firstMatch(e.Pattern, text); !found {
+			if value, found = phrases.FirstMatch(e.Pattern, text); !found {
 				return notYet("/%s/ does not match %q", e.Pattern, tokens.Shorten(fold(text), 100))
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -76,20 +75,13 @@ func failureIn(err error) *Failure {
 	return f
 }
 
-// forModels matches what the browser's messages hold that is of no use to a person.
-var forModels = regexp.MustCompile(`\[e\d+\] ?| (Look at it again|Find another way, or stop)\.`)
-
-func forPeople(text string) string {
-	return strings.ReplaceAll(forModels.ReplaceAllString(text, ""), "&lt;", "<")
-}
-
 // fromBrowser makes a refusal a Failure. Those for which nothing was done may be tried again.
 func fromBrowser(err error, alsoPassing ...browser.Cause) error {
 	refusal, ok := errors.AsType[*browser.ActionError](err)
 	if !ok {
 		return err
 	}
-	f := fail("%s", strings.TrimSuffix(forPeople(refusal.Message), "."))
+	f := fail("%s", strings.TrimSuffix(refusal.ForPeople(), "."))
 	f.passing = slices.Contains(append(alsoPassing, browser.Stale, browser.Hidden, browser.Covered, browser.Disabled), refusal.Cause)
 	f.covered = refusal.Cause == browser.Covered
 	return f

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"webagent/internal/text/phrases"
+
 	"webagent/internal/safety/secrets"
 	"webagent/internal/text/yamlfile"
 )
@@ -68,7 +70,7 @@ func withNames(key, text string, names []string, values map[string]string) strin
 		if folded {
 			value = strings.ToLower(value)
 		}
-		for at := range wholeWords(searched, value) {
+		for at := range (phrases.Words{Text: value}).Offsets(searched) {
 			if worded && len(value) == len(values[name]) && (key != "goto" || !strings.ContainsAny(value, "%+&=")) {
 				starts[at] = name
 			}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"webagent/internal/safety/untrusted"
+
 	"webagent/browser"
 	"webagent/internal/safety/secrets"
 )
@@ -54,7 +56,7 @@ func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[strin
 		if err != nil {
 			return
 		}
-		r.told = append(r.told, forPeople(outcome.Summary))
+		r.told = append(r.told, untrusted.Plain(outcome.Summary))
 		if s.Select != nil {
 			s.Select.Option = cmp.Or(outcome.Option, s.Select.Option)
 		}

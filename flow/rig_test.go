@@ -3,12 +3,13 @@ package flow
 import (
 	"context"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"webagent/internal/testkit/testchrome"
 
 	"webagent/browser"
 	"webagent/internal/testkit/testmodel"
@@ -16,16 +17,10 @@ import (
 	"webagent/model"
 )
 
-var chrome *browser.Browser
-
 func TestMain(m *testing.M) {
-	var err error
-	if chrome, err = browser.Launch(context.Background(), browser.Options{Path: os.Getenv("WEBAGENT_CHROME")}); err != nil {
-		log.Fatal(err)
-	}
 	_ = os.Setenv("FLOW_TEST_PASSWORD", password)
 	code := m.Run()
-	chrome.Close()
+	testchrome.Close()
 	os.Exit(code)
 }
 
@@ -49,6 +44,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T, pages any, replies ...string) *rig {
+	chrome := testchrome.Shared(t)
 	t.Parallel()
 	r := &rig{t: t, dir: t.TempDir(), site: testsite.Serve(t, pages), model: testmodel.Serve(t, replies...)}
 	r.options = Options{

@@ -1,0 +1,131 @@
+// Finds out whether an action would reach an element that needs a person's yes, and holds back what gets there by another way.
+
+import { headline, isLeaf } from '../observe/controls.js';
+import { closest, elementAt, focusedElement, hasClosedRoot, isShown, within } from '../observe/dom.js';
+import { frameIdOf } from '../observe/frames.js';
+import { hintedName, mention, NAME_LENGTH, NAMED_BY_LABEL, nameOf } from '../observe/names.js';
+import { hasRef, resolve, rowText } from '../observe/refs.js';
+import { controlRole, hearsPresses, isEditor, roleOf, takesText } from '../observe/roles.js';
+import { fieldIn } from '../observe/segments.js';
+import { fold } from '../observe/text.js';
+import { isField, visibleText } from '../observe/visibility.js';
+import { compile } from '../observe/wording.js';
+import { isActing } from '../settle/action.js';
+import { dropPressGuard, elementAimedAt } from './aim.js';
+import { matchOptions } from './options.js';
+/** @import { Matcher } from '../observe/wording.js' */
+
+/** @typedef {{el: Element, label: string, redo?: () => void}} Guarded */
+
+/** @type {RegExp[]} */
+let namesToApprove = [];
+/** @type {Map<Element, string>} What has been approved for the current action, as it read then. */
+const approved = new Map();
+/** @type {Guarded | null} The one that the person is being asked about. */
+let inQuestion = null;
+/** @type {Guarded | null} */
+let heldBack = null;
+
+export function forgetApprovals() {
+  approved.clear();
+}
+
+/** @param {Matcher[]} names */
+export function setNamesToApprove(names) {
+  namesToApprove = names.map(name => compile(name));
+}
+
+/** @type {(el: Element) => string[]} Every text by which a person might know the element. */
+function namesForApproval(el) {
+  if (el instanceof HTMLOptionElement) return [el.label];
+  const role = controlRole(el);
+  if (takesText(el) || NAMED_BY_LABEL.has(role)) return [nameOf(el, role)];
+  if (el === document.body || el === document.documentElement) return [];
+  if (role || isLeaf(el)) return [nameOf(el, roleOf(el)), visibleText(el, NAME_LENGTH, controlRole), hintedName(el), el instanceof HTMLInputElement ? el.value : ''];
+  return hasRef(el) && hearsPresses(el) ? [headline(el)] : [];
+}
+
+/** @type {(el: Element | null | undefined) => Element | null} A press on an element is also one on what holds it. */
+function guardedAround(el) {
+  /** @type {(each: Element) => Element} */
+  const worked = each => (each instanceof HTMLLabelElement && each.control) || each;
+  /** @type {(each: Element) => boolean} */
+  const needsApproval = each => namesForApproval(worked(each)).some(name => namesToApprove.some(pattern => pattern.test(fold(name).normalize())));
+  const control = closest(el ?? null, controlRole);
+  const found = closest(control, needsApproval) ?? closest(el ?? null, needsApproval);
+  return found && worked(found);
+}
+
+/** @type {(form: HTMLFormElement) => Element | undefined} */
+const defaultButtonOf = form => [.../** @type {Document} */ (form.getRootNode()).querySelectorAll('button,input')]
+  .find(each => /** @type {HTMLInputElement} */ (each).form === form && /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (each).type));
+
+/** @type {(field: Element) => Element | null} Without a form to say what Enter does, any button nearby may be what it stands for. */
+function guardedByEnter(field) {
+  const { form } = /** @type {HTMLInputElement} */ (field);
+  const button = form && defaultButtonOf(form);
+  if (button) return guardedAround(button);
+  const buttons = 'button,[role=button],[type=button],[type=submit],[onclick]';
+  let levels = 5;
+  const group = form ?? closest(field, each => levels-- <= 0 || each.querySelector(buttons));
+  return [...(group?.querySelectorAll(buttons) ?? [])].slice(0, 50).filter(isShown).map(guardedAround).find(Boolean) ?? null;
+}
+
+/** @type {Record<string, (...detail: any[]) => Element | null>} */
+const reachedBy = {
+  ref: ref => guardedAround(resolve(ref)),
+  point: ({ x, y }) => guardedAround(elementAt(x, y)),
+  aim: () => guardedAround(elementAimedAt()),
+  option(ref, wanted) {
+    const { options } = /** @type {HTMLSelectElement} */ (fieldIn(resolve(ref)));
+    return guardedAround(matchOptions([...options], option => [option.label, option.value], wanted, false)[0]);
+  },
+  key(key) {
+    const focused = focusedElement();
+    if (!focused || key === 'Tab' || key === 'Escape') return null;
+    return guardedAround(focused) ?? (key === 'Enter' && (isField(focused) || isEditor(focused)) ? guardedByEnter(focused) : null);
+  },
+};
+
+/** @type {(names: Matcher[], reach: string, ...detail: unknown[]) => {element: string, row: string} | {frame: string} | null} */
+export function findUnapproved(names, reach, ...detail) {
+  setNamesToApprove(names);
+  const frame = reach === 'key' && frameIdOf(/** @type {Element} */ (focusedElement()));
+  if (frame) return { frame };
+  const el = reach === 'held' ? heldBack?.el : reachedBy[reach](...detail);
+  // A button that has turned from "Pay 10" to "Pay 1000" is asked about again.
+  if (!el || approved.get(el) === mention(el)) return null;
+  inQuestion = reach === 'held' ? heldBack : { el, label: mention(el) };
+  if (reach === 'held') heldBack = null;
+  dropPressGuard();
+  return { element: inQuestion?.label ?? '', row: rowText(el) };
+}
+
+export function approve() {
+  if (inQuestion) approved.set(inQuestion.el, inQuestion.label);
+  inQuestion?.redo?.();
+  inQuestion = null;
+}
+
+/** @param {Event} event A click or a submit, which a shortcut or another element's script may have caused. */
+function holdUnapproved(event) {
+  // Between actions, a real click is a person's own.
+  if (!namesToApprove.length || (event.isTrusted && event.type === 'click' && !isActing())) return;
+  const source = /** @type {HTMLElement} */ (event.composedPath()[0]);
+  // The listener inside a closed root will see what was really clicked.
+  if (!(source instanceof Element) || (hasClosedRoot(source) && !controlRole(source))) return;
+  const submitter = event instanceof SubmitEvent && source instanceof HTMLFormElement ? event.submitter ?? defaultButtonOf(source) ?? null : source;
+  const el = guardedAround(submitter);
+  if (!el || [...approved.keys()].some(open => within(el, open) || within(open, el))) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const redo = event instanceof SubmitEvent
+    ? () => HTMLFormElement.prototype.requestSubmit.call(source, event.submitter)
+    : () => void source.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, composed: true }));
+  heldBack = { el, label: mention(el), redo };
+}
+
+/** @param {EventTarget} root */
+export function watchForUnapproved(root) {
+  for (const type of ['click', 'submit']) root.addEventListener(type, holdUnapproved, true);
+}

@@ -1,0 +1,157 @@
+// The observer's entry point, and the calls that Go makes into it.
+
+import { aim, dropPressGuard, elementShowing, fromFrame, fromScreen, guardPress, pressReport, whatIsAt } from './act/aim.js';
+import { approve, findUnapproved, forgetApprovals, setNamesToApprove, watchForUnapproved } from './act/approval.js';
+import { describeField, focusRef, focusSegment, movedFocus, newSelection, noteFocusAndSelection, pasteLines, readBack, selectContent, setValue, sliderValue } from './act/fields.js';
+import { clearMarks, drawMarks } from './act/marks.js';
+import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice } from './act/options.js';
+import { chooseScroller, finishScroll } from './act/scroll.js';
+import { clearCovers, drawCovers, drawnText, insertSecret } from './act/secrets.js';
+import { registerFrame } from './observe/frames.js';
+import { startJournal } from './observe/journal.js';
+import { inspect, locate } from './observe/locate.js';
+import { actionHadEffect, beginCountingEffects, endCountingEffects, exportNoise, hasMoved, importNoise } from './observe/noise.js';
+import { wholeText } from './observe/pagetext.js';
+import { describe, forgetRefs, nextFreeRef, resolve, skipRefsBefore } from './observe/refs.js';
+import { Refusal } from './observe/refusal.js';
+import { noteListener } from './observe/roles.js';
+import { latestScan, scan } from './observe/scan.js';
+import { fieldIn, splitForSegments } from './observe/segments.js';
+import { clearSuspect, shadowSuspect } from './observe/suspects.js';
+import { clip, fold } from './observe/text.js';
+import { outdateScan } from './observe/unchanged.js';
+import { find, read, view } from './observe/view.js';
+import { connectHook, hearHook, setActing } from './settle/action.js';
+import { nextChange, resetUnfinishedWork, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
+import { adoptShadow, followDocument, forgetWrittenText, reportMover, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
+/** @import { Matcher } from './observe/wording.js' */
+
+let snapshotText = '';
+
+/**
+ * Ends the action and reports the whole frame.
+ * @param {[number, number][] | null} knownNoise From earlier visits to the same site.
+ * @param {boolean} wantsText Even if it has not changed.
+ */
+function snapshot(knownNoise, wantsText) {
+  if (knownNoise) importNoise(knownNoise);
+  scan();
+  endAction();
+  const before = snapshotText;
+  const latest = latestScan();
+  snapshotText = latest.text;
+  return {
+    url: location.href,
+    title: clip(fold(document.title), 200),
+    text: latest.text === before && !wantsText ? null : latest.text,
+    notices: latest.notices,
+    controls: latest.controls,
+    look: latest.look,
+    frames: latest.frames,
+    affected: actionHadEffect(),
+    wrote: textWrittenByAction(),
+    complaint: takeComplaint(),
+    cut: latest.cut,
+    vanished: takeVanishedMessages(before),
+  };
+}
+
+/**
+ * @param {boolean} counts False for a wait, during which the page is left to itself.
+ * @param {Matcher[] | null} toApprove The names that need approval.
+ */
+function beginAction(counts, toApprove) {
+  setNamesToApprove(toApprove ?? []);
+  noteFocusAndSelection();
+  // What changed since the last look must not be put down to this action.
+  if (hasMoved() || latestScan().drawn || latestScan().cost < 3) scan();
+  dropPressGuard();
+  forgetWrittenText();
+  setDownloadRequested(false);
+  beginCountingEffects(counts);
+  if (counts) {
+    forgetApprovals();
+    resetUnfinishedWork();
+    setActing(true);
+  }
+  return exportNoise();
+}
+
+function endAction() {
+  endCountingEffects();
+  dropPressGuard();
+  setActing(false);
+}
+
+/** @type {Record<string, (...args: any[]) => unknown>} */
+const calls = {
+  snapshot, view, find, read, wholeText, locate, inspect, shows, nextChange, settle,
+  aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing,
+  describeField, selectContent, readBack, setValue, sliderValue, focusRef, movedFocus,
+  clearChoices, beginChoice, finishChoice, beforeOpening, findOption,
+  splitForSegments, focusSegment, pasteLines, newSelection,
+  chooseScroller, finishScroll, drawMarks, clearMarks,
+  insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve,
+  begin: beginAction,
+  describe: (/** @type {string} */ ref) => describe(resolve(ref)),
+};
+
+/** @param {string} channel Prefix of the events shared with the hook. */
+export function startObserver(channel) {
+  connectHook(channel);
+  /** @type {(name: string, listener: (node: any) => void) => void} */
+  const on = (name, listener) => hearHook(name, node => {
+    followDocument();
+    listener(node);
+  });
+  on('busy', workBegan);
+  on('idle', workEnded);
+  on('page', () => reportMover('page'));
+  on('action', () => reportMover('action'));
+  on('shadow', adoptShadow);
+  for (const gesture of /** @type {const} */ (['press', 'hover', 'drop'])) on(gesture, el => noteListener(gesture, el));
+  followDocument();
+  startJournal();
+  window.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && setDownloadRequested(true));
+  const guardPresses = () => {
+    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, guardPress, true);
+    watchForUnapproved(window);
+  };
+  guardPresses();
+
+  let visit = 0;
+  return {
+    /**
+     * @param {number} id Differs when the browser brings this document back from its cache.
+     * @param {number} firstFreeRef
+     * @param {string} name
+     * @param {unknown[]} [args]
+     */
+    async call(id, firstFreeRef, name, args = []) {
+      if (id !== visit) {
+        forgetRefs();
+        snapshotText = '';
+        visit = id;
+      }
+      skipRefsBefore(firstFreeRef);
+      followDocument();
+      guardPresses(); // document.open() drops listeners.
+      try {
+        return JSON.stringify({ value: await calls[name](...args), nextRef: nextFreeRef() });
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        return JSON.stringify({ cause: error.kind, message: error.message, advice: error.advice, nextRef: nextFreeRef() });
+      }
+    },
+    /** @type {(el: Element, id: string) => void} */
+    adoptFrame(el, id) {
+      outdateScan();
+      registerFrame(el, id);
+    },
+    adoptShadow,
+    shadowSuspect,
+    clearSuspect,
+    /** @type {(ref: string) => Element} */
+    field: ref => fieldIn(resolve(ref)),
+  };
+}

@@ -1,0 +1,124 @@
+// Accessible names, and what stands in for one when the author gave none.
+
+import { closest, eachChild, isShown, NEVER_DRAWN } from './dom.js';
+import { iconName } from './icons.js';
+import { controlRole, CONTROLS, declaredRole, isEditor } from './roles.js';
+import { clip, fold } from './text.js';
+import { hasSurface, isField, visibleText } from './visibility.js';
+
+export const NAME_LENGTH = 160;
+export const NAMED_BY_LABEL = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton']);
+
+/** @type {(el: Element, attribute: string) => Element[]} */
+function referenced(el, attribute) {
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  return (el.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap(id => root.getElementById?.(id) ?? []);
+}
+
+/**
+ * The text that a screen reader gives for an element's content.
+ * @type {(el: Element, depth?: number) => string}
+ */
+function spokenText(el, depth = 0) {
+  let text = '';
+  eachChild(el, child => {
+    if (text.length > NAME_LENGTH * 2) return;
+    if (child instanceof Text) text += child.data.slice(0, NAME_LENGTH * 20).replace(/\s+/g, ' ');
+    if (!(child instanceof Element) || depth > 30 || isField(child) || child.getAttribute('aria-hidden') === 'true') return;
+    if (child instanceof SVGTitleElement) return void (text += ` ${child.textContent} `);
+    const { display, visibility } = getComputedStyle(child);
+    if (NEVER_DRAWN.has(child.localName) || display === 'none' || visibility !== 'visible') return;
+    const own = child.getAttribute('aria-label') ?? child.getAttribute('alt');
+    const gap = own === null && (display === 'inline' || display === 'contents') && child.localName !== 'br' ? '' : ' ';
+    text += gap + (own ?? spokenText(child, depth + 1)) + gap;
+  });
+  return text;
+}
+
+/** @type {(el: Element) => string} The name that the author gave outright. */
+export function givenName(el) {
+  if (!el.hasAttributes() && !isField(el)) return '';
+  const labelledBy = referenced(el, 'aria-labelledby').map(label => label.getAttribute('aria-label') ?? spokenText(label));
+  return fold(labelledBy.join(' ')) || fold(el.getAttribute('aria-label')) ||
+    (isField(el) || el.localName === 'button' && el.id && !el.textContent?.trim() || declaredRole(el) === 'combobox' ? labelText(el) : '');
+}
+
+/** @type {(el: Element) => string} */
+export const labelText = el => fold([.../** @type {HTMLInputElement} */ (el).labels ?? []].map(label => spokenText(label)).join(' '));
+
+/** @type {(el: Element, role: string) => string} */
+export function nameOf(el, role) {
+  return clip(givenName(el) || contentName(el, role) || hintedName(el) || guessedName(el, role), NAME_LENGTH);
+}
+
+/** @type {(el: Element, role: string) => string} */
+export function contentName(el, role) {
+  if (el instanceof HTMLInputElement) {
+    if (el.type === 'file') return nearbyText(el, 'previousSibling') || 'Choose file';
+    return role === 'button' ? fold(el.value || el.alt) || { submit: 'Submit', reset: 'Reset' }[el.type] || '' : '';
+  }
+  if (isField(el) || NAMED_BY_LABEL.has(role)) return '';
+  return (controlRole(el) ? fold(spokenText(el)) : '') || visibleText(el, NAME_LENGTH) || fold(spokenText(el));
+}
+
+/** @type {(el: Element) => string} */
+export function hintedName(el) {
+  const hints = ['alt', 'title', 'placeholder', 'aria-placeholder', 'data-placeholder', 'data-tooltip'];
+  return hints.map(hint => fold(el.getAttribute(hint))).find(Boolean) ?? '';
+}
+
+/** @type {(el: Element, role: string) => string} */
+function guessedName(el, role) {
+  const ticked = role === 'checkbox' || role === 'radio' || role === 'switch';
+  if (ticked || NAMED_BY_LABEL.has(role)) {
+    return (ticked && nearbyText(el, 'nextSibling')) || nearbyText(el, 'previousSibling') || fold(el.getAttribute('name')) ||
+      (isField(el) || isEditor(el) ? '' : visibleText(el, 60));
+  }
+  const drawn = ['::before', '::after'].map(part => /^"([^\ue000-\uf8ff]+)"$/.exec(getComputedStyle(el, part).content)?.[1]).find(Boolean);
+  return fold(drawn) || fold(el.querySelector('[title]')?.getAttribute('title')) || iconName(el);
+}
+
+/** @type {(el: Element, side: 'previousSibling' | 'nextSibling') => string} Text beside a field that has no label. */
+function nearbyText(el, side) {
+  for (let /** @type {Element | null} */ from = el, level = 0; from && from !== document.body && level < 3; from = from.parentElement, level++) {
+    for (let node = from[side], steps = 0; node && steps < 4; node = node[side], steps++) {
+      if (node instanceof Element && (node.matches(CONTROLS) || node.querySelector(CONTROLS))) return '';
+      const drawn = node instanceof Element && !NEVER_DRAWN.has(node.localName) && hasSurface(node);
+      const text = node instanceof Text ? fold(node.data) : drawn ? visibleText(/** @type {Element} */ (node), 80) : '';
+      // A whole sentence before a field is about the page, and as the field's name it would make that the thing to act on.
+      if (text) return text.length > 80 || (side === 'previousSibling' && /(\S+ ){4}\S+\.$/.test(text)) ? '' : text;
+    }
+  }
+  return '';
+}
+
+/** @type {(el: Element) => Element | null} The repeated unit, such as a table row or a card, that holds `el`. */
+export function rowOf(el) {
+  let levels = 7;
+  return closest(el, each => {
+    if (levels-- <= 0 || each === document.body || !each.parentElement) return false;
+    if (each.matches('tr,li,article,[role=row],[role=listitem],[role=option]')) return true;
+    if (each !== el && declaredRole(each) === 'button') return true; // A tag, whose cross means nothing without it.
+    const twin = each.nextElementSibling ?? each.previousElementSibling;
+    return each !== el && twin?.localName === each.localName && each.localName !== 'td' &&
+      twin.getAttribute('class') === each.getAttribute('class') && firstText(each, el) !== '';
+  });
+}
+
+/** @type {(row: Element, except: Element) => string} The first words in a row, which usually say what it is about. */
+export function firstText(row, except) {
+  const texts = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  for (let node, budget = 30; budget-- > 0 && (node = texts.nextNode()); ) {
+    const text = fold(node.nodeValue?.slice(0, 400));
+    const parent = /** @type {Element} */ (node.parentElement);
+    if (text && !except.contains(node) && isShown(parent) && !parent.closest('button')) return clip(text, 60);
+  }
+  return '';
+}
+
+/** @type {(el: Element) => string} A few words for an element in a message. */
+export function mention(el) {
+  const role = controlRole(el) || declaredRole(el) || el.localName;
+  const name = controlRole(el) ? nameOf(el, role) : givenName(el) || visibleText(el, 80) || hintedName(el);
+  return name ? `${role} ${JSON.stringify(clip(name, 80))}` : `an unnamed ${role}`;
+}

@@ -1,0 +1,42 @@
+// What can be scrolled, and how much of it is out of sight.
+
+import { closest } from './dom.js';
+
+/** @typedef {{dx: number, dy: number}} Direction */
+
+export const pageScroller = () => document.scrollingElement;
+
+/** @type {(pane: Element, {dx, dy}: Direction) => number} Pixels left in a direction. */
+export function roomIn(pane, { dx, dy }) {
+  const [offset, range] = dy ? [pane.scrollTop, pane.scrollHeight - pane.clientHeight] : [pane.scrollLeft, pane.scrollWidth - pane.clientWidth];
+  // Right-to-left pages and reversed columns count from the far end, in negative numbers.
+  const style = getComputedStyle(pane);
+  const reversed = offset < 0 || (dy ? style.flexDirection === 'column-reverse' : style.direction === 'rtl');
+  const fromStart = reversed ? range + offset : offset;
+  return dx + dy > 0 ? range - fromStart : fromStart;
+}
+
+/** @type {(pane: Element, before: number, after?: number) => string} What lies beyond the given margins. */
+export function hiddenExtent(pane, before, after = before) {
+  if (pane.scrollHeight <= pane.clientHeight + 1 && pane.scrollWidth <= pane.clientWidth + 1) return '';
+  /** @type {[string, Direction][]} */
+  const sides = [['above', { dx: 0, dy: -1 }], ['below', { dx: 0, dy: 1 }], ['to the left', { dx: -1, dy: 0 }], ['to the right', { dx: 1, dy: 0 }]];
+  return sides.flatMap(([side, direction]) => {
+    const room = scrollsAlong(pane, direction) ? roomIn(pane, direction) : 0;
+    const screens = Math.max(1, Math.round(room / (direction.dy ? pane.clientHeight : pane.clientWidth)));
+    return room > (direction.dx + direction.dy > 0 ? after : before) ? `${screens} screen${screens > 1 ? 's' : ''} ${side}` : [];
+  }).join(', ');
+}
+
+/** @type {(el: Element, direction: Direction) => boolean} */
+export function scrollsAlong(el, { dy }) {
+  if ((dy ? el.scrollHeight - el.clientHeight : el.scrollWidth - el.clientWidth) < 2) return false;
+  /** @type {(of: Element) => string} */
+  const overflow = of => getComputedStyle(of)[dy ? 'overflowY' : 'overflowX'];
+  const root = overflow(document.documentElement);
+  if (el === pageScroller()) return !/hidden|clip/.test(root === 'visible' && document.body ? overflow(document.body) : root);
+  return /auto|scroll/.test(overflow(el)) && (el !== document.body || root !== 'visible');
+}
+
+/** @type {(el: Element | null, direction: Direction) => Element | null} */
+export const scrollerOf = (el, direction) => closest(el, each => scrollsAlong(each, direction));

@@ -1,0 +1,136 @@
+// Which elements can be acted on, and what to call them.
+
+import { eachChild, isShown } from './dom.js';
+import { holdsFrame } from './frames.js';
+import { NAMED_BY_LABEL } from './names.js';
+import { isSegmented } from './segments.js';
+import { isFormMirror, surfaceOf } from './visibility.js';
+
+const WIDGET_ROLES = new Set([
+  'button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio',
+  'option', 'treeitem', 'textbox', 'searchbox', 'combobox', 'slider', 'spinbutton',
+]);
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', checkbox: 'checkbox',
+  radio: 'radio', range: 'slider', number: 'spinbutton', search: 'searchbox', hidden: '',
+};
+/** @type {Record<string, string>} */
+const PLAIN_ROLES = { tr: 'row', td: 'cell', th: 'cell', li: 'listitem', img: 'img', canvas: 'canvas' };
+export const CONTROLS = `a[href],button,input,select,textarea,summary,[contenteditable],[onclick],${[...WIDGET_ROLES].map(role => `[role=${role}]`)}`;
+
+/** Elements that the page listens to, as the hook reports them. */
+const listeners = { press: new WeakSet(), hover: new WeakSet(), drop: new WeakSet() };
+
+/** @typedef {keyof typeof listeners} Gesture */
+
+/** @type {(gesture: Gesture, el: Element) => boolean} */
+export const listensFor = (gesture, el) => listeners[gesture].has(el);
+
+/** @type {(gesture: Gesture, el: Element) => void} */
+export function noteListener(gesture, el) {
+  listeners[gesture].add(el);
+}
+
+/** @type {(el: Element) => string} */
+export const declaredRole = el => el.getAttribute('role')?.trim().split(' ')[0].toLowerCase() ?? '';
+
+/** @type {(el: Element) => boolean} */
+export const isEditor = el => el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
+
+/** @type {(el: Element) => string} The role of a control that says it is one, else ''. */
+export function controlRole(el) {
+  const declared = declaredRole(el);
+  if (WIDGET_ROLES.has(declared)) return declared;
+  if (declared === 'group' && isSegmented(el)) return 'textbox';
+  if (el instanceof HTMLInputElement) return INPUT_ROLES[el.type] ?? (el.list ? 'combobox' : 'textbox');
+  if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? 'listbox' : 'combobox';
+  switch (el.localName) {
+    case 'a':
+      return el.hasAttribute('href') ? 'link' : '';
+    case 'button':
+    case 'summary':
+      return 'button';
+    case 'textarea':
+      return 'textbox';
+    case 'video':
+    case 'audio':
+      return el.hasAttribute('controls') ? el.localName : '';
+  }
+  return (el.hasAttribute('contenteditable') || el === document.body) && isEditor(el) ? 'textbox' : '';
+}
+
+/** @type {(el: Element) => string} */
+export function roleOf(el) {
+  const declared = declaredRole(el);
+  return controlRole(el) || (/^(?!none|presentation)[a-z]+$/.test(declared) ? declared : (PLAIN_ROLES[el.localName] ?? 'clickable'));
+}
+
+/** @type {(el: Element, ...names: string[]) => boolean} */
+export const hasAny = (el, ...names) => el.hasAttributes() && names.some(name => el.hasAttribute(name));
+
+/** @type {(el: Element) => boolean} */
+export const hearsPresses = el =>
+  listeners.press.has(el) || hasAny(el, 'onclick', 'ondblclick', 'oncontextmenu', 'onmousedown', 'onmouseup', 'onpointerdown');
+
+/** @type {(el: Element) => boolean} */
+export const takesDrops = el => listeners.drop.has(el) || hasAny(el, 'ondrop', 'ondragover');
+
+/** @type {(el: Element) => boolean} */
+export const reactsToHover = el =>
+  listeners.hover.has(el) || hasAny(el, 'onmouseenter', 'onmouseover') || (hoverTriggers !== '' && el.matches(hoverTriggers));
+
+/** @type {(el: Element) => boolean} Whether a control is shown somewhere inside. */
+export function holdsControls(el) {
+  let budget = 300;
+  let found = false;
+  /** @type {(child: Node) => void} */
+  const visit = child => {
+    if (found || !(child instanceof Element) || budget-- <= 0) return;
+    if ((controlRole(child) || hearsPresses(child) || holdsFrame(child)) && isShown(surfaceOf(child))) found = true;
+    else eachChild(child, visit);
+  };
+  eachChild(el, visit);
+  return found || budget <= 0;
+}
+
+/** @type {(el: Element) => boolean} Whether a listener here most likely serves the controls inside, as on a field's frame or a calendar. */
+export function wrapsWidget(el) {
+  if (el.matches('tr,li,article,[role=row]') || el.querySelector('h1,h2,h3,h4,h5,h6')) return false;
+  const inner = [...el.querySelectorAll(CONTROLS)].slice(0, 50).filter(each => controlRole(each) && isShown(each));
+  return inner.length > 8 || inner.some(each => NAMED_BY_LABEL.has(controlRole(each)) && !isFormMirror(each));
+}
+
+/** A selector for the elements that reveal others through a :hover rule. */
+let hoverTriggers = '';
+/** @type {WeakMap<CSSStyleSheet, {rules: number, triggers: string[]}>} */
+const scannedSheets = new WeakMap();
+
+export function findHoverTriggers() {
+  hoverTriggers = [...document.styleSheets].flatMap(sheet => {
+    try {
+      const rules = sheet.cssRules.length;
+      if (scannedSheets.get(sheet)?.rules !== rules) scannedSheets.set(sheet, { rules, triggers: triggersIn(sheet.cssRules) });
+      return scannedSheets.get(sheet)?.triggers ?? [];
+    } catch {
+      return []; // Another origin's sheet cannot be read.
+    }
+  }).join();
+}
+
+/** @type {(rules: CSSRuleList) => string[]} */
+function triggersIn(rules) {
+  return [...rules].flatMap(rule => {
+    if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? triggersIn(rule.cssRules) : [];
+    if (!rule.selectorText.includes(':hover')) return [];
+    const { display, visibility, opacity } = rule.style;
+    if ((!display || display === 'none') && visibility !== 'visible' && opacity !== '1') return [];
+    return rule.selectorText.split(',')
+      .map(selector => /^(.+?):hover[ >+~]+\S/.exec(selector.trim())?.[1] ?? '')
+      .filter(trigger => trigger && CSS.supports(`selector(${trigger})`));
+  });
+}
+
+/** @type {(el: Element) => boolean} */
+export const takesText = el => isEditor(el) || el instanceof HTMLTextAreaElement ||
+  (el instanceof HTMLInputElement && !/^(checkbox|radio|button|submit|reset|image|file|hidden)$/.test(el.type));

@@ -1,0 +1,104 @@
+// Waits for what an action started, and for nothing that was going on before it.
+
+import { closest } from '../observe/dom.js';
+import { EVERYWHERE, LineWriter } from '../observe/lines.js';
+import { hasMoved, isNoisy, moverOf } from '../observe/noise.js';
+import { fold } from '../observe/text.js';
+import { plainText } from '../observe/view.js';
+import { actionBeganAt } from './action.js';
+import { actionMutationCount, liveRoots, recentMessages } from './watch.js';
+
+const ANIMATION_LIMIT = 1000;
+/** Animating these changes neither what is where nor what can be read. */
+const COSMETIC = /^(offset|easing|composite|computedOffset|filter|fill|stroke)$|color|shadow|outline|^background|^border/i;
+
+/** How many of the action's timers and requests the hook is waiting for. */
+let unfinished = 0;
+let onFinished = () => {};
+let downloadRequested = false;
+
+export function resetUnfinishedWork() {
+  unfinished = 0;
+}
+
+export function workBegan() {
+  unfinished++;
+}
+
+export function workEnded() {
+  if (--unfinished <= 0) onFinished();
+}
+
+/** @param {boolean} requested */
+export function setDownloadRequested(requested) {
+  downloadRequested = requested;
+}
+
+/** @type {(milliseconds: number, start: (finish: () => void) => void) => Promise<void>} */
+const atMost = (milliseconds, start) => new Promise(done => {
+  const timer = setTimeout(done, milliseconds);
+  start(() => {
+    clearTimeout(timer);
+    done();
+  });
+});
+
+/** A frame that is out of sight is never painted. */
+export const nextPaint = () => atMost(100, finish => requestAnimationFrame(finish));
+
+/** Lets tasks that are already queued, such as a framework's render, go first. */
+const nextTask = () => atMost(20, finish => void scheduler.postTask(finish, { priority: 'background' }));
+
+/** @returns {Animation[]} */
+function freshAnimations() {
+  return liveRoots().flatMap(root => root.getAnimations()).filter(animation => {
+    const { effect } = animation;
+    if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+    if (Number(animation.startTime ?? Infinity) < actionBeganAt() - 20 || Number(effect.getComputedTiming().endTime) > ANIMATION_LIMIT) return false;
+    if (closest(effect.target, el => moverOf(el) === 'page' || isNoisy(el) || /ripple|wave/i.test(el.getAttribute('class') ?? ''))) return false;
+    return effect.getKeyframes().some(keyframe => Object.keys(keyframe).some(property => !COSMETIC.test(property)));
+  });
+}
+
+/**
+ * @param {number} limit In milliseconds.
+ * @param {boolean} paint Whether to let the frame be painted, which is when scroll and visibility callbacks run.
+ * @returns {Promise<{waited: boolean, unfinished?: boolean, download?: boolean}>}
+ */
+export async function settle(limit, paint) {
+  const began = performance.now();
+  const left = () => limit - (performance.now() - began);
+  let waited = false;
+  if (!paint && !unfinished && !hasMoved()) return { waited };
+  for (let idleRounds = 0, animationRounds = 0; left() > 0; ) {
+    if (unfinished > 0) {
+      waited = true;
+      await atMost(left(), finish => (onFinished = finish));
+    }
+    if (paint && !idleRounds) await nextPaint();
+    const seen = actionMutationCount();
+    await nextTask();
+    if (unfinished > 0) continue;
+    const animations = animationRounds++ < 3 ? freshAnimations() : [];
+    if (animations.length) {
+      waited = true;
+      await atMost(Math.min(left(), ANIMATION_LIMIT), finish => void Promise.allSettled(animations.map(each => each.finished)).then(finish));
+    } else if (seen === actionMutationCount() || ++idleRounds > 5) break;
+  }
+  return { waited, unfinished: unfinished > 0, download: downloadRequested };
+}
+
+/** @type {(limit: number) => Promise<void>} Resolves when anything in the frame changes. */
+export const nextChange = limit => atMost(limit, finish => {
+  const watcher = new MutationObserver(finish);
+  watcher.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  setTimeout(() => watcher.disconnect(), limit);
+});
+
+/** @type {(text: string) => boolean} Whether the text is shown, or was since the last snapshot. */
+export function shows(text) {
+  const wanted = fold(text).toLowerCase();
+  /** @type {(shown: string) => boolean} */
+  const holds = shown => shown.toLowerCase().replaceAll(' | ', ' ').includes(wanted);
+  return recentMessages().some(holds) || holds(new LineWriter(EVERYWHERE).write().map(plainText).join(' '));
+}
