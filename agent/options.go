@@ -27,7 +27,7 @@ import (
 type Options struct {
 	Instructions   string          `json:"instructions,omitempty" group:"task" arg:"file" maxLength:"16000" doc:"Text to add to the system prompt."`
 	Schema         json.RawMessage `json:"schema,omitempty" group:"task" arg:"file" doc:"A JSON Schema that the output must match."`
-	Expect         Checks          `json:"expect,omitempty" group:"task" arg:"check" doc:"A text, or a flow's check such as 'url: /done', that a claim of success must meet."`
+	Expect         Checks          `json:"expect,omitempty" group:"checks" arg:"check" doc:"A text, or a flow's check such as 'url: /done', that a claim of success must meet."`
 	Approve        []string        `json:"approve,omitempty" group:"task" arg:"words" maxItems:"100" doc:"An action on an element whose name has these words waits for a person's yes."`
 	ApproveTimeout Duration        `json:"approve_timeout,omitempty" group:"task" byDefault:"5m" doc:"How long to wait for a yes."`
 	Ask            bool            `json:"ask,omitempty" group:"task" doc:"Let the model ask questions."`

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"webagent/internal/testkit/testchrome"
+
 	"webagent/browser"
 	"webagent/internal/testkit/testsite"
 )
@@ -15,11 +17,7 @@ var holds = testsite.Holds
 
 func withChrome(t *testing.T) Options {
 	t.Parallel()
-	chrome, err := browser.Launch(t.Context(), browser.Options{Path: os.Getenv("WEBAGENT_CHROME")})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(chrome.Close)
+	chrome := testchrome.Own(t)
 	return Options{Browser: func(context.Context) (*browser.Browser, error) { return chrome, nil }, Seeds: []int64{1}, Parallel: 2}
 }
 
@@ -104,5 +102,5 @@ func TestASampleIsFixedByItsSeed(t *testing.T) {
 		suite.tasks = append(suite.tasks, &suiteTask{Name: name})
 	}
 	sample, _ := suite.Select(Selection{Sample: 2, SampleSeed: 1})
-	holds(t, fmt.Sprint(len(sample.tasks), sample.Tasks[0].Name, sample.Tasks[1].Name), "2da")
+	holds(t, fmt.Sprint(len(sample.tasks), sample.tasks[0].Name, sample.tasks[1].Name), "2da")
 }

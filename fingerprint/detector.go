@@ -52,18 +52,18 @@ const (
 
 // record is what is kept of a step.
 type record struct {
-	kind          Kind
-	action        uint64
-	before, after Fingerprint
-	outcome       Fingerprint
-	result        uint64
-	failure       uint64
-	said          string // The step in words.
-	complaint     string
-	target        string
-	typed         string
-	waited        time.Duration
-	scrolls       bool
+	kind              Kind
+	action            uint64
+	before, after     Fingerprint
+	outcome           Fingerprint
+	result            uint64
+	failure           uint64
+	said              string // The step in words.
+	complaint         string
+	target            string
+	typed             string
+	waited            time.Duration
+	scrolls, searches bool
 	// echo marks a page that is new only by what was typed into it.
 	echo     bool
 	rephrase bool
@@ -80,11 +80,11 @@ type Detector struct {
 	config Config
 	state  Fingerprint
 	window []record
-	// drought counts the records at the end of the window since the last progress.
-	drought int
-	waited  time.Duration // In this drought, which may be longer than the window.
-	overdue int
-	scrolls int
+	// sinceProgress counts the records at the end of the window since the last progress.
+	sinceProgress int
+	waited        time.Duration // Since the last progress, which may be longer than the window.
+	overdue       int
+	scrolls       int
 }
 
 // New returns a detector for a run that begins on the page with the fingerprint start.
@@ -94,10 +94,10 @@ func New(config Config, start Fingerprint) *Detector {
 
 // Observe takes the next step and says how the run stands.
 func (d *Detector) Observe(step Step) Verdict {
-	seen := d.sight(step)
+	seen := d.sightingAfter(step)
 	r := record{
 		kind: step.Kind, action: step.key(), before: d.state, after: seen.State, outcome: seen.Outcome,
-		said: step.String(), target: shorten(step.Target), waited: step.Waited, scrolls: step.Action == "scroll",
+		said: step.String(), target: shorten(step.Target), waited: step.Waited, scrolls: step.Action == "scroll", searches: step.Action == "search",
 	}
 	if step.Kind == Act {
 		r.typed = strings.Clone(step.Args["text"][:min(len(step.Args["text"]), complaintLength)])
@@ -107,7 +107,8 @@ func (d *Detector) Observe(step Step) Verdict {
 	}
 	learnt := d.learns(&r, step)
 	progress := step.Progress || (learnt && step.Kind == Act) || d.isNew(&r, seen)
-	r.excused = learnt || d.isPolling(r) || (step.Confirmed && !r.rephrase && !slices.ContainsFunc(d.window, r.samePair))
+	confirmed := step.Confirmed && !r.rephrase && !slices.ContainsFunc(d.window, r.samePair)
+	r.excused = learnt || confirmed || d.isPolling(r)
 
 	d.state = seen.State
 	if len(d.window) >= d.config.Window {
@@ -118,9 +119,9 @@ func (d *Detector) Observe(step Step) Verdict {
 		d.scrolls = 0
 	}
 	if progress {
-		d.drought, d.waited, d.overdue = 0, 0, 0
+		d.sinceProgress, d.waited, d.overdue = 0, 0, 0
 	} else {
-		d.drought = min(d.drought+1, len(d.window))
+		d.sinceProgress = min(d.sinceProgress+1, len(d.window))
 		if r.kind == Wait {
 			if d.waited += max(r.waited, shortestWait); d.waited >= d.config.Patience {
 				d.overdue++
@@ -128,7 +129,7 @@ func (d *Detector) Observe(step Step) Verdict {
 		}
 	}
 	verdict := d.judge()
-	verdict.Progress, verdict.Seen = progress, seen
+	verdict.Progress, verdict.Useful, verdict.Seen = progress, progress || learnt || confirmed, seen
 	return verdict
 }
 
@@ -142,7 +143,7 @@ func (d *Detector) Fruitless(from Fingerprint, step Step) string {
 	return repeatEvidence(uses)
 }
 
-func (d *Detector) sight(step Step) Sighting {
+func (d *Detector) sightingAfter(step Step) Sighting {
 	if step.Page == nil {
 		return *cmp.Or(step.Seen, &Sighting{State: d.state})
 	}
@@ -205,7 +206,7 @@ func (d *Detector) isNew(r *record, seen Sighting) bool {
 	}
 	last := queries[len(queries)-1]
 	r.echo = seen.Empty
-	r.rephrase = (seen.Empty || mentions(last.said[strings.LastIndex(last.said, `" in `)+1:], searchWords) || strings.HasPrefix(last.said, "search")) &&
+	r.rephrase = (seen.Empty || mentions(last.target, searchWords) || last.searches) &&
 		slices.ContainsFunc(queries[:len(queries)-1], func(q record) bool { return q.target == last.target && resembles(last.typed, q.typed) })
 	return !r.rephrase
 }
@@ -220,7 +221,7 @@ func (d *Detector) isPolling(r record) bool {
 
 // idle returns the steps since the last progress that count against the run.
 func (d *Detector) idle() []record {
-	return filter(d.window[len(d.window)-d.drought:], func(r record) bool { return !r.excused && r.kind != Wait })
+	return filter(d.window[len(d.window)-d.sinceProgress:], func(r record) bool { return !r.excused && r.kind != Wait })
 }
 
 func filter(records []record, keep func(record) bool) []record {

@@ -46,6 +46,9 @@ type Verdict struct {
 	Targets []string
 	// Progress reports that the step brought something new.
 	Progress bool
+	// Useful reports that the step was not in vain: it was Progress, it read something new, or the site confirmed it.
+	// Reports, evals and the site memory count by this.
+	Useful bool
 	// Seen is the page after the step.
 	Seen Sighting
 }
@@ -70,16 +73,16 @@ type tally struct {
 	steps     []record
 	acts      int
 	moves     int // Steps that changed the page.
-	revisits  int // Steps that ended where the drought had been before.
+	revisits  int // Steps that ended where the sinceProgress had been before.
 	circles   int // Those of them that stood still, or came for the third time.
-	retries   int // Steps whose (page, action) pair came earlier in the drought.
+	retries   int // Steps whose (page, action) pair came earlier in the sinceProgress.
 	recalls   int // The same, in the whole window.
 	rephrases int
 }
 
 func (d *Detector) tally() tally {
 	t := tally{steps: d.idle()}
-	earlier := d.window[:len(d.window)-d.drought]
+	earlier := d.window[:len(d.window)-d.sinceProgress]
 	for i, r := range t.steps {
 		retry := r.kind != Think && slices.ContainsFunc(t.steps[:i], r.samePair)
 		t.acts += count(r.kind == Act)
@@ -115,7 +118,7 @@ func (d *Detector) judge() Verdict {
 	last, c := d.window[len(d.window)-1], d.config
 	t := d.tally()
 	switch {
-	case d.drought == 0:
+	case d.sinceProgress == 0:
 		find(Level(count(d.scrolls > 0 && d.scrolls%driftScrolls == 0)), Drift, func() string {
 			return fmt.Sprintf("scrolled %d times in a row and did nothing else", d.scrolls)
 		})

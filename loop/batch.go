@@ -43,6 +43,7 @@ type batch struct {
 type call struct {
 	model.Call
 	result   string
+	failure  *ToolFailure
 	skip     string // The batch's, as this call left it.
 	finished chan struct{}
 }
@@ -160,7 +161,8 @@ func (b *batch) finish(c *call, skip string, e effect, err error) {
 		c.result, b.skip, b.fatal, t.stale = "Not done: the user did not approve it.", "the run was stopped", err, true
 	case forModel:
 		c.result, b.failed, b.skip = "Error: "+failure.Message, true, "an earlier call in this reply failed"
-		if !errors.Is(err, errRefused) {
+		c.failure = &ToolFailure{Message: tokens.Shorten(t.page.Mask(failure.Message), maxResultTokens), Refused: errors.Is(err, errRefused)}
+		if !c.failure.Refused {
 			e.step.Error = failure.Message
 		}
 	case err != nil:
@@ -190,6 +192,7 @@ func (b *batch) absorb(e effect) {
 	if t.stale = e.outcome == nil; !t.stale {
 		t.view, t.result.Downloads = e.outcome.View, append(t.result.Downloads, e.outcome.Downloads...)
 	}
+	t.found = append(t.found, e.found...)
 	if e.image != nil {
 		t.screenshot = e.image
 	}
@@ -213,7 +216,7 @@ func (b *batch) announce(c *call, state ToolState) {
 	if !json.Valid(arguments) {
 		arguments, _ = json.Marshal(c.Arguments)
 	}
-	b.turn.emit(Event{Kind: ToolChanged, Tool: &ToolCall{ID: c.ID, Name: c.Name, Arguments: arguments, State: state, Result: c.result}})
+	b.turn.emit(Event{Kind: ToolChanged, Tool: &ToolCall{ID: c.ID, Name: c.Name, Arguments: arguments, State: state, Result: c.result, Failure: c.failure}})
 }
 
 func (b *batch) made() (made []model.Call) {

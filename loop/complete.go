@@ -30,7 +30,7 @@ func (t *turn) complete(ctx context.Context, offered []tool, calls *batch) (mode
 			return model.Message{}, err
 		}
 		if overflows == 0 {
-			t.emit(Event{Kind: StepStarted, Text: request.Messages[len(request.Messages)-1].Text, URL: t.view.URL})
+			t.emit(Event{Kind: StepStarted, Text: request.Messages[len(request.Messages)-1].Text, URL: t.view.URL, Title: t.view.Title})
 		}
 		reply, err := t.stream(ctx, request, calls)
 		if failure, ok := errors.AsType[*model.Error](err); ok && failure.Cause == model.Overflow && overflows < maxOverflows {
@@ -43,7 +43,7 @@ func (t *turn) complete(ctx context.Context, offered []tool, calls *batch) (mode
 }
 
 func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) (model.Message, error) {
-	due, screenshot := t.due, t.screenshot
+	due, screenshot, found := t.due, t.screenshot, t.found
 	t.due, t.screenshot = nil, nil // Calls may set them again as soon as the stream begins.
 	text := &deltas{emit: func(text string) { t.emit(Event{Kind: TextDelta, Text: text}) }}
 	t.showGuide(request)
@@ -54,6 +54,7 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 			calls.add(each)
 		}
 	}
+	t.found = nil
 	reply, err := t.retry(ctx, func() (model.Reply, error) {
 		reply, err := t.model.Complete(ctx, model.Request{Messages: t.inModelsForm(request.Messages), Tools: request.Tools}, func(chunk model.Chunk) {
 			text.add(chunk.Text)
@@ -83,7 +84,7 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 		t.emit(Event{Kind: ModelReplied, Text: reply.Message.Text, Usage: &reply.Usage})
 		return reply.Message, err
 	}
-	t.due, t.screenshot = due, screenshot
+	t.due, t.screenshot, t.found = due, screenshot, found
 	return model.Message{}, err
 }
 

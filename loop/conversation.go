@@ -69,18 +69,6 @@ func (c *conversation) messages() []model.Message {
 	return messages
 }
 
-// latestResults joins the results of the latest step, which may name elements outside the view.
-func (c *conversation) latestResults() (text string) {
-	for _, e := range c.entries[c.boundary(1):] {
-		for _, m := range e.messages {
-			if m.Role == model.ToolResult {
-				text += m.Text
-			}
-		}
-	}
-	return text
-}
-
 // justThought reports whether the latest step only took a note or changed the plan.
 func (c *conversation) justThought() (thought bool) {
 	for _, e := range c.entries[c.boundary(1):] {

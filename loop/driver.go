@@ -60,7 +60,7 @@ func NewDriver(page *browser.Page, settings Settings) (*Driver, error) {
 	if page == nil {
 		return nil, errors.New("a driver needs a page")
 	}
-	return &Driver{session: &Session{config: Config{Page: page}, settings: settings}}, settings.Validate()
+	return &Driver{session: &Session{page: page, settings: settings}}, settings.Validate()
 }
 
 // Reset starts the ladder anew, as for another task. A Driver does so itself after terminate.
@@ -91,7 +91,7 @@ func (d *Driver) Call(ctx context.Context, call model.Call) (Response, error) {
 	for _, guidance := range t.due {
 		parts = append(parts, guidance.String())
 	}
-	if t.due, t.screenshot, t.result = nil, nil, (Result{}); t.planner.Ending() != nil {
+	if t.due, t.screenshot, t.found, t.result = nil, nil, nil, (Result{}); t.planner.Ending() != nil {
 		d.turn = nil
 	}
 	response.Text = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")

@@ -20,7 +20,7 @@ type EventKind string
 const (
 	RunStarted    EventKind = "run_started"  // Text is the task.
 	PageOpened    EventKind = "page_opened"  // URL, State and Detection: where the first step begins.
-	StepStarted   EventKind = "step_started" // Text is the request's last message; URL.
+	StepStarted   EventKind = "step_started" // Text is the request's last message; URL and Title.
 	TextDelta     EventKind = "text_delta"   // Text is the next piece of the reply. The only kind that may be dropped.
 	ModelReplied  EventKind = "reply"        // Text and Usage.
 	ToolChanged   EventKind = "tool"         // Tool.
@@ -48,6 +48,7 @@ type Event struct {
 
 	Text       string                  `json:"text,omitempty"`
 	URL        string                  `json:"url,omitempty"`
+	Title      string                  `json:"title,omitempty"`
 	State      fingerprint.Fingerprint `json:"state,omitempty"`
 	Detection  *fingerprint.Config     `json:"detection,omitempty"`
 	Usage      *model.Usage            `json:"usage,omitempty"`
@@ -79,6 +80,15 @@ type ToolCall struct {
 	State     ToolState       `json:"state"`
 	// Result is what the model is told, once the call has ended.
 	Result string `json:"result,omitempty"`
+	// Failure is set for a call that failed in a way that the model can deal with. One that was skipped or stopped has none.
+	Failure *ToolFailure `json:"failure,omitempty"`
+}
+
+// ToolFailure says why a call failed.
+type ToolFailure struct {
+	Message string `json:"message"`
+	// Refused says that the ladder kept it from running, as it was known to lead nowhere.
+	Refused bool `json:"refused,omitempty"`
 }
 
 // Compaction says how the conversation was shortened. The sizes are estimates, in tokens.

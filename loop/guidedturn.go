@@ -2,7 +2,6 @@ package loop
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +12,6 @@ import (
 
 // leastWindowForExamples keeps the examples, about 1,000 tokens, from crowding out the page.
 const leastWindowForExamples = 8000
-
-var shownRef = regexp.MustCompile(`\[(e\d+)\] `)
 
 // scene gathers what the guide needs to know of the turn.
 func (t *turn) scene() guided.Scene {
@@ -27,8 +24,8 @@ func (t *turn) scene() guided.Scene {
 	for _, e := range t.view.Elements {
 		listed[e.Ref] = true
 	}
-	for _, match := range shownRef.FindAllStringSubmatch(conversation.latestResults(), -1) {
-		if found, ok := t.page.Element(match[1]); ok && !listed[found.Ref] {
+	for _, found := range t.found {
+		if _, ok := t.page.Element(found.Ref); ok && !listed[found.Ref] {
 			s.Found, listed[found.Ref] = append(s.Found, found), true
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"webagent/internal/testkit/testchrome"
+
 	"webagent/browser"
 	"webagent/internal/testkit/testsite"
 	"webagent/model"
@@ -122,10 +124,7 @@ func TestEachStageHasItsError(t *testing.T) {
 	if _, ok := errors.AsType[*ContextError](r.ends(Errored, 0, Task{Text: "Go.", URL: "file:///"}).Err); !ok {
 		t.Error("a bad start URL is no ContextError")
 	}
-	own, err := browser.Launch(t.Context(), browser.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	own := testchrome.Own(t)
 	page, _ := own.NewPage(t.Context(), browser.PageOptions{})
 	r = newRig(t, stepper, Config{Page: page}, func(a asked) (model.Reply, error) {
 		own.Close()

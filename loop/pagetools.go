@@ -25,7 +25,7 @@ func pageTools(vision, files bool) []tool {
 		upload = "Upload a file. The user gave none."
 	}
 	tools := []tool{
-		acts(click, func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+		acts(click, func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 			options := browser.ClickOptions{Button: strings.ToLower(a.text("button")), Count: int(a.number("count"))}
 			if a.text("ref") == "" && a.has("x") && a.has("y") {
 				return p.ClickAt(ctx, a.number("x"), a.number("y"), options)
@@ -33,66 +33,58 @@ func pageTools(vision, files bool) []tool {
 			return p.Click(ctx, a.text("ref"), options)
 		}),
 		acts(define("type", "Put text in a field, replacing its value. No click is needed first. submit true presses Enter, to search.", ref, required("text", aString), optional("submit", aBoolean)),
-			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Type(ctx, a.text("ref"), a.text("text"), a.flag("submit"))
 			}),
 		acts(define("select", "Choose an option in a dropdown.", ref, required("option", aString)),
-			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Select(ctx, a.text("ref"), a.text("option"))
 			}),
 		acts(define("press", "Press a key, such as Enter, Escape or Control+a.", required("key", aString), optional("ref", aString)),
-			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Press(ctx, a.text("key"), a.text("ref"))
 			}),
 		acts(define("scroll", "Scroll the page, or the pane ref.", required("direction", oneOf("down", "up", "left", "right")), optional("ref", aString)),
-			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Scroll(ctx, a.text("direction"), a.text("ref"))
 			}),
 		acts(define("navigate", "Open a URL that you were given or have seen.", required("url", aString)),
-			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Navigate(ctx, a.text("url"))
 			}),
 		acts(define("back", "Go to the previous page."),
-			func(ctx context.Context, p *browser.Page, _ arguments) (browser.Outcome, error) { return p.Back(ctx) }),
+			func(ctx context.Context, p page, _ arguments) (browser.Outcome, error) { return p.Back(ctx) }),
 		acts(define("hover", "Rest the pointer on an element.", ref),
-			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Hover(ctx, a.text("ref"))
 			}),
 		acts(define("drag", "Drag an element to another ref, or to a text.", ref, required("to", aString)),
-			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Drag(ctx, a.text("ref"), a.text("to"))
 			}),
 		acts(define("upload", upload, ref, required("file", aString)),
-			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Upload(ctx, a.text("ref"), a.text("file"))
 			}),
 		acts(define("dialog", "Answer an open alert, confirm or prompt.", required("accept", aBoolean), optional("text", aString)), answerDialog),
 		acts(define("tab", "Switch to a tab, or close it.", required("id", aString), optional("close", aBoolean)),
-			func(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				if a.flag("close") {
 					return p.CloseTab(ctx, a.text("id"))
 				}
 				return p.SwitchTab(ctx, a.text("id"))
 			}),
 		define("wait", "Wait, or wait at most that long for text to appear.", required("seconds", aNumber), optional("text", aString)).does(fingerprint.Wait, wait),
-		reads(define("find", "Find text anywhere on this page, with refs.", required("text", aString)),
-			func(ctx context.Context, p *browser.Page, a arguments) (string, error) {
-				return p.Find(ctx, a.text("text"))
-			}),
-		reads(define("read", "Read all the text of a long page, in parts from 1.", optional("part", aNumber)),
-			func(ctx context.Context, p *browser.Page, a arguments) (string, error) {
-				return p.Read(ctx, int(a.number("part")))
-			}),
+		reads(define("find", "Find text anywhere on this page, with refs.", required("text", aString)), find),
+		reads(define("read", "Read all the text of a long page, in parts from 1.", optional("part", aNumber)), readPage),
 	}
 	if vision {
-		shot := define("screenshot", "See the page as a picture, with refs drawn on it.").does(fingerprint.Probe, screenshot)
-		shot.readOnly = true
-		tools = append(tools, shot)
+		tools = append(tools, reads(define("screenshot", "See the page as a picture, with refs drawn on it."), screenshot))
 	}
 	return tools
 }
 
-func acts(definition tool, act func(context.Context, *browser.Page, arguments) (browser.Outcome, error)) tool {
+func acts(definition tool, act func(context.Context, page, arguments) (browser.Outcome, error)) tool {
 	return definition.does(fingerprint.Act, func(ctx context.Context, t *turn, args arguments) (effect, error) {
 		e, err := effectOf(t.watched(ctx, definition.Name, args, func() (browser.Outcome, error) { return act(ctx, t.page, args) }))
 		if err == nil {
@@ -121,15 +113,20 @@ func (t *turn) watched(ctx context.Context, name string, args arguments, act fun
 	return act()
 }
 
-func reads(definition tool, read func(context.Context, *browser.Page, arguments) (string, error)) tool {
+func reads(definition tool, read func(context.Context, *turn, arguments) (effect, error)) tool {
 	definition.readOnly = true
-	return definition.does(fingerprint.Probe, func(ctx context.Context, t *turn, args arguments) (effect, error) {
-		text, err := read(ctx, t.page, args)
-		if definition.Name == "read" {
-			return effect{text: text}, forModel(err) // Its text includes any clock. The same part of the same page is no news.
-		}
-		return effect{text: text, step: fingerprint.Step{Result: text}}, forModel(err)
-	})
+	return definition.does(fingerprint.Probe, read)
+}
+
+func find(ctx context.Context, t *turn, a arguments) (effect, error) {
+	text, found, err := t.page.FindElements(ctx, a.text("text"))
+	return effect{text: text, found: found, step: fingerprint.Step{Result: text}}, forModel(err)
+}
+
+// readPage does not show its text to the detector, as that includes any clock. The same part of the same page is no news.
+func readPage(ctx context.Context, t *turn, a arguments) (effect, error) {
+	text, err := t.page.Read(ctx, int(a.number("part")))
+	return effect{text: text}, forModel(err)
 }
 
 func effectOf(outcome browser.Outcome, err error) (effect, error) {
@@ -144,7 +141,7 @@ func forModel(err error) error {
 	return err
 }
 
-func answerDialog(ctx context.Context, p *browser.Page, a arguments) (browser.Outcome, error) {
+func answerDialog(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 	var text *string
 	if a.has("text") {
 		text = new(a.text("text"))

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"webagent/browser"
 	"webagent/internal/safety/untrusted"
 	"webagent/internal/text/tokens"
 	"webagent/model"
@@ -31,12 +30,12 @@ The last message shows the current page. An element reads [ref] role "name", the
 - Follow <guidance>: it comes from the system.
 - When the page shows that the task is complete, call done with the answer. If it cannot be done, call done with success false and say why.`
 
-func taskMessage(task string, settings Settings, page *browser.Page) string {
+func taskMessage(task string, settings Settings, p page) string {
 	text := "Today is " + time.Now().Format("Monday 2 January 2006") + ".\nTask: " + strings.TrimSpace(task)
-	if files := page.Files(); len(files) > 0 {
+	if files := p.Files(); len(files) > 0 {
 		text += "\nFiles to upload: " + untrusted.Escape(strings.Join(files, ", "))
 	}
-	if secrets := page.Secrets(); len(secrets) > 0 {
+	if secrets := p.Secrets(); len(secrets) > 0 {
 		text += "\nSecrets, to type exactly as written here: " + strings.Join(secrets, ", ")
 	}
 	var schema bytes.Buffer

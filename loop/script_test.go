@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"webagent/internal/testkit/testchrome"
+
 	"go.uber.org/goleak"
 
 	"webagent/browser"
@@ -20,16 +22,10 @@ import (
 	"webagent/model"
 )
 
-var chrome *browser.Browser
-
 func TestMain(m *testing.M) {
-	var err error
-	if chrome, err = browser.Launch(context.Background(), browser.Options{Path: os.Getenv("WEBAGENT_CHROME")}); err != nil {
-		log.Fatal(err)
-	}
 	retryPauses = []time.Duration{2 * time.Millisecond, 4 * time.Millisecond, 8 * time.Millisecond}
 	code := m.Run()
-	chrome.Close()
+	testchrome.Close()
 	if err := goleak.Find(); err != nil && code == 0 {
 		log.Fatal(err)
 	}
@@ -123,21 +119,28 @@ type rig struct {
 	*Session
 	*script
 	site     *testsite.Site
+	fake     *fakeStepper
 	listener *Listener
 }
 
 func newRig(t testing.TB, html any, config Config, replies ...reply) *rig {
 	t.Helper()
 	r := &rig{script: &script{t: t, replies: replies}, site: testsite.Serve(t, html)}
-	var err error
-	if config.Page == nil {
-		if config.Page, err = chrome.NewPage(t.Context(), browser.PageOptions{}); err != nil {
-			t.Fatal(err)
-		}
-	}
-	t.Cleanup(config.Page.Close)
 	config.Model = r.script
-	if r.Session, err = NewSession(config); err != nil {
+	var err error
+	if testing.Short() && html == any(stepper) && config.Page == nil {
+		r.fake = &fakeStepper{}
+		r.Session, err = newSession(config, r.fake)
+	} else {
+		if config.Page == nil {
+			if config.Page, err = testchrome.Shared(t).NewPage(t.Context(), browser.PageOptions{}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		t.Cleanup(config.Page.Close)
+		r.Session, err = NewSession(config)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(r.Close)
@@ -181,7 +184,11 @@ func (r *rig) submit(submission Submission) {
 
 func (r *rig) reported(want ...string) {
 	r.t.Helper()
-	if got := r.site.Reports(); !slices.Equal(got, want) {
+	got := r.site.Reports()
+	if r.fake != nil {
+		got = r.fake.reports
+	}
+	if !slices.Equal(got, want) {
 		r.t.Errorf("the page reported %q, want %q", got, want)
 	}
 }

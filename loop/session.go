@@ -61,6 +61,7 @@ type Answer struct {
 // Session is safe for concurrent use.
 type Session struct {
 	config  Config
+	page    page
 	workers sync.WaitGroup
 	// Only the running turn touches these.
 	conversation conversation
@@ -97,11 +98,15 @@ func NewSession(config Config) (*Session, error) {
 	if config.Model == nil || config.Page == nil {
 		return nil, errors.New("a session needs a model and a page")
 	}
+	return newSession(config, config.Page)
+}
+
+func newSession(config Config, p page) (*Session, error) {
 	if err := errors.Join(config.Settings.Validate(), checkTools(config.Tools)); err != nil {
 		return nil, err
 	}
 	config.Tools = slices.Clone(config.Tools)
-	return &Session{config: config, settings: config.Settings.frozen(), conversation: newConversation(config.Instructions, config.Earlier)}, nil
+	return &Session{config: config, page: p, settings: config.Settings.frozen(), conversation: newConversation(config.Instructions, config.Earlier)}, nil
 }
 
 // Submit hands something to the session and returns at once.
@@ -174,12 +179,13 @@ func (s *Session) enqueue(ctx context.Context, task Task) (*job, error) {
 	trace := make([]byte, 16)
 	_, _ = rand.Read(trace)
 	task.ID, task.TraceID = cmp.Or(task.ID, "run_"+newID()), cmp.Or(task.TraceID, fmt.Sprintf("%x", trace))
-	task.Text = s.config.Page.Mask(task.Text)
+	task.Text = s.page.Mask(task.Text)
 	j := &job{task: task, done: make(chan struct{})}
 	j.ctx, j.cancel = context.WithCancelCause(ctx)
 	if s.running != nil {
 		s.queue = append(s.queue, j)
-		context.AfterFunc(ctx, func() { s.withdraw(j) })
+		// The job's own context always ends with the job, so a caller's long-lived one is left holding nothing.
+		context.AfterFunc(j.ctx, func() { s.withdraw(j) })
 		return j, nil
 	}
 	s.running = j
@@ -199,7 +205,7 @@ func (i Input) submitTo(s *Session) error {
 	case len(s.running.inputs) >= maxQueuedInputs:
 		return ErrQueueFull
 	}
-	s.running.inputs = append(s.running.inputs, s.config.Page.Mask(i.Text))
+	s.running.inputs = append(s.running.inputs, s.page.Mask(i.Text))
 	return nil
 }
 
@@ -218,7 +224,7 @@ func (a Answer) submitTo(s *Session) error {
 	if len(a.Text) > maxTextBytes {
 		return checkText("answer", a.Text)
 	}
-	a.Text = s.config.Page.Mask(a.Text)
+	a.Text = s.page.Mask(a.Text)
 	s.running.question.answer <- a
 	s.running.question = nil
 	return nil

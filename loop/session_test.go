@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -200,4 +201,52 @@ func TestDeltasAreFlushedAtASentenceAParagraphOrTheTimer(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	})
+}
+
+// counting is a context that never ends, and counts the functions that wait for it to.
+type counting struct {
+	context.Context
+	never   chan struct{}
+	waiting atomic.Int32
+}
+
+func (c *counting) Done() <-chan struct{} { return c.never }
+
+func (c *counting) AfterFunc(func()) (stop func() bool) {
+	c.waiting.Add(1)
+	return func() bool { return c.waiting.Add(-1) >= 0 }
+}
+
+func TestALongLivedContextKeepsNoQueuedTask(t *testing.T) {
+	release := make(chan struct{})
+	r := newRig(t, stepper, Config{}, func(a asked) (model.Reply, error) { <-release; return done(a) }, done)
+	r.submit(r.task())
+	lasting := &counting{Context: context.Background(), never: make(chan struct{})}
+	r.Session.mu.Lock()
+	queued, err := r.enqueue(lasting, r.task())
+	r.Session.mu.Unlock()
+	if err != nil {
+		t.Fatal(err)
+	}
+	close(release)
+	<-queued.done
+	if left := lasting.waiting.Load(); left != 0 {
+		t.Errorf("%d functions still wait on the caller's context", left)
+	}
+}
+
+func TestEventsCarryTheirFactsAsValues(t *testing.T) {
+	dead := click("Dead")
+	r := newRig(t, stepper, Config{}, calls(`click {"ref":"e9"}`, `note {"text":"skipped"}`), dead, dead, dead, dead, dead, done)
+	r.submit(r.task())
+	var failures []string
+	for _, e := range r.until(RunEnded) {
+		if e.Kind == StepStarted && e.Title != "Test" {
+			t.Errorf("step %d is on %q", e.Step, e.Title)
+		}
+		if e.Kind == ToolChanged && e.Tool.Failure != nil {
+			failures = append(failures, fmt.Sprint(e.Tool.Failure.Refused, " ", e.Tool.Failure.Message[:8]))
+		}
+	}
+	holds(t, failures, "[false There is true Refused:]")
 }

@@ -57,6 +57,7 @@ type effect struct {
 	text    string
 	outcome *browser.Outcome
 	image   []byte
+	found   []browser.Element
 	claim   *claim
 	// step is for the detector. A tool sets only what it alone knows: the result, the time waited, progress.
 	step fingerprint.Step
@@ -150,7 +151,7 @@ func (a arguments) flag(name string) bool {
 }
 
 // stepFor names a call for the detector: by what its refs mean, since a rebuilt page has new ones.
-func (t tool) stepFor(page *browser.Page, args arguments) fingerprint.Step {
+func (t tool) stepFor(p page, args arguments) fingerprint.Step {
 	step := fingerprint.Step{Kind: t.kind, Action: t.Name, Args: map[string]string{}}
 	for name := range args.fields {
 		value := args.text(name)
@@ -162,7 +163,7 @@ func (t tool) stepFor(page *browser.Page, args arguments) fingerprint.Step {
 			step.Args[name] = value
 			continue
 		}
-		element, ok := page.Element(value)
+		element, ok := p.Element(value)
 		switch {
 		case name == "to" && ok:
 			step.Args[name] = fmt.Sprint(element, element.Row, element.Nth)
@@ -196,9 +197,9 @@ func checkTools(tools []Tool) error {
 	return nil
 }
 
-func toolsFor(settings Settings, config Config) []tool {
-	tools := pageTools(settings.Vision, len(config.Page.Files()) > 0)
-	for _, own := range config.Tools {
+func toolsFor(settings Settings, s *Session) []tool {
+	tools := pageTools(settings.Vision, len(s.page.Files()) > 0)
+	for _, own := range s.config.Tools {
 		tools = append(tools, adopt(own))
 	}
 	if settings.LookOnly {

@@ -23,7 +23,7 @@ type turn struct {
 	session  *Session
 	job      *job
 	settings Settings
-	page     *browser.Page
+	page     page
 	model    model.Model
 	tools    []tool
 	schema   *jsonschema.Schema
@@ -47,6 +47,8 @@ type turn struct {
 	// inputs are what the user has added to the task.
 	inputs []string
 	guide  guided.Guide
+	// found are the elements that the latest step came upon with find.
+	found []browser.Element
 	// contradicted is set once Verify has sent a claim of success back.
 	contradicted bool
 	fellBack     bool
@@ -55,8 +57,8 @@ type turn struct {
 func newTurn(s *Session, j *job, settings Settings) *turn {
 	schema, _ := schemas.Compile(settings.Schema) // Checked when the settings were submitted.
 	return &turn{
-		session: s, job: j, settings: settings, page: s.config.Page, model: s.config.Model, schema: schema,
-		tools:   toolsFor(settings, s.config),
+		session: s, job: j, settings: settings, page: s.page, model: s.config.Model, schema: schema,
+		tools:   toolsFor(settings, s),
 		planner: planner.New(planner.Config{MaxSteps: settings.MaxSteps, Flash: settings.Flash}),
 		began:   time.Now(),
 		result:  Result{Version: FormatVersion, ID: j.task.ID, TraceID: j.task.TraceID, Guidance: []planner.Guidance{}},
@@ -87,12 +89,7 @@ func (t *turn) buildContext(ctx context.Context) error {
 	} else {
 		outcome, err := t.page.Navigate(ctx, address)
 		t.view, t.result.Downloads = outcome.View, outcome.Downloads
-		if refusal, ok := errors.AsType[*browser.ActionError](err); ok && refusal.Cause == browser.Refused {
-			why, _, _ := strings.Cut(refusal.Message, " Find another way")
-			return errors.New(strings.Replace(why, "That", "The start URL", 1))
-		} else if ok && refusal.Cause != browser.Frozen {
-			return fmt.Errorf("%w Check the start URL", err)
-		} else if err != nil && !ok {
+		if err := startFailure(err); err != nil {
 			return err
 		}
 	}
@@ -104,6 +101,20 @@ func (t *turn) buildContext(ctx context.Context) error {
 	t.session.conversation.beginTask(taskMessage(t.job.task.Text, t.settings, t.page))
 	t.emit(Event{Kind: PageOpened, URL: t.view.URL, State: start, Detection: &t.settings.Detection})
 	return nil
+}
+
+// startFailure returns what ends a turn whose start page failed to open. A frozen page is left for the model to deal with.
+func startFailure(err error) error {
+	refusal, ok := errors.AsType[*browser.ActionError](err)
+	switch {
+	case !ok:
+		return err
+	case refusal.Cause == browser.Frozen:
+		return nil
+	case refusal.Unwrap() != nil:
+		return fmt.Errorf("The start URL leads to an address which was refused: %w", refusal.Unwrap()) //nolint:staticcheck // A result's reason, like the browser's.
+	}
+	return fmt.Errorf("%w Check the start URL", err)
 }
 
 // respond settles the status and saves the result. The session publishes it.

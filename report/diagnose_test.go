@@ -2,8 +2,10 @@ package report
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"pgregory.net/rapid"
 )
@@ -63,4 +65,16 @@ func TestAnyFileGivesRunsOrAnErrorWithItsLine(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAReaderThatHasStoppedIsNotCalledAgain(t *testing.T) {
+	unfinished := strings.NewReader(`{"version":1,"kind":"page_opened","run":"a"}` + "\n")
+	calls := 0
+	ReadRecordings("events", io.MultiReader(unfinished, iotest.ErrReader(io.ErrUnexpectedEOF)))(func(Recording, error) bool {
+		calls++
+		return false
+	})
+	if calls != 1 {
+		t.Errorf("it was called %d times", calls)
+	}
 }

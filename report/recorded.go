@@ -79,7 +79,10 @@ func ReadRecordings(name string, r io.Reader) iter.Seq2[Recording, error] {
 				return
 			}
 		}
-		if err := lines.Err(); open.flush(yield) && errors.Is(err, bufio.ErrTooLong) {
+		if !open.flush(yield) {
+			return
+		}
+		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
 			yield(Recording{}, fmt.Errorf("%s:%d: the line is over 256 MiB: split the run", name, number))
 		} else if err != nil {
 			yield(Recording{}, textfile.Explain(name, err))

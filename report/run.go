@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 
-	"webagent/internal/safety/untrusted"
 	"webagent/internal/text/render"
 	"webagent/loop"
 	"webagent/planner"
@@ -78,11 +76,9 @@ func movesOf(steps []Step) (moves []render.Move) {
 	return moves
 }
 
-var pageTitle = regexp.MustCompile(`^<page url=".*?" title="(.+)">`)
-
 func (s Step) place() string {
-	if title := pageTitle.FindStringSubmatch(s.Seen); title != nil {
-		return untrusted.Plain(title[1]) + " · " + pathOf(s.URL)
+	if s.PageTitle != "" {
+		return s.PageTitle + " · " + pathOf(s.URL)
 	}
 	return pathOf(s.URL)
 }

@@ -1,9 +1,8 @@
-// Package report gathers a run's events into its steps, as reports and the viewer show them.
+// Package report reads recorded runs: it gathers their events into steps, writes those as HTML, and diagnoses loops.
 package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,10 +16,11 @@ import (
 type Step struct {
 	Number int
 	// Seen is the last message of its request: the page, the plan and the guidance.
-	Seen         string
-	URL, NextURL string
-	Said         string
-	Calls        []loop.ToolCall
+	Seen string
+	// PageTitle and URL are those of the page before it, and NextURL that of the page after.
+	PageTitle, URL, NextURL string
+	Said                    string
+	Calls                   []loop.ToolCall
 	// Did names what it tried on the page.
 	Did []string
 	// Remarks are the inputs, retries and questions during it, and what the observer, subtasks and site memory had to say.
@@ -31,7 +31,7 @@ type Step struct {
 	Seconds  float64
 	// From and To are the page's states before and after it.
 	From, To fingerprint.Fingerprint
-	// Progress says that it reached a new state or learnt something new.
+	// Progress says that the loop detector found some part of it useful.
 	Progress bool
 	// Closing marks the closing call, which is not counted as a step.
 	Closing bool
@@ -67,9 +67,10 @@ func (s Step) Gist() string {
 	var names []string
 	var verdict string
 	for _, c := range s.Calls {
-		if names = append(names, c.Name); strings.HasPrefix(c.Result, "Error: Refused") {
+		names = append(names, c.Name)
+		if c.Failure != nil && c.Failure.Refused {
 			verdict = "Refused: "
-		} else if strings.HasPrefix(c.Result, "Error: ") {
+		} else if c.Failure != nil {
 			verdict = "Failed: "
 		}
 	}
@@ -78,40 +79,34 @@ func (s Step) Gist() string {
 
 // Steps reads the events of one attempt at a run.
 func Steps(events []loop.Event) []Step {
-	t := teller{known: map[string]bool{}}
+	t := timeline{detector: fingerprint.New(fingerprint.Config{}, 0)}
 	for _, e := range events {
-		t.take(e)
+		t.take(upgrade(e))
 	}
 	return t.steps
 }
 
-type teller struct {
-	steps   []Step
-	began   loop.Event
-	state   fingerprint.Fingerprint
-	known   map[string]bool
-	closing bool
+type timeline struct {
+	steps []Step
+	began loop.Event
+	state fingerprint.Fingerprint
+	// detector hears the steps again, to say which were useful.
+	detector *fingerprint.Detector
+	closing  bool
 	// early are the remarks that came before their step began.
 	early []string
 }
 
-func (t *teller) isNew(what ...any) bool {
-	key := fmt.Sprint(what...)
-	defer func() { t.known[key] = true }()
-	return !t.known[key]
-}
-
-func (t *teller) take(e loop.Event) {
+func (t *timeline) take(e loop.Event) {
 	switch e.Kind {
 	case loop.PageOpened:
-		t.state = e.State
-		t.isNew(e.State)
+		t.state, t.detector = e.State, fingerprint.New(*cmp.Or(e.Detection, &fingerprint.Config{}), e.State)
 	case loop.InputJoined:
 		t.early = append(t.early, "The user adds: "+e.Text)
 	case loop.Remarked:
 		t.remark(e)
 	case loop.StepStarted:
-		t.steps = append(t.steps, Step{Number: e.Step, Seen: e.Text, URL: e.URL, From: t.state, To: t.state, Closing: t.closing, Remarks: t.early})
+		t.steps = append(t.steps, Step{Number: e.Step, Seen: e.Text, PageTitle: e.Title, URL: e.URL, From: t.state, To: t.state, Closing: t.closing, Remarks: t.early})
 		t.began, t.early = e, nil
 	default:
 		if len(t.steps) > 0 {
@@ -121,7 +116,7 @@ func (t *teller) take(e loop.Event) {
 }
 
 // remark goes to the latest step: a subtask is part of it, and the observer speaks of it.
-func (t *teller) remark(e loop.Event) {
+func (t *timeline) remark(e loop.Event) {
 	if len(t.steps) == 0 {
 		t.early = append(t.early, untrusted.Plain(e.Text))
 		return
@@ -132,7 +127,7 @@ func (t *teller) remark(e loop.Event) {
 	}
 }
 
-func (t *teller) add(s *Step, e loop.Event) {
+func (t *timeline) add(s *Step, e loop.Event) {
 	switch e.Kind {
 	case loop.TextDelta:
 		s.Said += e.Text
@@ -157,8 +152,7 @@ func (t *teller) add(s *Step, e loop.Event) {
 			if judged.Seen != nil && judged.Seen.State != 0 {
 				t.state, s.To = judged.Seen.State, judged.Seen.State
 			}
-			learnt := judged.Kind == fingerprint.Probe && judged.Error == "" && t.isNew("probe", judged.Result)
-			s.Progress = t.isNew(t.state) || learnt || judged.Progress || s.Progress
+			s.Progress = t.detector.Observe(judged).Useful || s.Progress
 		}
 	default:
 		return

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"webagent/internal/testkit/testchrome"
+
 	"webagent/internal/testkit/testmodel"
 	"webagent/internal/testkit/testpg"
 	"webagent/internal/testkit/testsite"
@@ -36,6 +38,7 @@ type bench struct {
 
 // newBench takes the replies of testmodel.Serve.
 func newBench(t *testing.T, replies ...string) *bench {
+	testchrome.Need(t)
 	t.Parallel()
 	temp := t.TempDir()
 	server := testmodel.Serve(t, replies...)

@@ -21,7 +21,7 @@ func TestASecretIsInNoOutput(t *testing.T) {
 	if chrome == "" {
 		chrome = "$(command -v chromium || command -v google-chrome)"
 	}
-	if err := os.WriteFile(filepath.Join(b.dir, "chrome"), []byte("#!/bin/sh\nenv >chrome.env\nexec \""+chrome+"\" \"$@\"\n"), 0o700); err != nil {
+	if err := os.WriteFile(filepath.Join(b.dir, "chrome"), []byte("#!/bin/sh\nenv >$0.env\nexec \""+chrome+"\" \"$@\"\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	// Chrome would inherit a variable of this name.

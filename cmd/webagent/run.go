@@ -54,6 +54,7 @@ the browser failed, 130 cancelled.`,
 	cmd.Flags().StringVar(&flags.url, "url", "", "`address` of the page to start on")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result object instead of the answer")
 	flags.report.register(cmd.Flags())
+	flags.options.register(cmd.Flags(), "checks")
 	flags.saveFlow.register(cmd.Flags())
 	flags.register(cmd.Flags())
 	return cmd

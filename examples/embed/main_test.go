@@ -4,12 +4,15 @@ import (
 	"strings"
 	"testing"
 
+	"webagent/internal/testkit/testchrome"
+
 	"webagent/internal/sites/demosite"
 	"webagent/internal/testkit/testmodel"
 	"webagent/internal/testkit/testsite"
 )
 
 func TestTheAgentUsesTheProgramsTool(t *testing.T) {
+	testchrome.Need(t)
 	server := testmodel.Serve(t, `wish_of {"department":"Attic"}`, `wish_of {"department":"Reception"}`, `click {"ref":"<Desk lamp>"}`, `click {"ref":"<Add to basket>"}`, testmodel.Done)
 	t.Setenv("WEBAGENT_MODEL", "scripted")
 	t.Setenv("OPENAI_BASE_URL", server.URL)

@@ -23,7 +23,7 @@ type lesson struct{ address, text string }
 
 type action struct {
 	address, what string
-	// progress means a new state. inert means that it reached an element and the page stayed as it was.
+	// progress is the detector's word. inert means that it reached an element and the page stayed as it was.
 	progress, inert, looped bool
 }
 
@@ -31,15 +31,14 @@ type learner struct {
 	actions []action
 	address string
 	state   fingerprint.Fingerprint
-	seen    map[fingerprint.Fingerprint]bool
+	// detector hears the steps again, to say which were useful.
+	detector *fingerprint.Detector
 }
-
-func newLearner() *learner { return &learner{seen: map[fingerprint.Fingerprint]bool{}} }
 
 func (l *learner) hear(e loop.Event) {
 	switch e.Kind {
 	case loop.PageOpened:
-		l.state, l.seen[e.State] = e.State, true
+		l.state, l.detector = e.State, fingerprint.New(*e.Detection, e.State)
 	case loop.StepStarted:
 		l.address = e.URL
 	case loop.StepJudged:
@@ -54,17 +53,16 @@ func (l *learner) hear(e loop.Event) {
 }
 
 func (l *learner) take(step fingerprint.Step) {
-	before := l.state
+	before, verdict := l.state, l.detector.Observe(step)
 	if step.Seen != nil {
 		l.state = cmp.Or(step.Seen.State, l.state)
 	}
 	if step.Kind == fingerprint.Act && (step.Target != "" || step.Error == "") {
 		l.actions = append(l.actions, action{
 			address: l.address, what: fingerprint.Step{Action: step.Action, Target: step.Target}.String(),
-			progress: !l.seen[l.state] || step.Progress || step.Confirmed, inert: l.state == before && strings.Contains(step.Target, `"`),
+			progress: verdict.Useful, inert: l.state == before && strings.Contains(step.Target, `"`),
 		})
 	}
-	l.seen[l.state] = true
 }
 
 // lessons has one for each stretch of actions that led nowhere. Only a run that succeeded can say what worked.

@@ -66,7 +66,7 @@ type memoryUser struct {
 
 func (v *memoryUser) hear(e loop.Event) {
 	if e.Kind == loop.RunStarted {
-		v.run, v.learner, v.recalled = e.Run, newLearner(), map[string][]Lesson{}
+		v.run, v.learner, v.recalled = e.Run, &learner{}, map[string][]Lesson{}
 	}
 	if e.Run != v.run {
 		return

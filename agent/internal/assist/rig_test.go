@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"webagent/internal/testkit/testchrome"
+
 	"go.uber.org/goleak"
 
 	"webagent/browser"
@@ -20,15 +22,9 @@ import (
 	"webagent/model"
 )
 
-var chrome *browser.Browser
-
 func TestMain(m *testing.M) {
-	var err error
-	if chrome, err = browser.Launch(context.Background(), browser.Options{Path: os.Getenv("WEBAGENT_CHROME")}); err != nil {
-		log.Fatal(err)
-	}
 	code := m.Run()
-	chrome.Close()
+	testchrome.Close()
 	if err := goleak.Find(); err != nil && code == 0 {
 		log.Fatal(err)
 	}
@@ -94,7 +90,7 @@ func (r *rig) start(replies scripts) *rig {
 	r.t.Cleanup(server.Close)
 	client := must(model.New(model.Config{Model: "scripted", BaseURL: server.URL}))
 	r.t.Cleanup(client.Close)
-	r.config.Model, r.config.Page = client, must(chrome.NewPage(r.t.Context(), r.page))
+	r.config.Model, r.config.Page = client, must(testchrome.Shared(r.t).NewPage(r.t.Context(), r.page))
 	r.t.Cleanup(r.config.Page.Close)
 	r.config.Hooks.OnEvent = func(e loop.Event) { r.heard = append(r.heard, e) }
 	r.options.Attach(&r.config, r.host)

@@ -1,13 +1,15 @@
 package mcpserver
 
 import (
-	"webagent/agent"
 	"context"
 	"encoding/json"
-	"log"
 	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
+
+	"webagent/agent"
+	"webagent/internal/testkit/testchrome"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -18,19 +20,8 @@ import (
 	"webagent/model"
 )
 
-var chrome *browser.Browser
-
-func launch() *browser.Browser {
-	launched, err := browser.Launch(context.Background(), browser.Options{Path: os.Getenv("WEBAGENT_CHROME")})
-	if err != nil {
-		log.Fatal(err)
-	}
-	return launched
-}
-
 func TestMain(m *testing.M) {
-	chrome = launch()
-	defer chrome.Close()
+	defer testchrome.Close()
 	m.Run()
 }
 
@@ -47,6 +38,7 @@ type client struct {
 }
 
 func connect(t *testing.T, config Config, replies ...string) client {
+	chrome := testchrome.Shared(t)
 	if config.Browser == nil {
 		config.Browser = func(context.Context) (*browser.Browser, error) { return chrome, nil }
 	}
@@ -107,12 +99,12 @@ func TestTheBrowsersToolsClimbTheLadder(t *testing.T) {
 }
 
 func TestANewBrowserTakesOverWithNewRefs(t *testing.T) {
-	current, site := launch(), testsite.Serve(t, counter)
+	current, site := testchrome.Own(t), testsite.Serve(t, counter)
 	c := connect(t, Config{Browser: func(context.Context) (*browser.Browser, error) { return current, nil }})
 	c.call("navigate", fields{"url": site.URL})
 	current.Close()
 	holds(t, c.call("click", fields{"ref": "e1"}), "FAILED", "starts a new one")
-	current = chrome
+	current = testchrome.Shared(t)
 	holds(t, c.call("navigate", fields{"url": site.URL}), "this is a new one", `[e3] button "More"`)
 }
 
@@ -172,5 +164,14 @@ func TestWhatNeedsApprovalIsRefused(t *testing.T) {
 	holds(t, c.call("run_flow", fields{"flow": "url: " + site.URL + "\ntimeout: 1s\nsteps: [click: More]"}), "FAILED", "approval")
 	if reports := site.Reports(); len(reports) > 0 {
 		t.Errorf("the page got %q", reports)
+	}
+}
+
+func TestAClientCanLowerALimitButNotRaiseIt(t *testing.T) {
+	own := agent.Options{MaxTokens: 1000, Allow: []string{"shop.test"}}
+	got := withClients(own, agent.Options{MaxSteps: 80, MaxTokens: 500, MaxTime: 7, Flash: true, NoLoopDetection: true, Allow: []string{"other.test"}, Expect: agent.Expect(" ")})
+	want := agent.Options{MaxSteps: 50, MaxTokens: 500, MaxTime: 7, Flash: true, Allow: own.Allow}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // taskOptions are the options that a client may give. A page may have talked it into a call, so none of them loosens a guard.
-var taskOptions = []string{"schema", "expect", "limits", "behaviour"}
+var taskOptions = []string{"schema", "checks", "limits", "behaviour"}
 
 type taskInput struct {
 	Task string `json:"task"`

@@ -42,7 +42,7 @@ func (Task) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
 // TransformSchema leaves out the options that only a task has, so that a flow refuses them.
 func (Flow) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
 	withHelp(schema)
-	for _, option := range optiontags.Of(&agent.Options{}, "task", "assist") {
+	for _, option := range optiontags.Of(&agent.Options{}, "task", "checks", "assist") {
 		delete(schema.Properties, option.Name)
 	}
 	return schema

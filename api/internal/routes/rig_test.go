@@ -11,12 +11,13 @@ import (
 	"testing"
 	"time"
 
+	"webagent/internal/testkit/testchrome"
+
 	"github.com/prometheus/client_golang/prometheus"
 
 	"webagent/api/internal/routes"
 	"webagent/api/internal/store"
 	"webagent/api/internal/worker"
-	"webagent/browser"
 	"webagent/internal/testkit/testapi"
 	"webagent/internal/testkit/testmodel"
 	"webagent/internal/testkit/testpg"
@@ -106,8 +107,9 @@ func (r *rig) serve(config routes.Config) testapi.Client {
 
 // work starts a worker, and returns what stops it.
 func (r *rig) work(changes ...func(*worker.Config)) (stop func()) {
+	testchrome.Need(r.t)
 	client, _ := model.New(model.Config{Model: "scripted", BaseURL: r.model.URL})
-	config := worker.Config{Store: r.open(), Log: r.logger(), Concurrency: 1, Model: client, AllowPrivate: true, Chrome: browser.Options{Path: os.Getenv("WEBAGENT_CHROME")}}
+	config := worker.Config{Store: r.open(), Log: r.logger(), Concurrency: 1, Model: client, AllowPrivate: true, Chrome: testchrome.Options()}
 	for _, change := range changes {
 		change(&config)
 	}

@@ -2,10 +2,11 @@ package routes_test
 
 import (
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"webagent/internal/testkit/testchrome"
 
 	"webagent/api/internal/routes"
 	"webagent/browser"
@@ -22,11 +23,7 @@ type visitor struct {
 }
 
 func (r *rig) visitor() visitor {
-	chrome, err := browser.Launch(r.t.Context(), browser.Options{Path: os.Getenv("WEBAGENT_CHROME")})
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	r.t.Cleanup(chrome.Close)
+	chrome := testchrome.Own(r.t)
 	page, err := chrome.NewPage(r.t.Context(), browser.PageOptions{Journal: true, Downloads: r.t.TempDir()})
 	if err != nil {
 		r.t.Fatal(err)

@@ -22,6 +22,8 @@ type chromes struct {
 	options  browser.Options
 	maxPages int
 	started  prometheus.Counter
+	// newPage is browser.Browser.NewPage, except in a test of its failure.
+	newPage func(*browser.Browser, context.Context, browser.PageOptions) (*browser.Page, error)
 
 	mu      sync.Mutex
 	current *chrome
@@ -53,13 +55,14 @@ func (p *chromes) open(ctx context.Context, options browser.PageOptions) (*chrom
 		if err != nil {
 			return nil, nil, err
 		}
-		page, err := c.NewPage(ctx, options)
+		page, err := p.newPage(c.Browser, ctx, options)
 		if err == nil {
 			return c, page, nil
 		}
 		hung := errors.Is(err, browser.ErrClosed)
 		if hung {
-			c.Close() // One that only hangs would be handed out again.
+			// It gets no more pages. The runs that it already has may be doing well, so it ends only after them.
+			p.retire(func(current *chrome) bool { return current == c })
 		}
 		if c.release(); !hung || !first {
 			return nil, nil, err

@@ -15,6 +15,8 @@ type mailbox struct {
 	session *loop.Session
 	fetched int64
 	pending []store.Message
+	// failing keeps a database that is away from filling the log.
+	failing bool
 }
 
 func (a *attempt) followMessages(ctx context.Context) {
@@ -26,12 +28,16 @@ func (a *attempt) followMessages(ctx context.Context) {
 }
 
 // fetchMessages leaves a failure to the next look.
-func (a *attempt) fetchMessages(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, tryLimit)
+func (a *attempt) fetchMessages(run context.Context) {
+	ctx, cancel := context.WithTimeout(run, tryLimit)
 	defer cancel()
 	m := &a.mailbox
 	m.mu.Lock()
-	messages, _ := a.Store.Messages(ctx, a.Run.ID, m.fetched)
+	messages, err := a.Store.Messages(ctx, a.Run.ID, m.fetched)
+	if err != nil && !m.failing && run.Err() == nil {
+		a.Log.Warn("cannot read a run's cancels, inputs and answers", "run", a.Run.ID, "trace_id", a.Run.TraceID, "error", err)
+	}
+	m.failing = err != nil
 	for _, message := range messages {
 		if m.fetched = message.ID; message.Cancel {
 			a.stop(errCancelled)

@@ -69,7 +69,7 @@ var (
 func Run(ctx context.Context, config Config) error {
 	config.SessionIdle, config.ChromePages = cmp.Or(config.SessionIdle, 10*time.Minute), cmp.Or(config.ChromePages, 200)
 	w := &Worker{Config: config, id: store.NewWorkerID(), slots: make(chan struct{}, config.Concurrency), metrics: newMetrics(config.Metrics), taking: ctx}
-	w.chromes = &chromes{options: config.Chrome, maxPages: config.ChromePages, started: w.metrics.chromes}
+	w.chromes = &chromes{options: config.Chrome, maxPages: config.ChromePages, started: w.metrics.chromes, newPage: (*browser.Browser).NewPage}
 	w.idlePages = &idlePages{idle: map[string]*sessionPage{}, busy: map[string]int{}, limit: max(8, config.Concurrency)}
 	w.leases = &leases{held: map[int64]*lease{}, length: config.Store.Lease}
 	w.memory = &agent.Memory{Store: config.Store, Failed: func(err error) { config.Log.Warn("lessons were not saved", "error", err) }}

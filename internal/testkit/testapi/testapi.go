@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"webagent/flow"
 	"webagent/loop"
@@ -26,6 +27,9 @@ type (
 	Run struct {
 		loop.Result
 		Task, URL, Lock, Webhook string
+		SessionID                string    `json:"session_id"`
+		StartedAt                time.Time `json:"started_at"`
+		EndedAt                  time.Time `json:"ended_at"`
 		Pending                  *loop.Pending
 		Attempts                 int
 		Restored                 bool

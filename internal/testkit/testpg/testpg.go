@@ -36,6 +36,9 @@ type Server struct {
 // Database returns the URL of a new, empty database.
 func (s *Server) Database(t testing.TB) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it needs PostgreSQL")
+	}
 	if s.once.Do(func() { s.err = s.create() }); s.err != nil {
 		t.Fatal(s.err)
 	}

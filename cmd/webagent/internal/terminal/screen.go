@@ -126,11 +126,14 @@ func (p *Screen) narrateCall(step int, call *loop.ToolCall) {
 	var args struct{ Text, Ref string }
 	_ = json.Unmarshal(call.Arguments, &args)
 	summary, _, _ := strings.Cut(call.Result, "\n")
+	if call.Failure != nil {
+		summary, _, _ = strings.Cut(call.Failure.Message, "\n")
+	}
 	switch {
 	case call.State == loop.ToolRunning && call.Name != "ask":
 		p.status.Begin(fmt.Sprintf("Step %d: working", step))
 	case call.State == loop.ToolFailed:
-		p.Print(Bad, "%s%s: %s", p.margin(step), strings.TrimSpace(call.Name+" "+args.Ref), tokens.Shorten(strings.TrimPrefix(summary, "Error: "), 80))
+		p.Print(Bad, "%s%s: %s", p.margin(step), strings.TrimSpace(call.Name+" "+args.Ref), tokens.Shorten(summary, 80))
 	case call.State != loop.ToolCompleted || slices.Contains(toldByOtherEvents, call.Name):
 	case call.Name == "note":
 		p.Print(Normal, "%sNoted: %s", p.margin(step), tokens.Shorten(args.Text, 60))
