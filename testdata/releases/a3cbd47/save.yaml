@@ -1,0 +1,4 @@
+url: ${base}
+steps:
+  - ai: save the note
+  - expect: Saved

@@ -1,0 +1,3 @@
+site: {folder: site}
+tasks:
+  - {name: save, task: Save the note., expect: Saved}
