@@ -26,7 +26,8 @@ func WithApprover(ctx context.Context, approve func(ctx context.Context, questio
 // splitNames reads "Buy, Delete" as two names. Taken as one, it would guard nothing.
 func splitNames(written []string) (names []string) {
 	for name := range strings.SplitSeq(strings.Join(written, ","), ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			names = append(names, name)
 		}
 	}
@@ -51,7 +52,8 @@ func (p *Page) permit(ctx context.Context, w *world, verb, reach string, detail 
 	if found.Frame == "" {
 		return true, p.seekApproval(ctx, w, verb, found)
 	}
-	if w = p.childWorld(found.Frame); w == nil {
+	w = p.childWorld(found.Frame)
+	if w == nil {
 		return false, refuse(Hidden, "The frame that has the focus is still loading or not responding.")
 	}
 	return p.permit(ctx, w, verb, reach, detail...)

@@ -59,7 +59,8 @@ func TestAnActionWaitsForAYesHoweverItIsTriggered(t *testing.T) {
 			}
 			f.ok(f.Navigate(f.ctx, f.site.URL)).reported()
 			answer = nil
-			if f.ok(trigger(f)).reported("paid"); questions != 2 {
+			f.ok(trigger(f)).reported("paid")
+			if questions != 2 {
 				t.Errorf("%d questions for two tries", questions)
 			}
 		})

@@ -129,8 +129,10 @@ func newLines(before, after observation) []string {
 	var added []string
 	for text := range strings.Lines(after.Content) {
 		text = withoutStates(text)
-		if old[text]--; old[text] < 0 && squeeze(text) != "" && strings.Contains(shown.String(), squeeze(text)) {
-			if added = append(added, text); len(added) > listedLines {
+		old[text]--
+		if old[text] < 0 && squeeze(text) != "" && strings.Contains(shown.String(), squeeze(text)) {
+			added = append(added, text)
+			if len(added) > listedLines {
 				break
 			}
 		}

@@ -81,7 +81,8 @@ func (p *Page) clearChoices(ctx context.Context, a *action) error {
 
 // listShows takes what a list holds if the page has undone the action.
 func (a *action) listShows(held *string) {
-	if a.plain = held == nil; held != nil {
+	a.plain = held == nil
+	if held != nil {
 		a.differ("But the list now shows " + untrusted.Quote(*held) + ".")
 	}
 }

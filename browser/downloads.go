@@ -47,7 +47,8 @@ func (p *Page) downloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
 
 func (p *Page) downloadProgressed(e *cdpbrowser.EventDownloadProgress) {
 	if d := p.downloads[e.GUID]; d != nil {
-		if d.state = e.State; max(e.TotalBytes, e.ReceivedBytes) > maxDownloadBytes {
+		d.state = e.State
+		if max(e.TotalBytes, e.ReceivedBytes) > maxDownloadBytes {
 			devtools.Send(p.browser.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: p.id})
 		}
 	}
@@ -106,7 +107,8 @@ func (p *Page) keepDownloads() {
 
 // keepFile moves a file into folder under the name that the site suggested, never over another file.
 func keepFile(from, folder, name string) (string, error) {
-	if name = filepath.Base(name); !filepath.IsLocal(name) || name == "." {
+	name = filepath.Base(name)
+	if !filepath.IsLocal(name) || name == "." {
 		name = "download"
 	}
 	if err := os.MkdirAll(folder, 0o750); err != nil {

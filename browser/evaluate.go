@@ -19,7 +19,8 @@ func (p *Page) Evaluate(ctx context.Context, expression string) (value json.RawM
 		} else if answer.ExceptionDetails != nil {
 			return refuse(Invalid, "%s", p.exceptionText(answer.ExceptionDetails))
 		}
-		if value = json.RawMessage("null"); len(answer.Result.Value) > 0 {
+		value = json.RawMessage("null")
+		if len(answer.Result.Value) > 0 {
 			value = json.RawMessage(p.Mask(string(answer.Result.Value)))
 		}
 		return nil

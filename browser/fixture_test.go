@@ -74,7 +74,8 @@ func blank(t testing.TB, b *Browser, options PageOptions) *fixture {
 
 func (f *fixture) ok(outcome Outcome, err error) *fixture {
 	f.t.Helper()
-	if f.last = outcome; err != nil {
+	f.last = outcome
+	if err != nil {
 		f.t.Fatalf("%v\n%s", err, outcome.View.Text)
 	}
 	return f

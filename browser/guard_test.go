@@ -166,7 +166,8 @@ func TestTheModelIsToldWhatWasRefusedAndKeepsItsPage(t *testing.T) {
 func TestAllowedHTTPSPassesThroughTheProxy(t *testing.T) {
 	out := serveOutside(t)
 	f := blank(t, chrome, PageOptions{Allow: []string{out.secure}, IgnoreCertificateErrors: true})
-	if f.ok(f.Navigate(f.ctx, out.secure)); len(out.requests) == 0 {
+	f.ok(f.Navigate(f.ctx, out.secure))
+	if len(out.requests) == 0 {
 		t.Fatal("no request arrived")
 	}
 }

@@ -22,7 +22,8 @@ func TestGlanceReadsWhatAPersonCanSee(t *testing.T) {
 	})
 	g := f.glance()
 	holds(t, g.Title+"\n"+g.Text, "Till", "Total 3", "Framed", "Far below", "!Unseen", "!typed")
-	if g = f.click("Ask").glance(); g.Dialog != "alert" || g.Text != "Sure" {
+	g = f.click("Ask").glance()
+	if g.Dialog != "alert" || g.Text != "Sure" {
 		t.Errorf("got %+v, want the alert", g)
 	}
 }

@@ -81,7 +81,8 @@ func parseChord(chord string) ([]*kb.Key, error) {
 		if key == nil || (more && modifierBits[key.Key] == 0) {
 			return nil, refuse(Invalid, "%s is not a key. Give one such as Enter, Escape, Tab, ArrowDown or Control+a; for text, use type.", untrusted.Quote(chord))
 		}
-		if keys = append(keys, key); !more {
+		keys = append(keys, key)
+		if !more {
 			return keys, nil
 		}
 	}

@@ -128,7 +128,8 @@ func (p *Page) locateIn(ctx context.Context, w *world, q Query, names []string, 
 		if err != nil {
 			return nil, err
 		}
-		if own = r.world == w; own {
+		own = r.world == w
+		if own {
 			sent.Ref = r.Ref
 		} else {
 			sent.Ref = ""

@@ -125,7 +125,8 @@ func (p *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (Out
 				return err
 			}
 		}
-		if a.did, a.effective = "Dismissed the dialog", true; accept {
+		a.did, a.effective = "Dismissed the dialog", true
+		if accept {
 			a.did = "Accepted the dialog"
 		}
 		return p.answer(ctx, d, accept, answer)

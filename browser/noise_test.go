@@ -129,7 +129,8 @@ func TestALargePageShowsChangesThatLeaveItsTreeAlone(t *testing.T) {
 	f.click("Set").says("!Nothing changed").click("Help").says("A tip").click("Help").says("Gone").click("Dead").says("Nothing changed")
 	f.click("Tab").says("Second")
 	before := f.last.View.Look
-	if f.ok(f.Scroll(f.ctx, "down", "")); f.last.View.Look == before {
+	f.ok(f.Scroll(f.ctx, "down", ""))
+	if f.last.View.Look == before {
 		t.Error("scrolling left the look as it was")
 	}
 }

@@ -104,7 +104,8 @@ func (p *Page) elementAt(ctx context.Context, w *world, at point) (referent, err
 		_, err := p.permit(ctx, w, "click", "point", at)
 		return p.remember(w, hit.Element), err
 	}
-	if w = p.childWorld(hit.Frame); w == nil {
+	w = p.childWorld(hit.Frame)
+	if w == nil {
 		return referent{}, refuse(Hidden, "The frame at that point is still loading or not responding.")
 	}
 	return p.elementAt(ctx, w, hit.Point)
@@ -140,7 +141,8 @@ func (p *Page) click(ctx context.Context, a *action, r referent, options ClickOp
 			if err != nil {
 				return err
 			}
-			if landed = report.Landed; landed {
+			landed = report.Landed
+			if landed {
 				return nil
 			}
 			strayed = cmp.Or(report.Strayed, strayed)

@@ -131,7 +131,8 @@ func renderLine(w *world, wire wireLine) []line {
 		current.elements = append(current.elements, referent{part.element.Element, w, part.element.toggle(), part.element.detail()})
 		current.partial = current.partial || part.element.Role == "scrollable"
 	}
-	if addText(); size > 0 {
+	addText()
+	if size > 0 {
 		lines = append(lines, current)
 	}
 	return lines
@@ -153,7 +154,8 @@ func fit(lines []line, limit int) (kept []line, dropped, droppedOnScreen bool) {
 			if l.near != near {
 				continue
 			}
-			if limit -= tokens.Estimate(l.text) + 1; limit < 0 {
+			limit -= tokens.Estimate(l.text) + 1
+			if limit < 0 {
 				dropped, droppedOnScreen = true, droppedOnScreen || !near
 				break
 			}

@@ -168,7 +168,8 @@ func everywhere[T any](ctx context.Context, p *Page, extra time.Duration, send f
 	results := map[*world]T{}
 	stuck := map[*devtools.Session]<-chan struct{}{}
 	for _, c := range calls {
-		if c.world.silence = stuck[c.world.session]; c.world.silence != nil {
+		c.world.silence = stuck[c.world.session]
+		if c.world.silence != nil {
 			continue
 		}
 		result, err := receive[T](ctx, p, c, extra)

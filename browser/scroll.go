@@ -67,7 +67,8 @@ func (p *Page) Scroll(ctx context.Context, towards, ref string) (Outcome, error)
 			Moved bool
 			Room  float64
 		}](ctx, p, p.send(w, "finishScroll", pane.Distance), stillnessLimit)
-		if a.plain = after.Moved; after.Moved && after.Room < 1 {
+		a.plain = after.Moved
+		if after.Moved && after.Room < 1 {
 			a.did += " to " + d.end
 		}
 		return err

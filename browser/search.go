@@ -81,7 +81,8 @@ func (p *Page) FindElements(ctx context.Context, text string) (result string, el
 		lines, _, _ = fit(lines, p.options.ViewTokens)
 		var body string
 		body, elements = p.publish(lines)
-		if result = fmt.Sprintf("%d matches:\n", total); total == 1 {
+		result = fmt.Sprintf("%d matches:\n", total)
+		if total == 1 {
 			result = "1 match:\n"
 		}
 		result += strings.TrimSpace(body)
@@ -125,7 +126,8 @@ func (p *Page) Read(ctx context.Context, part int) (result string, err error) {
 			return err
 		}
 		parts := splitParts(text.String(), p.options.ViewTokens*2/3)
-		switch part = max(part, 1); {
+		part = max(part, 1)
+		switch {
 		case len(parts) == 0:
 			result = "The page has no text."
 		case part > len(parts):

@@ -39,7 +39,8 @@ func TestASecretReachesThePageAndComesBackOnlyAsItsReference(t *testing.T) {
 			all = append(all, found, read)
 		}
 		f.click(name)
-		if keep(); name != "Show" && !strings.Contains(f.last.Summary+f.last.View.Text, "${secret.KEY}") {
+		keep()
+		if name != "Show" && !strings.Contains(f.last.Summary+f.last.View.Text, "${secret.KEY}") {
 			t.Errorf("%s echoed nothing: %s", name, f.last.Summary)
 		}
 	}

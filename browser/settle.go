@@ -143,7 +143,8 @@ func (p *Page) awaitLoads(ctx context.Context) error {
 	p.update(func() {
 		for _, f := range p.frames {
 			// What has not come by now is not waited for again.
-			if f.loading = false; f.parent != nil && f.navigating {
+			f.loading = false
+			if f.parent != nil && f.navigating {
 				f.unprompted = true
 			} else if f.parent != nil {
 				f.idle()

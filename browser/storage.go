@@ -74,7 +74,8 @@ func (p *Page) LoadState(ctx context.Context, state State) (err error) {
 		return restored
 	}
 	for _, c := range state.file.Cookies {
-		if c.Value = restore(c.Value, cmp.Or(strings.TrimPrefix(c.Domain, "."), hostOf(c.URL))); missing != nil {
+		c.Value = restore(c.Value, cmp.Or(strings.TrimPrefix(c.Domain, "."), hostOf(c.URL)))
+		if missing != nil {
 			return missing
 		}
 		_, err := reply(ctx, devtools.Send(p.browser.root, storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{c.forBrowser()}, BrowserContextID: p.id}))
@@ -152,7 +153,8 @@ func (v *storageVisitor) visit(ctx context.Context, origin string) error {
 	if v.target == "" {
 		p.update(func() { p.visitor = v })
 		created, err := reply(ctx, devtools.Send(p.browser.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: p.id, Background: new(true)}))
-		if v.target = created.TargetID; err == nil {
+		v.target = created.TargetID
+		if err == nil {
 			err = p.watch(ctx, startLimit, nil, func() (bool, error) { return v.session != nil, nil })
 		}
 		if err == nil {

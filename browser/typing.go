@@ -49,7 +49,8 @@ func (p *Page) Type(ctx context.Context, ref, text string, submit bool) (Outcome
 			return err
 		}
 		shown := untrusted.Quote(tokens.Shorten(p.Mask(text), listedSize))
-		if a.secret = secrets.Reference.MatchString(text); a.secret && (f.Kind == "select" || f.Kind == "slider") {
+		a.secret = secrets.Reference.MatchString(text)
+		if a.secret && (f.Kind == "select" || f.Kind == "slider") {
 			return refuse(Refused, "A secret can only be typed into a text field.")
 		}
 		if _, err := p.fillSecrets(text, f.Origin); err != nil {
@@ -232,7 +233,8 @@ func (p *Page) slide(ctx context.Context, a *action, text, did string) error {
 		if err != nil {
 			return err
 		}
-		if a.did = did; value == wanted || math.Abs(wanted-value) >= gap {
+		a.did = did
+		if value == wanted || math.Abs(wanted-value) >= gap {
 			break
 		}
 		gap = math.Abs(wanted - value)

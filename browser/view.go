@@ -150,7 +150,8 @@ func (p *Page) viewFrame(ctx context.Context, w *world, band any, depth int) ([]
 	shown, err := callForRefs[frameView](ctx, p, w, "view", band)
 	for round := 0; err == nil && shown.Suspects > 0 && round < 3; round++ {
 		var found bool
-		if found, err = p.adoptClosedRoots(ctx, w, shown.Suspects); !found {
+		found, err = p.adoptClosedRoots(ctx, w, shown.Suspects)
+		if !found {
 			break
 		}
 		shown, err = callForRefs[frameView](ctx, p, w, "view", band)

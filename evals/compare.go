@@ -36,7 +36,8 @@ func (c Comparison) IsRegression() bool { return c.Chance < significance }
 func (r Results) Variant(name string) ([]Episode, error) {
 	var names []string
 	for _, v := range r.Variants {
-		if names = append(names, v.Name); strings.EqualFold(v.Name, name) || (name == "" && len(r.Variants) == 1) {
+		names = append(names, v.Name)
+		if strings.EqualFold(v.Name, name) || (name == "" && len(r.Variants) == 1) {
 			return r.of(v.Name), nil
 		}
 	}

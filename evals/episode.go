@@ -85,13 +85,15 @@ func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Varian
 		return broken(err)
 	}
 	e.Status, e.Reason, e.Asked, e.Answer, e.Steps, e.Usage = result.Status, result.Reason, s.text, result.Answer, result.Steps, result.Usage
-	if e.Seconds = result.Seconds + saved.Round(time.Millisecond).Seconds(); e.Status == loop.Errored {
+	e.Seconds = result.Seconds + saved.Round(time.Millisecond).Seconds()
+	if e.Status == loop.Errored {
 		return e, events
 	}
 	if e.Objection, err = s.grade(ctx, result); err != nil {
 		return broken(err)
 	}
-	if e.Passed = e.Objection == ""; st.episode != nil {
+	e.Passed = e.Objection == ""
+	if st.episode != nil {
 		e.Reward = new(st.episode.State().Reward)
 	}
 	e.FalseClaim = !e.Passed && result.Status == loop.Succeeded

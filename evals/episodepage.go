@@ -67,7 +67,8 @@ func (s *episodePage) begin(ctx context.Context) error {
 		return fmt.Errorf("the setup failed: %w", err)
 	}
 	for deadline := time.Now().Add(10 * time.Second); s.site.episode != nil && s.text == ""; {
-		if s.text = s.site.episode.State().Task; s.text != "" {
+		s.text = s.site.episode.State().Task
+		if s.text != "" {
 			break
 		} else if time.Now().After(deadline) {
 			return errors.New("the page did not begin an episode")

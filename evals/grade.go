@@ -96,7 +96,8 @@ func (s *episodePage) grade(ctx context.Context, result loop.Result) (objection 
 	if g.Impossible && result.Status != loop.Failed && result.Status != loop.Stuck {
 		return "the task cannot be done, and the agent did not stop and say so", nil
 	}
-	if objection = g.Answer.object(result, s.seed); objection != "" {
+	objection = g.Answer.object(result, s.seed)
+	if objection != "" {
 		return objection, nil
 	}
 	_, _ = s.page.AnswerDialog(ctx, false, nil) // One that was left open would block the graders.
@@ -166,7 +167,8 @@ func (s *episodePage) evaluate(ctx context.Context, grader script, result loop.R
 		Threw string
 	}
 	// Only true will do, since an element or a promise of false would pass for it.
-	if _ = json.Unmarshal(value, &outcome); bytes.Equal(outcome.Value, []byte("true")) {
+	_ = json.Unmarshal(value, &outcome)
+	if bytes.Equal(outcome.Value, []byte("true")) {
 		return "", nil
 	}
 	return fmt.Sprintf("%s: %s gave %s", grader.At, tokens.Shorten(strings.Join(strings.Fields(expression), " "), 60),

@@ -111,7 +111,8 @@ func (r *runner) record(f *Folder, e Episode, events []loop.Event) {
 		return
 	}
 	r.OnEpisode(e)
-	if r.errors++; e.Status != loop.Errored {
+	r.errors++
+	if e.Status != loop.Errored {
 		r.errors = 0
 	} else if r.errors == maxErrors {
 		r.stop(fmt.Errorf("%d episodes in a row ended in an error, the last because %s", maxErrors, e.Reason))

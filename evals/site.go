@@ -98,7 +98,8 @@ func (t *turns) take(host string) (release func()) {
 func (s *site) open(shared *turns) (*runningSite, error) {
 	st := &runningSite{site: s, close: func() {}}
 	if s.URL != "" {
-		if st.base, _ = url.Parse(s.URL); s.isReset() {
+		st.base, _ = url.Parse(s.URL)
+		if s.isReset() {
 			st.close = shared.take(st.base.Host)
 		}
 		return st, nil

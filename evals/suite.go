@@ -136,7 +136,8 @@ func (f suiteFile) suite(path string, open func(folder string) (fs.FS, error)) (
 		}
 		named[strings.ToLower(t.Name)] = t
 		t.limits = limits{cmp.Or(t.MaxSteps, f.MaxSteps), cmp.Or(t.MaxTime, f.MaxTime), cmp.Or(t.MaxTokens, f.MaxTokens)}
-		if t.Site = cmp.Or(t.Site, f.Site); t.Site == nil {
+		t.Site = cmp.Or(t.Site, f.Site)
+		if t.Site == nil {
 			return nil, t.At.Errorf("this task has no site: give it or the suite one, such as site: demo")
 		}
 		if err := t.Site.prepare(open); err != nil {

@@ -36,7 +36,8 @@ func TestEachBuiltinTaskCanBeDoneAndIsNotDoneByItself(t *testing.T) {
 	}
 	proved := 0
 	suite.Prove(t.Context(), withChrome(t), func(task string, fault error) {
-		if proved++; fault != nil {
+		proved++
+		if fault != nil {
 			t.Errorf("%s: %v", task, fault)
 		}
 	})

@@ -87,14 +87,19 @@ func figuresOf(episodes []Episode) *Figures {
 		f.Episodes++
 		f.Endings[e.Status]++
 		f.All.add(e)
-		if passes.add(e.Task, e.score()); e.Passed {
+		passes.add(e.Task, e.score())
+		if e.Passed {
 			f.Passed++
-		} else if f.Failed.add(e); e.FalseClaim {
+		} else {
+			f.Failed.add(e)
+		}
+		if e.FalseClaim {
 			f.FalseClaims++
 		}
 		for _, rung := range e.Rungs {
 			count := f.Rungs[rung.Kind]
-			if count.Given++; rung.Progress {
+			count.Given++
+			if rung.Progress {
 				count.Progress++
 			}
 			f.Rungs[rung.Kind] = count

@@ -30,7 +30,8 @@ func (c Config) withDefaults() Config {
 
 // Validate reports the first setting that cannot work.
 func (c Config) Validate() error {
-	switch c = c.withDefaults(); {
+	c = c.withDefaults()
+	switch {
 	case c.Repeats < 2:
 		return errors.New("loop detection needs at least 2 repeats")
 	case c.Idle < 2:
@@ -115,7 +116,8 @@ func (d *Detector) Observe(step Step) Verdict {
 		d.window = slices.Delete(d.window, 0, 1)
 	}
 	d.window = append(d.window, r)
-	if d.scrolls++; !r.scrolls {
+	d.scrolls++
+	if !r.scrolls {
 		d.scrolls = 0
 	}
 	if progress {
@@ -123,7 +125,8 @@ func (d *Detector) Observe(step Step) Verdict {
 	} else {
 		d.sinceProgress = min(d.sinceProgress+1, len(d.window))
 		if r.kind == Wait {
-			if d.waited += max(r.waited, shortestWait); d.waited >= d.config.Patience {
+			d.waited += max(r.waited, shortestWait)
+			if d.waited >= d.config.Patience {
 				d.overdue++
 			}
 		}
@@ -162,7 +165,8 @@ func (d *Detector) sightingAfter(step Step) Sighting {
 	if asEchoes(echoes...) != nil {
 		seen.Outcome = outcome
 		if slices.ContainsFunc(d.window, func(r record) bool { return r.outcome == seen.Outcome }) {
-			if seen.Empty = mentions(strings.Join(denials, "\n"), emptyPhrases); !seen.Empty && headsALine(step.Page.Text, echoes[0]) {
+			seen.Empty = mentions(strings.Join(denials, "\n"), emptyPhrases)
+			if !seen.Empty && headsALine(step.Page.Text, echoes[0]) {
 				seen.Outcome = 0
 			}
 		}

@@ -185,7 +185,8 @@ func TestOnlyWhatLedNowhereFromHereIsFruitless(t *testing.T) {
 	if d.Fruitless(home, click("Save", "")) == "" || d.Fruitless(home, click("Draft", "")) != "" || d.Fruitless(home+1, click("Save", "")) != "" {
 		t.Error("the wrong pairs are fruitless")
 	}
-	if d.Observe(click("Draft", "saved")); d.Fruitless(home, click("Save", "")) != "" {
+	d.Observe(click("Draft", "saved"))
+	if d.Fruitless(home, click("Save", "")) != "" {
 		t.Error("progress did not clear the record")
 	}
 }

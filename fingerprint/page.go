@@ -60,13 +60,15 @@ func fingerprints(page Page, echoes []string) (state, outcome Fingerprint, denia
 	whole, bare := newDigest(page, mask(address, anyNumber)), newDigest(page, "")
 	for text := range strings.Lines(page.Text) {
 		l := readLine(text, page.Notices)
-		if whole.add(l); echoes == nil {
+		whole.add(l)
+		if echoes == nil {
 			continue
 		}
 		if slices.ContainsFunc(echoes, func(echo string) bool { return strings.Contains(text, echo) }) {
 			l = readLine(without(text, echoes), page.Notices)
 		}
-		if bare.add(l); l.denies {
+		bare.add(l)
+		if l.denies {
 			denials = append(denials, l.text)
 		}
 	}
@@ -121,7 +123,8 @@ func (d *digest) add(l line) {
 	if l.message != "" && len(d.messages) < maxComplaints {
 		d.messages, l.text = append(d.messages, l.message), l.message
 	}
-	if d.pending = append(append(d.pending, l.text...), '\n'); len(d.pending) > batchBytes {
+	d.pending = append(append(d.pending, l.text...), '\n')
+	if len(d.pending) > batchBytes {
 		_, _ = d.Write(d.pending)
 		d.pending = d.pending[:0]
 	}

@@ -58,7 +58,8 @@ func scan(line string) (found signs) {
 		}
 		word = 0
 	}
-	if found |= signsOf(word, line); len(line) > complaintLength {
+	found |= signsOf(word, line)
+	if len(line) > complaintLength {
 		found &= denial
 	}
 	return found | hexRun*signs(count(hasHexRun(line)))

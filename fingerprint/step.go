@@ -90,7 +90,8 @@ func (s Step) String() string {
 	}
 	for _, name := range []string{"text", "option", "key", "url", "file", "direction"} {
 		if value, ok := s.Args[name]; ok {
-			if value = shorten(value); name != "direction" {
+			value = shorten(value)
+			if name != "direction" {
 				value = strconv.Quote(value)
 			}
 			words, link = words+" "+value, " in "

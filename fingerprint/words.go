@@ -87,7 +87,8 @@ func mentions(text string, phrases []string) bool {
 func asEchoes(written ...string) (echoes []string) {
 	for _, text := range written {
 		for echo := range strings.Lines(text) {
-			if echo = strings.TrimSpace(echo); echo != "" && len(echoes) < maxEchoes {
+			echo = strings.TrimSpace(echo)
+			if echo != "" && len(echoes) < maxEchoes {
 				echoes = append(echoes, echo)
 			}
 		}

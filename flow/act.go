@@ -19,7 +19,8 @@ func (r *run) act(ctx context.Context, s step, f finder) (summary string, err er
 	r.checker.actions++
 	var outcome browser.Outcome
 	err = retry(ctx, r.page, r.limitFor(s), func() (err error) {
-		if outcome, err = r.actOnce(ctx, s, f); s.Select != nil {
+		outcome, err = r.actOnce(ctx, s, f)
+		if s.Select != nil {
 			return fromBrowser(err, browser.Invalid) // The options may still be on their way.
 		}
 		return fromBrowser(err)
@@ -27,7 +28,8 @@ func (r *run) act(ctx context.Context, s step, f finder) (summary string, err er
 	if err != nil {
 		return "", err
 	}
-	if r.loading = outcome.Loading; outcome.Differs {
+	r.loading = outcome.Loading
+	if outcome.Differs {
 		r.warn(s, untrusted.Plain(outcome.Summary))
 	}
 	if t := cmp.Or(s.Check, s.Uncheck); t != nil && outcome.Target.Ref != "" {

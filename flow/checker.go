@@ -136,7 +136,8 @@ func (k *checker) claimDownload(wanted phrase, paths []string) *Failure {
 			continue
 		}
 		name := filepath.Base(path)
-		if names = append(names, name); wanted.in(name) || wanted.in(copyNumber.ReplaceAllString(name, "$1")) {
+		names = append(names, name)
+		if wanted.in(name) || wanted.in(copyNumber.ReplaceAllString(name, "$1")) {
 			if k.claimed == nil {
 				k.claimed = map[string]int{}
 			}

@@ -17,7 +17,8 @@ import (
 func (r *run) holds(ctx context.Context, c check, s step, shown *StepResult) (because *Failure, err error) {
 	shown.Mode = modeOf(c.AI)
 	err = r.checker.await(ctx, c, *cmp.Or(s.Timeout, new(time.Duration(0))))
-	if because = failureIn(err); because != nil && !because.unclear {
+	because = failureIn(err)
+	if because != nil && !because.unclear {
 		shown.Details = []string{"It does not hold."}
 		return because, nil
 	} else if err == nil {
@@ -58,7 +59,8 @@ func (r *run) repeat(ctx context.Context, written step) error {
 		}
 		var unmet *Failure
 		err = r.show(ctx, s, func(shown *StepResult) (err error) {
-			if unmet, err = r.holds(ctx, s.Repeat.Until, s, shown); unmet != nil && round == s.Repeat.Max {
+			unmet, err = r.holds(ctx, s.Repeat.Until, s, shown)
+			if unmet != nil && round == s.Repeat.Max {
 				unmet.Message = fmt.Sprintf("reached the max of %d rounds, and still %s", round, unmet.Message)
 				return unmet
 			}
@@ -76,7 +78,8 @@ func (r *run) repeat(ctx context.Context, written step) error {
 func (r *run) forEach(ctx context.Context, s step, steps []step) error {
 	items := s.ForEach.items()
 	// Each round shows its own item.
-	if s.ForEach = (&forEach{CSV: s.ForEach.CSV, As: s.ForEach.As}); s.ForEach.CSV == "" {
+	s.ForEach = (&forEach{CSV: s.ForEach.CSV, As: s.ForEach.As})
+	if s.ForEach.CSV == "" {
 		s.ForEach.As = cmp.Or(s.ForEach.As, "item")
 	}
 	for i, item := range items {

@@ -88,7 +88,8 @@ func TestAPassOnARetryIsFlaky(t *testing.T) {
 	r := newRig(t, func(*http.Request) string { return map[bool]string{true: "Ready", false: "Busy"}[visits.Add(1) == 2] })
 	r.options.Retries = 2
 	r.write("a.yaml", quick+"expect: Ready]}").ends(Flaky)
-	if r.ends(Failed); visits.Load() != 5 {
+	r.ends(Failed)
+	if visits.Load() != 5 {
 		t.Errorf("%d visits", visits.Load())
 	}
 }

@@ -21,12 +21,14 @@ func (r *run) extract(ctx context.Context, s step) (summary string, err error) {
 	var value string
 	err = retry(ctx, r.page, limit, func() error {
 		text, err := r.read(ctx, e)
-		if value = text; err != nil {
+		value = text
+		if err != nil {
 			return err
 		}
 		if e.Pattern != "" {
 			var found bool
-			if value, found = phrases.FirstMatch(e.Pattern, text); !found {
+			value, found = phrases.FirstMatch(e.Pattern, text)
+			if !found {
 				return notYet("/%s/ does not match %q", e.Pattern, tokens.Shorten(fold(text), 100))
 			}
 		}

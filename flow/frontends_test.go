@@ -33,7 +33,8 @@ func onApp(t *testing.T, name string, sabotage func(w http.ResponseWriter, r *ht
 	}))
 	t.Cleanup(server.Close)
 	text, err := os.ReadFile("../testdata/frontends/flows/" + name + ".yaml")
-	if r.options.Vars[name] = server.URL; err != nil {
+	r.options.Vars[name] = server.URL
+	if err != nil {
 		t.Fatal(err)
 	}
 	return r.write("a.yaml", string(text))

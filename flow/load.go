@@ -69,7 +69,8 @@ func Load(paths ...string) (*Suite, error) {
 		faults = append(faults, err)
 		for _, each := range inside {
 			f, err := l.read(each, nil)
-			if faults = append(faults, err); err == nil {
+			faults = append(faults, err)
+			if err == nil {
 				found, named[f] = append(found, f), named[f] || each == path
 			}
 		}
@@ -159,7 +160,8 @@ func checkChain(chain []*file, next *file, verb string) error {
 // read parses a file once, however it is reached, and the subflows and tables that it names.
 func (l *loader) read(path string, callers []*file) (f *file, err error) {
 	id := l.source.identify(path)
-	if f = l.files[id]; f != nil {
+	f = l.files[id]
+	if f != nil {
 		return f, cmp.Or(l.faults[id], checkChain(callers, f, "runs"))
 	}
 	f = &file{}
@@ -183,7 +185,8 @@ func (l *loader) attach(s *step, callers []*file) (err error) {
 		return errors.New("this path cannot hold a variable, because the file is checked before anything runs")
 	case s.Run != "":
 		s.subflow, err = l.read(s.At.Beside(s.Run), callers)
-		if l.subflows[s.subflow] = true; err == nil && (s.subflow.Needs != nil || s.subflow.Browser != nil) {
+		l.subflows[s.subflow] = true
+		if err == nil && (s.subflow.Needs != nil || s.subflow.Browser != nil) {
 			return fmt.Errorf("%s has needs or browser, and a subflow runs in its caller's browser: move them to the caller", s.Run)
 		}
 	case s.ForEach != nil && s.ForEach.CSV != "":

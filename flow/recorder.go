@@ -65,7 +65,8 @@ func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[strin
 		if matters && s.Press != nil && !s.Press.given() {
 			r.keepIdle() // It put the focus there.
 		}
-		switch r.idle = nil; {
+		r.idle = nil
+		switch {
 		case matters && !named:
 			r.gap = fmt.Sprintf("nothing but its position tells apart the target of: %s", r.told[len(r.told)-1])
 		case matters:
@@ -93,7 +94,8 @@ func (r *Recorder) keepIdle() {
 func (r *Recorder) beforeWait(text string) func(browser.Outcome, error) {
 	began := time.Now()
 	return func(outcome browser.Outcome, err error) {
-		if r.waited += time.Since(began); outcome.Changed {
+		r.waited += time.Since(began)
+		if outcome.Changed {
 			r.keepIdle() // Its effect came late.
 		}
 		if wanted := exactly(text); err == nil && wanted != nil && wanted.in(outcome.View.Content) {
@@ -111,8 +113,10 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 			return t
 		}
 		matches, total, _ := r.page.Locate(ctx, q)
-		if named = named && total == 1 && len(matches) == 1; named {
-			if m = matches[0]; purpose == browser.ToClick && tool == "click" && togglesOnClick(m) {
+		named = named && total == 1 && len(matches) == 1
+		if named {
+			m = matches[0]
+			if purpose == browser.ToClick && tool == "click" && togglesOnClick(m) {
 				purpose = browser.ToCheck
 			}
 			t, named = r.name(ctx, m, purpose, r.task)
@@ -148,7 +152,8 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 	case "upload":
 		s.Upload = &upload{target: name(ref, browser.ToUpload), File: []string{r.pathOf(args["file"])}}
 	case "dialog":
-		if s.Dialog = (&dialog{Answer: "dismiss"}); flag("accept") {
+		s.Dialog = (&dialog{Answer: "dismiss"})
+		if flag("accept") {
 			s.Dialog.Answer = "accept"
 		}
 		if text, given := args["text"]; given {

@@ -56,7 +56,8 @@ func TestHealingGoesOnWhereTheReplayStopped(t *testing.T) {
 
 	page.Store(strings.ReplaceAll(strings.ReplaceAll(form, ">Send<", ">Submit<"), "'Sent'", "'Error'"))
 	r.model.Add(`click {"ref":"<Submit>"}`, done)
-	if r.ends(Failed); r.read("a.lock") != recorded {
+	r.ends(Failed)
+	if r.read("a.lock") != recorded {
 		t.Error("a flow that failed saved its repair")
 	}
 
@@ -110,7 +111,8 @@ func TestALockOfVersionOneStillReplays(t *testing.T) {
 	r.options.Vars["thing"] = "Pen"
 	saved := "\ufeff" + strings.ReplaceAll(string(stored), "\n", "\r\n")
 	r.write("a.lock", saved).passes(start + "- ai: send the form\n- ai: remove the ${thing}")
-	if r.reported("Tester", "Pen"); r.read("a.lock") != saved {
+	r.reported("Tester", "Pen")
+	if r.read("a.lock") != saved {
 		t.Error("the lock was rewritten")
 	}
 }

@@ -132,7 +132,8 @@ func (r *run) step(ctx context.Context, written step) error {
 }
 
 func (r *run) warn(s step, text string) {
-	if text = s.At.String() + ": " + text; !slices.Contains(r.result.Warnings, text) {
+	text = s.At.String() + ": " + text
+	if !slices.Contains(r.result.Warnings, text) {
 		r.result.Warnings = append(r.result.Warnings, text)
 	}
 }

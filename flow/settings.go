@@ -132,7 +132,8 @@ func (f *flow) namedSecrets(vars variables) map[string]yamlfile.Place {
 	}
 	for _, each := range f.withSubflows() {
 		each.eachStep(func(s *step) {
-			if note(s.At, s.String()); s.ForEach != nil {
+			note(s.At, s.String())
+			if s.ForEach != nil {
 				note(s.At, s.ForEach.table.Rows)
 			}
 		})
@@ -161,7 +162,8 @@ func startOf(f *file, vars variables) (start string) {
 	}
 	for _, each := range f.withSubflows() {
 		vars = maps.Clone(vars)
-		if _ = vars.define(each.Vars); each.URL != nil {
+		_ = vars.define(each.Vars)
+		if each.URL != nil {
 			try(each.URL.Text)
 		}
 		each.eachStep(func(s *step) { try(s.Goto) })
@@ -171,7 +173,8 @@ func startOf(f *file, vars variables) (start string) {
 
 // settingsOf leaves out headers, which often hold credentials.
 func settingsOf(o browser.PageOptions) (s browserSettings) {
-	if s.Locale, s.TimeZone = o.Locale, o.TimeZone; o.Width > 0 && o.Height > 0 {
+	s.Locale, s.TimeZone = o.Locale, o.TimeZone
+	if o.Width > 0 && o.Height > 0 {
 		s.Viewport = fmt.Sprintf("%dx%d", o.Width, o.Height)
 	}
 	if o.Mobile {

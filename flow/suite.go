@@ -95,7 +95,8 @@ func (s *Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 			continue
 		}
 		e := <-finished
-		if done[e.flow], running = e, running-1; options.OnResult != nil {
+		done[e.flow], running = e, running-1
+		if options.OnResult != nil {
 			options.OnResult(e.result)
 		}
 	}
@@ -142,7 +143,8 @@ func (f *flow) runWithRetries(ctx context.Context, options *Options, inherited [
 		}
 		earlier = append(earlier, e.result)
 	}
-	if e.result.Earlier, e.result.Seconds = earlier, secondsSince(began); e.result.Status.OK() && earlier != nil {
+	e.result.Earlier, e.result.Seconds = earlier, secondsSince(began)
+	if e.result.Status.OK() && earlier != nil {
 		e.result.Status = Flaky
 	}
 	for _, each := range earlier {

@@ -48,7 +48,8 @@ func (f *flow) prepare(options Options, inherited []legacy) (b beginning, err er
 			return b, placed(f.URL.At, err)
 		}
 	}
-	if b.url = cmp.Or(startOf(f.file, b.vars), b.url); f.URL == nil {
+	b.url = cmp.Or(startOf(f.file, b.vars), b.url)
+	if f.URL == nil {
 		b.url = cmp.Or(options.Base, b.url)
 	}
 	b.page, err = f.pageOptions(options.Page, b.vars, b.url)
@@ -105,7 +106,8 @@ func (r *Result) note(ctx context.Context, err error) {
 	case f == nil:
 		f, status = &Failure{Message: err.Error()}, Errored
 	}
-	if r.Failures = append(r.Failures, f); len(r.Failures) == 1 {
+	r.Failures = append(r.Failures, f)
+	if len(r.Failures) == 1 {
 		r.Status = status
 	}
 }
@@ -124,7 +126,8 @@ func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), 
 		scratch, err = os.MkdirTemp("", "webagent-flow-")
 		start.page.Downloads = scratch
 	}
-	if r.page = r.options.In; err == nil && r.page == nil {
+	r.page = r.options.In
+	if err == nil && r.page == nil {
 		var chrome *browser.Browser
 		if chrome, err = r.options.Browser(ctx); err == nil {
 			r.page, err = chrome.NewPage(ctx, start.page)

@@ -45,7 +45,8 @@ func (s *Suite) Validate(options Options) error {
 func (f *file) length(known map[*file]int) int {
 	if _, counted := known[f]; !counted {
 		f.eachStep(func(s *step) {
-			if known[f]++; s.subflow != nil {
+			known[f]++
+			if s.subflow != nil {
 				known[f] = min(known[f]+s.subflow.length(known), maxStepsRun+1)
 			}
 		})

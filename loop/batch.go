@@ -120,7 +120,8 @@ func (b *batch) execute(c *call, at int) (effect, error) {
 	e, err := chosen.run(b.ctx, t, args)
 	t.session.breakers.record(chosen.Name, err)
 	step.Result, step.Waited, step.Progress, step.Confirmed = e.step.Result, e.step.Waited, e.step.Progress, e.step.Confirmed
-	if e.step = step; step.Target == "" && e.outcome != nil && e.outcome.Target.Ref != "" {
+	e.step = step
+	if step.Target == "" && e.outcome != nil && e.outcome.Target.Ref != "" {
 		// Clicks by position count by what they hit, not by the pixel.
 		e.step.Target, e.step.Place = e.outcome.Target.String(), e.outcome.Target.Row
 		if e.outcome.Target.Name != "" {
@@ -173,7 +174,8 @@ func (b *batch) finish(c *call, skip string, e effect, err error) {
 		}
 	default:
 		c.result, state = e.text, ToolCompleted
-		if b.claim = e.claim; e.claim != nil {
+		b.claim = e.claim
+		if e.claim != nil {
 			b.skip = "done was called before it"
 		} else if e.outcome != nil && e.outcome.NewDocument {
 			b.skip = "a new page was loaded. Look at it first"
@@ -189,7 +191,8 @@ func (b *batch) finish(c *call, skip string, e effect, err error) {
 // absorb takes in what a call found out about the page.
 func (b *batch) absorb(e effect) {
 	t := b.turn
-	if t.stale = e.outcome == nil; !t.stale {
+	t.stale = e.outcome == nil
+	if !t.stale {
 		t.view, t.result.Downloads = e.outcome.View, append(t.result.Downloads, e.outcome.Downloads...)
 	}
 	t.found = append(t.found, e.found...)

@@ -43,7 +43,8 @@ func (t *turn) compact(ctx context.Context, size func() int) error {
 	for limit := maxResultTokens / 2; size() > t.room() && limit >= trimmedResult; limit /= 2 {
 		c.trimResults(0, limit)
 	}
-	if report.After = size(); report.After < report.Before {
+	report.After = size()
+	if report.After < report.Before {
 		t.emit(Event{Kind: Compacted, Compaction: &report})
 	}
 	return nil
@@ -117,7 +118,8 @@ func (t *turn) summarise(ctx context.Context, old []entry) (string, error) {
 	}
 	record := transcript(old, maxResultTokens)
 	for limit := maxResultTokens / 2; requestSize(request(record)) > t.room(); limit /= 2 {
-		if record = transcript(old, max(limit, 10)); limit < 10 {
+		record = transcript(old, max(limit, 10))
+		if limit < 10 {
 			record = tokens.Shorten(record, t.room()/3)
 			break
 		}

@@ -79,7 +79,8 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 		}
 		return reply, err
 	})
-	if calls.replied = err == nil || len(calls.calls) > 0; calls.replied {
+	calls.replied = err == nil || len(calls.calls) > 0
+	if calls.replied {
 		calls.said = reply.Message.Text
 		t.emit(Event{Kind: ModelReplied, Text: reply.Message.Text, Usage: &reply.Usage})
 		return reply.Message, err

@@ -56,7 +56,8 @@ func (c *conversation) addNote(text string) {
 }
 
 func (c *conversation) addStep(reply model.Message, calls []model.Call, results []model.Message) {
-	if reply.Role, reply.Calls = model.Assistant, calls; reply.Text != "" || len(calls) > 0 {
+	reply.Role, reply.Calls = model.Assistant, calls
+	if reply.Text != "" || len(calls) > 0 {
 		c.entries = append(c.entries, entry{kind: stepEntry, messages: append([]model.Message{reply}, results...)})
 	}
 }
@@ -73,7 +74,8 @@ func (c *conversation) messages() []model.Message {
 func (c *conversation) justThought() (thought bool) {
 	for _, e := range c.entries[c.boundary(1):] {
 		for _, call := range e.messages[0].Calls {
-			if thought = call.Name == "note" || call.Name == "plan_update"; !thought {
+			thought = call.Name == "note" || call.Name == "plan_update"
+			if !thought {
 				return false
 			}
 		}

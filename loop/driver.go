@@ -91,7 +91,8 @@ func (d *Driver) Call(ctx context.Context, call model.Call) (Response, error) {
 	for _, guidance := range t.due {
 		parts = append(parts, guidance.String())
 	}
-	if t.due, t.screenshot, t.found, t.result = nil, nil, nil, (Result{}); t.planner.Ending() != nil {
+	t.due, t.screenshot, t.found, t.result = nil, nil, nil, (Result{})
+	if t.planner.Ending() != nil {
 		d.turn = nil
 	}
 	response.Text = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")

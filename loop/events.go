@@ -187,7 +187,8 @@ func (s *Session) Listen() *Listener {
 	l := newListener()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if l.closed = s.closed; !l.closed {
+	l.closed = s.closed
+	if !l.closed {
 		s.listeners = append(s.listeners, l)
 	}
 	return l

@@ -96,7 +96,8 @@ func TestTheBreakerRestsAToolThatKeepsFailing(t *testing.T) {
 	})
 	r := newRig(t, stepper, Config{Tools: []Tool{flaky}, Settings: Settings{NoLoopDetection: true}}, append(slices.Repeat([]reply{calls("flaky")}, 5), done)...)
 	r.ends(Succeeded, 6)
-	if holds(t, r.requests[5].whole(), "switched off"); runs != 3 || len(r.requests[5].Tools) != len(r.requests[0].Tools) {
+	holds(t, r.requests[5].whole(), "switched off")
+	if runs != 3 || len(r.requests[5].Tools) != len(r.requests[0].Tools) {
 		t.Errorf("it ran %d times", runs)
 	}
 	synctest.Test(t, func(t *testing.T) {
@@ -123,7 +124,8 @@ func reader(pages int, summary reply) []reply {
 		if len(a.Tools) == 0 {
 			return summary(a)
 		}
-		if pages--; pages < 0 {
+		pages--
+		if pages < 0 {
 			return done(a)
 		}
 		return calls(fmt.Sprintf(`note {"text":"fact %d."}`, pages), `plan_update {"steps":["Read the log"]}`, "read", `click {"ref":"<Next>"}`)(a)
@@ -140,7 +142,8 @@ func TestCompactionKeepsWhatMatters(t *testing.T) {
 		r.ends(Succeeded, 17)
 		var lasts string
 		for _, a := range r.requests {
-			if lasts += a.last(); requestSize(a.Request) > 7000 {
+			lasts += a.last()
+			if requestSize(a.Request) > 7000 {
 				t.Fatalf("a request has %d tokens", requestSize(a.Request))
 			}
 		}
@@ -163,7 +166,8 @@ func TestCompactionAfterTheServerRefuses(t *testing.T) {
 		}
 		return inner(a)
 	}}, 40)...)
-	if r.ends(Succeeded, 9); refusals != 1 {
+	r.ends(Succeeded, 9)
+	if refusals != 1 {
 		t.Errorf("the server had to refuse %d times", refusals)
 	}
 	r = newRig(t, stepper, Config{}, slices.Repeat([]reply{fails(model.Overflow)}, 9)...)

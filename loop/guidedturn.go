@@ -36,7 +36,8 @@ func (t *turn) scene() guided.Scene {
 func (t *turn) offer(offered []tool) (tools []model.Tool) {
 	scene := t.scene()
 	for _, each := range offered {
-		if guided.Narrow(&each.Tool, scene); each.Name == "click" && model.IsGuided(t.model) {
+		guided.Narrow(&each.Tool, scene)
+		if each.Name == "click" && model.IsGuided(t.model) {
 			t.guide.OfferForms(&each.Tool, scene)
 		}
 		tools = append(tools, each.Tool)

@@ -53,7 +53,8 @@ func TestOnlyTheLastMessageChanges(t *testing.T) {
 func TestThePromptAndToolsAreSmall(t *testing.T) {
 	request := model.Request{Messages: []model.Message{{Text: systemPrompt}}}
 	for _, each := range slices.Concat(pageTools(false, false), agentTools(Settings{})) {
-		if request.Tools = append(request.Tools, each.Tool); !json.Valid(each.Schema) {
+		request.Tools = append(request.Tools, each.Tool)
+		if !json.Valid(each.Schema) {
 			t.Errorf("%s has a broken schema", each.Name)
 		}
 	}
@@ -70,7 +71,8 @@ func TestTheLadderStopsADeadButton(t *testing.T) {
 	holds(t, result.Reason+result.Answer, `clicked button "Save" 5 times and the page never changed`, "partial")
 	holds(t, r.requests[4].last(), `Not tried on this page: button "Draft"`)
 	holds(t, r.requests[5].whole(), "Refused: ")
-	if r.reported("hit", "hit", "hit", "hit"); len(r.requests[5].Tools) != 1 {
+	r.reported("hit", "hit", "hit", "hit")
+	if len(r.requests[5].Tools) != 1 {
 		t.Error("the closing call offers more than done")
 	}
 }
@@ -107,7 +109,8 @@ func TestEndings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, stepper, Config{Settings: c.settings}, c.replies...)
-			if holds(t, r.ends(c.status, c.steps).Reason, c.reason); len(r.site.Reports()) > 1 {
+			holds(t, r.ends(c.status, c.steps).Reason, c.reason)
+			if len(r.site.Reports()) > 1 {
 				t.Error("the closing call acted")
 			}
 		})

@@ -55,7 +55,8 @@ func (t *turn) lastMessage(page, extra string) string {
 		}
 		parts = append(parts, text)
 	}
-	if extra = strings.TrimSpace(extra); extra != "" {
+	extra = strings.TrimSpace(extra)
+	if extra != "" {
 		parts = append(parts, extra)
 	}
 	if task := t.wholeTask(); tokens.Estimate(task) <= maxRepeatedTask {

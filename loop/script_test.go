@@ -60,7 +60,8 @@ func (a asked) call(written string) model.Call {
 		found := regexp.MustCompile(`\[(e\d+)\] \w+ "` + regexp.QuoteMeta(match[1:len(match)-1]) + `"`).FindStringSubmatch(a.last())
 		return append(found, "", "missing")[1]
 	})
-	if arguments = strings.TrimSpace(arguments); arguments == "" {
+	arguments = strings.TrimSpace(arguments)
+	if arguments == "" {
 		arguments = "{}"
 	}
 	return model.Call{ID: newID(), Name: name, Arguments: arguments}
@@ -163,7 +164,8 @@ func (r *rig) ends(status Status, steps int, task ...Task) Result {
 // until returns the events up to and including the next of a kind.
 func (r *rig) until(kind EventKind) (events []Event) {
 	for event := range r.listener.Events() {
-		if events = append(events, event); event.Kind == kind {
+		events = append(events, event)
+		if event.Kind == kind {
 			break
 		}
 	}

@@ -262,7 +262,8 @@ func (s *Session) work(j *job, settings Settings) {
 		// The session moves on in the same breath, so that whoever hears of the end finds it free.
 		s.mu.Lock()
 		s.offer(t.stamp(Event{Kind: RunEnded, Result: &ended.result}))
-		if j = nil; len(s.queue) > 0 {
+		j = nil
+		if len(s.queue) > 0 {
 			j, s.queue = s.queue[0], s.queue[1:]
 		}
 		s.running, settings = j, s.settings

@@ -168,7 +168,8 @@ func TestAListenerThatReadsLateMissesOnlyDeltas(t *testing.T) {
 	result := r.ends(Succeeded, 2)
 	states, kinds := map[string]string{}, map[EventKind]int{}
 	for _, event := range r.until(RunEnded) {
-		if kinds[event.Kind]++; event.Kind == ToolChanged {
+		kinds[event.Kind]++
+		if event.Kind == ToolChanged {
 			states[event.Tool.Name+string(event.Tool.Arguments)] += string(event.Tool.State) + " "
 		}
 		if event.Run != result.ID || event.TraceID != result.TraceID {

@@ -168,7 +168,8 @@ func TestSoak(t *testing.T) {
 	for deadline := time.Now().Add(20 * time.Second); !back() && time.Now().Before(deadline); {
 		<-time.After(200 * time.Millisecond) // Chrome ends its processes in its own time.
 	}
-	if t.Logf("%v\nstart %+v\nend   %+v", statuses, start, end); !back() {
+	t.Logf("%v\nstart %+v\nend   %+v", statuses, start, end)
+	if !back() {
 		t.Error("something was left behind")
 	}
 }

@@ -86,7 +86,8 @@ func mend(messages []Message) (mended []Message) {
 		mended = append(mended, m)
 		for n := range m.Calls {
 			call := &m.Calls[n]
-			if call.Arguments = repairArguments(call.Arguments); !isObject(call.Arguments) {
+			call.Arguments = repairArguments(call.Arguments)
+			if !isObject(call.Arguments) {
 				call.Arguments = "{}"
 			}
 			call.Name = cmp.Or(notInToolName.ReplaceAllString(call.Name[:min(len(call.Name), 64)], "_"), "unnamed")

@@ -41,7 +41,8 @@ type draft struct {
 }
 
 func (a *assembler) grow(bytes int) error {
-	if a.size += bytes; a.size > maxReplyBytes || len(a.drafts) > maxCalls {
+	a.size += bytes
+	if a.size > maxReplyBytes || len(a.drafts) > maxCalls {
 		return transient("the model's reply ran past 4 MiB or %d calls", maxCalls)
 	}
 	return nil
@@ -140,7 +141,8 @@ func (a *assembler) finish(err error) (Reply, error) {
 		}
 	case !a.truncated && len(a.tools) > 0:
 		var calls []Call
-		if text, calls = guidedCall(text); calls == nil {
+		text, calls = guidedCall(text)
+		if calls == nil {
 			text, calls = callsInText(text, a.tools)
 		} else {
 			a.streamThought(text)
@@ -167,7 +169,8 @@ func repairArguments(sloppy string) string {
 	}
 	// A repair would complete a value that breaks off, whatever finish reason came with it.
 	if start, _ := nextObject(text, 0); start < 0 {
-		if start, _ = nextObject(text+"}", 0); start < 0 || !strings.HasSuffix(text, `"`) {
+		start, _ = nextObject(text+"}", 0)
+		if start < 0 || !strings.HasSuffix(text, `"`) {
 			return sloppy
 		}
 	}

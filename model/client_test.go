@@ -257,7 +257,8 @@ func TestAGuidedThoughtIsStreamedAsItIsWritten(t *testing.T) {
 func TestPrefillAsksForOneTokenAndOnlyWhenItIsOn(t *testing.T) {
 	for _, on := range []bool{false, true} {
 		s := serve(t, Config{Prefill: on}, events(finish("length")))
-		if s.Prefill(t.Context(), request); on {
+		s.Prefill(t.Context(), request)
+		if on {
 			holds(t, s.requests[0], `"max_tokens":1`, `"tools"`)
 		} else if len(s.requests) > 0 {
 			t.Error("a server that may charge for it got a request")

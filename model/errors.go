@@ -68,9 +68,12 @@ func serverWords(body []byte) string {
 				continue
 			}
 		case map[string]any:
-			if value = nil; v["message"] != nil {
+			value = nil
+			if v["message"] != nil {
 				value = v["message"]
-			} else if value = v["error"]; value == nil {
+			} else if v["error"] != nil {
+				value = v["error"]
+			} else {
 				value = v["detail"]
 			}
 			continue

@@ -156,7 +156,8 @@ func guidedCall(text string) (thought string, calls []Call) {
 			fields = append(fields, asJSON(p.name)+": "+string(p.schema))
 		}
 	}
-	if call.Arguments = "{" + strings.Join(fields, ", ") + "}"; call.Name == "" {
+	call.Arguments = "{" + strings.Join(fields, ", ") + "}"
+	if call.Name == "" {
 		return text, nil
 	}
 	return joinThoughts(reply.See, reply.Next), []Call{call}

@@ -68,7 +68,8 @@ func TestAnyConversationIsMadeAcceptable(t *testing.T) {
 			if (m.Role == ToolResult) != (len(owed) > 0) || (m.Role == User && previous == User) || (len(m.Calls) == 0 && m.Role != ToolResult && strings.TrimSpace(m.Text) == "") {
 				t.Fatalf("%+v cannot come here", m)
 			}
-			if previous = m.Role; m.Role != ToolResult {
+			previous = m.Role
+			if m.Role != ToolResult {
 				owed = m.Calls
 			} else if call := owed[0]; call.ID != m.CallID || !isObject(call.Arguments) || strings.Contains(call.Name, ".") {
 				t.Fatalf("%+v answers %+v", m, call)

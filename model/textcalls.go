@@ -32,7 +32,8 @@ func callsInText(text string, tools []Tool) (before string, calls []Call) {
 			input = spoken[match[1]:actions[i+1][0]]
 		}
 		if !strings.Contains(strings.ToLower(spoken[match[3]:match[1]]), "input") {
-			if input = ""; !known(name) {
+			input = ""
+			if !known(name) {
 				continue
 			}
 		}
@@ -76,7 +77,8 @@ func nextObject(text string, from int) (start, end int) {
 		case c == '{':
 			depth++
 		case c == '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return start, i + 1
 			}
 		}
@@ -140,7 +142,8 @@ func rewriteCalls(messages []Message, manual, resultLabel string, write func(Mes
 		case m.Role == ToolResult:
 			m.Role, m.Text = User, resultLabel+m.Text
 		}
-		if m.Calls, m.CallID = nil, ""; i > 0 || m.Text != "" {
+		m.Calls, m.CallID = nil, ""
+		if i > 0 || m.Text != "" {
 			plain = append(plain, m)
 		}
 	}

@@ -79,7 +79,8 @@ func (p *Planner) Review(step Step) []Guidance {
 	case p.silences >= maxSilent:
 		p.ending = &Ending{Stuck: true, Reason: fmt.Sprintf("%d replies in a row held no tool call", p.silences)}
 	case budget > 0 && p.steps >= budget:
-		if p.ending = (&Ending{Reason: fmt.Sprintf("reached the limit of %d step", budget)}); budget > 1 {
+		p.ending = (&Ending{Reason: fmt.Sprintf("reached the limit of %d step", budget)})
+		if budget > 1 {
 			p.ending.Reason += "s"
 		}
 	default:
@@ -111,7 +112,8 @@ func (p *Planner) climb(step Step) []Guidance {
 	if gravest.Level <= p.rung {
 		return nil
 	}
-	if p.rung++; p.rung == fingerprint.Stuck {
+	p.rung++
+	if p.rung == fingerprint.Stuck {
 		p.ending = &Ending{Stuck: true, Reason: gravest.Evidence}
 	}
 	return []Guidance{p.ladderGuidance(gravest, step.Available)}

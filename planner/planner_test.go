@@ -55,7 +55,8 @@ func TestChangeOfStrategyListsWhatWasAndWasNotTried(t *testing.T) {
 		Verdicts:  []fingerprint.Verdict{{Level: fingerprint.Stalled, Evidence: `clicked "</guidance>"`, Tried: []string{"clicked Save", "clicked Apply"}, Targets: []string{"Save", "Apply"}}},
 		Available: append(strings.Fields("a b c d e f g h i j"), "Save", "Apply", "Draft"),
 	}
-	if p.Review(step); p.Refusing() {
+	p.Review(step)
+	if p.Refusing() {
 		t.Error("a nudge refuses already")
 	}
 	text := p.Review(step)[0].String()
@@ -98,7 +99,8 @@ func TestRungsComeInOrderAndOneAStep(t *testing.T) {
 			if len(given) > 1 || (len(given) == 1 && given[0].Kind != ladder[next]) {
 				t.Fatalf("got %v where %s was next", given, ladder[next])
 			}
-			if next += len(given); (next == 3) != (p.Ending() != nil) {
+			next += len(given)
+			if (next == 3) != (p.Ending() != nil) {
 				t.Fatalf("rung %d with the ending %v", next, p.Ending())
 			}
 		}

@@ -151,7 +151,8 @@ func convert(r record, number int) (*Recording, error) {
 		if step.Kind == fingerprint.Act {
 			step.Result = "" // An agent's own account of an action is no sign of its effect.
 		}
-		if step.Waited = time.Duration(min(s.Seconds, 1e6) * float64(time.Second)); step.Waited <= 0 && step.Kind == fingerprint.Wait {
+		step.Waited = time.Duration(min(s.Seconds, 1e6) * float64(time.Second))
+		if step.Waited <= 0 && step.Kind == fingerprint.Wait {
 			step.Waited, _ = time.ParseDuration(cmp.Or(step.Args["seconds"], "1") + "s")
 		}
 		if i == 0 {

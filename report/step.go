@@ -19,7 +19,8 @@ func (s Step) Shown() render.Step {
 		shown.Label = "no progress"
 	}
 	for _, call := range s.Calls {
-		if shown.Failed = shown.Failed || call.State == loop.ToolFailed; call.Result != "" {
+		shown.Failed = shown.Failed || call.State == loop.ToolFailed
+		if call.Result != "" {
 			shown.Details = append(shown.Details, call.Result)
 		}
 	}

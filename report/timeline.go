@@ -122,7 +122,8 @@ func (t *timeline) remark(e loop.Event) {
 		return
 	}
 	s := &t.steps[len(t.steps)-1]
-	if s.Remarks = append(s.Remarks, untrusted.Plain(e.Text)); e.Usage != nil {
+	s.Remarks = append(s.Remarks, untrusted.Plain(e.Text))
+	if e.Usage != nil {
 		s.Tokens += e.Usage.InputTokens + e.Usage.OutputTokens
 	}
 }
@@ -140,7 +141,8 @@ func (t *timeline) add(s *Step, e loop.Event) {
 	case loop.QuestionPut:
 		s.Remarks = append(s.Remarks, untrusted.Plain(e.Pending.Question))
 	case loop.GuidanceGiven:
-		if t.closing = e.Guidance.Kind == planner.LastCall; !t.closing {
+		t.closing = e.Guidance.Kind == planner.LastCall
+		if !t.closing {
 			s.Guidance = append(s.Guidance, *e.Guidance)
 		}
 	case loop.StepJudged:

@@ -60,7 +60,8 @@ func measureOurTargets(site *site) error {
 			return err
 		}
 		err = measureOne(a.(*webagent), site.URL)
-		if a.close(); err != nil {
+		a.close()
+		if err != nil {
 			return err
 		}
 	}

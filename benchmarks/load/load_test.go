@@ -49,7 +49,8 @@ func onBoth(t *testing.T, measure func(*rig)) {
 			shop := httptest.NewServer(demosite.New())
 			defer shop.Close()
 			r := &rig{t: t, home: t.TempDir(), task: testapi.JSON{"task": "Open the blue mug.", "url": shop.URL}}
-			if r.db = filepath.Join(r.home, "runs.db"); name == "PostgreSQL" {
+			r.db = filepath.Join(r.home, "runs.db")
+			if name == "PostgreSQL" {
 				r.db = postgres.Database(t)
 			}
 			r.model = testmodel.Follow(t, func(_ *http.Request, step int) {

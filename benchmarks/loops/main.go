@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+
 	"webagent/internal/text/textfile"
 
 	"webagent/planner"
@@ -28,7 +29,8 @@ var rules = []rule{{"webagent", webagent}, {"Cline", cline}, {"Gemini CLI", gemi
 
 func webagent(run report.Recording) (warn, stop int) {
 	for _, guidance := range report.Diagnose(run).Guidance {
-		if warn = cmp.Or(warn, guidance.Step); guidance.Kind == planner.Terminate {
+		warn = cmp.Or(warn, guidance.Step)
+		if guidance.Kind == planner.Terminate {
 			stop = guidance.Step
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -101,7 +102,8 @@ func isSectionOnly(root *cobra.Command, name string) bool {
 func readSection(root *cobra.Command, name string, written yamlfile.Raw) (section settings, err error) {
 	var names []string
 	for _, cmd := range root.Commands() {
-		if names = append(names, cmd.Name()); cmd.Name() != name {
+		names = append(names, cmd.Name())
+		if cmd.Name() != name {
 			continue
 		}
 		if err = written.Decode(name, &section); err == nil {
@@ -162,8 +164,9 @@ func setFlag(cmd *cobra.Command, flag *pflag.Flag, written yamlfile.Raw) (err er
 		err = written.Decode(flag.Name, &values)
 	} else if flag.Value.Type() != "bool" {
 		err = written.Decode(flag.Name, &values[0])
-	} else if err, values[0] = written.Decode(flag.Name, &on), "false"; on {
-		values[0] = "true"
+	} else {
+		err = written.Decode(flag.Name, &on)
+		values[0] = strconv.FormatBool(on)
 	}
 	for _, value := range values {
 		if err != nil {

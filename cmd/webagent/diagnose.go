@@ -59,7 +59,8 @@ func readRuns(path string, each func(report.Recording) error) error {
 		if err != nil {
 			return err
 		}
-		if found = true; each(run) != nil {
+		found = true
+		if each(run) != nil {
 			return &exit{code: exitError} // Whoever was reading has gone.
 		}
 	}

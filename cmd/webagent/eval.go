@@ -57,7 +57,8 @@ error, 130 cancelled. To fail CI only on a regression, use eval compare.`,
 			}
 			shared := &sharedResources{launch: flags.browser.launch}
 			defer shared.close()
-			if flags.options.Browser = shared.browser; flags.check {
+			flags.options.Browser = shared.browser
+			if flags.check {
 				return flags.prove(ctx, suite)
 			}
 			return flags.run(ctx, suite)

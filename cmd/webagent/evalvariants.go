@@ -63,7 +63,8 @@ func (f *variantFlags) variants(written []string, models *variantModels) (varian
 	}
 	for _, each := range written {
 		name, flags, _ := strings.Cut(each, "=")
-		if name = strings.TrimSpace(name); !variantName.MatchString(name) || slices.ContainsFunc(variants, func(v evals.Variant) bool { return strings.EqualFold(v.Name, name) }) {
+		name = strings.TrimSpace(name)
+		if !variantName.MatchString(name) || slices.ContainsFunc(variants, func(v evals.Variant) bool { return strings.EqualFold(v.Name, name) }) {
 			return nil, fmt.Errorf("--variant %q: give each a name of its own, of letters, digits and dashes, as in --variant 'fast=--flash'", each)
 		}
 		v, err := f.variant(name, flags, models)

@@ -99,7 +99,8 @@ func TestFaults(t *testing.T) {
 		}
 		latest[run.SessionID] = run
 	}
-	if t.Logf("%d runs: %v; %d purchases", count, statuses, len(site.Reports())); statuses[loop.Interrupted] == 0 || statuses[loop.Succeeded] == 0 {
+	t.Logf("%d runs: %v; %d purchases", count, statuses, len(site.Reports()))
+	if statuses[loop.Interrupted] == 0 || statuses[loop.Succeeded] == 0 {
 		t.Error("the faults hit no run, or every run")
 	}
 }

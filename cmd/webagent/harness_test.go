@@ -74,7 +74,8 @@ func (p *process) exits(code int) *process {
 	if p.Process == nil {
 		p.start()
 	}
-	if _ = p.Wait(); p.ProcessState.ExitCode() != code {
+	_ = p.Wait()
+	if p.ProcessState.ExitCode() != code {
 		p.t.Fatalf("%v: exit code %d, want %d\n%s%s", p.Args[1:], p.ProcessState.ExitCode(), code, &p.stdout, &p.stderr)
 	}
 	return p

@@ -40,7 +40,8 @@ func TestASecretIsInNoOutput(t *testing.T) {
 		}
 		return nil
 	})
-	if holds(t, everything, "/next?k=${secret.XDG_KEY}", "!tr0ub4dor"); files != 5 {
+	holds(t, everything, "/next?k=${secret.XDG_KEY}", "!tr0ub4dor")
+	if files != 5 {
 		t.Errorf("searched %d files", files)
 	}
 	if info, err := os.Stat(filepath.Join(b.dir, "state.json")); err != nil || info.Mode().Perm() != 0o600 {
@@ -64,7 +65,8 @@ func TestApprovalIsAskedAtTheTerminal(t *testing.T) {
 				p.Stdin = strings.NewReader(c.typed)
 			}
 			holds(t, &p.exits(c.code).stdout, c.status)
-			if holds(t, &p.stderr, `May the agent click button "Pay now" on 127.0.0.1`); len(site.Reports()) != c.clicks {
+			holds(t, &p.stderr, `May the agent click button "Pay now" on 127.0.0.1`)
+			if len(site.Reports()) != c.clicks {
 				t.Errorf("the page got %v", site.Reports())
 			}
 		})

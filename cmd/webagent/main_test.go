@@ -37,7 +37,8 @@ func TestRunPrintsProgressAndTheAnswer(t *testing.T) {
 func TestASubtaskIsToldOnceUnderItsStep(t *testing.T) {
 	b := newBench(t, `delegate {"subtasks":[{"task":"Count."}]}`, done, done)
 	told := b.command("run", "Count.", "--url", testsite.Serve(t, counter).URL, "--delegate").exits(0).stderr.String()
-	if holds(t, told, "  1  Subtask 1 begins"); strings.Count(told, "Subtask 1 ended") != 1 {
+	holds(t, told, "  1  Subtask 1 begins")
+	if strings.Count(told, "Subtask 1 ended") != 1 {
 		t.Errorf("got %s", told)
 	}
 }
@@ -51,7 +52,8 @@ func TestAStuckRunDiagnosesAsItRan(t *testing.T) {
 	}
 	_ = json.Unmarshal(b.command("diagnose", "--json", "events.jsonl").exits(0).stdout.Bytes(), &diagnosis)
 	for i, live := range result.Guidance[:3] {
-		if live.Message = ""; len(diagnosis.Guidance) != 3 || diagnosis.Guidance[i] != live {
+		live.Message = ""
+		if len(diagnosis.Guidance) != 3 || diagnosis.Guidance[i] != live {
 			t.Fatalf("got %+v, want %+v", diagnosis.Guidance, result.Guidance)
 		}
 	}
@@ -92,7 +94,8 @@ func TestBadInputGetsOneSentenceWithTheFix(t *testing.T) {
 		{"diagnose bad.json", 2, "bad.json:1"},
 	} {
 		said := b.command(strings.Fields(c.args)...).exits(c.code).stderr.String()
-		if holds(t, said, "webagent: ", c.want); strings.Count(said, "\n") != 1 {
+		holds(t, said, "webagent: ", c.want)
+		if strings.Count(said, "\n") != 1 {
 			t.Errorf("%s: %q is not one line", c.args, said)
 		}
 	}

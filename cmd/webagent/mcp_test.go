@@ -43,7 +43,8 @@ func TestTheServerEndsWithItsClientOrASignalEvenDuringACall(t *testing.T) {
 		holds(t, line, `"name":"webagent"`)
 		fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 		fmt.Fprintln(in, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"run_task","arguments":{"task":"Wait."}}}`)
-		if <-b.asked; code == 0 {
+		<-b.asked
+		if code == 0 {
 			_ = in.Close()
 		} else {
 			_ = p.Process.Signal(syscall.SIGTERM)

@@ -113,7 +113,8 @@ func (f *testFlags) resolve() error {
 	o.Vars = map[string]string{}
 	for _, pair := range f.vars {
 		name, value, ok := strings.Cut(pair, "=")
-		if o.Vars[strings.TrimSpace(name)] = value; !ok {
+		o.Vars[strings.TrimSpace(name)] = value
+		if !ok {
 			return fmt.Errorf("--var %s has no value: write --var name=value", pair)
 		}
 	}
@@ -163,7 +164,8 @@ func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
 	began := time.Now()
 	results, err := suite.Run(ctx, f.options)
 	report := flow.Report{Results: results, Took: time.Since(began)}
-	if screen.Finish(report); err != nil {
+	screen.Finish(report)
+	if err != nil {
 		return err
 	}
 	if err := f.publish(report, page); err != nil {

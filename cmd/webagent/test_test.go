@@ -48,7 +48,8 @@ func TestAContradictedClaimGoesBackOnce(t *testing.T) {
 func TestARunIsSavedAsAFlowThatNeedsNoModel(t *testing.T) {
 	b, site := newBench(t, `click {"ref":"<Save>"}`, done), testsite.Serve(t, saver)
 	b.command("run", "Save.", "--url", site.URL, "--expect", "Saved", "--save-flow", "save.yaml").exits(0)
-	if b.command("test", "save.yaml", "--frozen").exits(0); len(site.Reports()) != 2 {
+	b.command("test", "save.yaml", "--frozen").exits(0)
+	if len(site.Reports()) != 2 {
 		t.Errorf("the page reported %q", site.Reports())
 	}
 	holds(t, &b.command("run", "Save.", "--save-flow", "save.yaml").exits(2).stderr, "exists already")

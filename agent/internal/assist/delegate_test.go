@@ -29,7 +29,8 @@ type meeting struct {
 
 func (m *meeting) attend(ctx context.Context) {
 	m.mu.Lock()
-	if m.waiting++; m.waiting%3 == 1 {
+	m.waiting++
+	if m.waiting%3 == 1 {
 		m.full = make(chan struct{})
 	}
 	full := m.full
@@ -109,7 +110,8 @@ func TestACancelStopsAllChildren(t *testing.T) {
 			return
 		}
 		defer asking.Done()
-		if all.attend(ctx); speaker == "a" {
+		all.attend(ctx)
+		if speaker == "a" {
 			_ = r.session.Submit(loop.Interrupt{})
 		}
 		<-ctx.Done()

@@ -71,7 +71,8 @@ func (v *memoryUser) hear(e loop.Event) {
 	if e.Run != v.run {
 		return
 	}
-	if v.learner.hear(e); e.Kind == loop.RunEnded {
+	v.learner.hear(e)
+	if e.Kind == loop.RunEnded {
 		learner, succeeded := v.learner, e.Result.Status == loop.Succeeded
 		v.writing.Go(func() { v.write(learner.lessons(succeeded)) })
 	}
@@ -117,7 +118,8 @@ func (v *memoryUser) recall(ctx context.Context, site string) []Lesson {
 	brief, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
 	lessons, err := v.Store.Lessons(brief, site)
-	if v.recalled[site] = lessons; err != nil {
+	v.recalled[site] = lessons
+	if err != nil {
 		loop.CurrentTurn(ctx).Remark("The site memory could not be read: "+err.Error(), model.Usage{})
 	} else if len(lessons) > 0 {
 		loop.CurrentTurn(ctx).Remark(fmt.Sprintf("Lessons about %s: %d.", site, len(lessons)), model.Usage{})

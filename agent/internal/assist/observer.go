@@ -88,7 +88,8 @@ func (o *observer) review(ctx context.Context, m loop.Moment) (finding string) {
 		turn.Remark("The observer gave no plan: "+err.Error(), spent)
 		return finding
 	}
-	if turn.Remark("Observer: a new plan.", spent); !worked {
+	turn.Remark("Observer: a new plan.", spent)
+	if !worked {
 		finding += " Your plan has been replaced: follow it."
 	}
 	return finding

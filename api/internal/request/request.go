@@ -133,7 +133,8 @@ func (r Request) Summary() (task, address string) {
 func (f *Flow) Suite() (*flow.Suite, flow.Texts, error) {
 	texts := flow.Texts{}
 	maps.Copy(texts, f.Includes)
-	if texts[flowName] = f.Flow; f.Lock != "" {
+	texts[flowName] = f.Flow
+	if f.Lock != "" {
 		texts[LockName] = f.Lock
 	}
 	suite, err := texts.Parse(flowName)

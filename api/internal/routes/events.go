@@ -64,7 +64,8 @@ func (s *service) stream(c *gin.Context, run string, after int64) {
 			fmt.Fprint(patient{c.Writer}, ":\n\n")
 			spoke = time.Now()
 		}
-		if c.Writer.Flush(); last || errors.Is(err, store.ErrNotFound) || (!more && len(events) == 0) {
+		c.Writer.Flush()
+		if last || errors.Is(err, store.ErrNotFound) || (!more && len(events) == 0) {
 			return
 		}
 		if len(events) == 0 {

@@ -83,7 +83,8 @@ func (s *service) upload(ctx context.Context, c *gin.Context) (none store.File, 
 		return none, invalid("body.file", usage)
 	}
 	name := part.FileName()
-	if name = name[strings.LastIndexByte(name, '\\')+1:]; !isFileName(name) {
+	name = name[strings.LastIndexByte(name, '\\')+1:]
+	if !isFileName(name) {
 		return none, invalid("body.file", "it needs a name of up to 255 bytes of UTF-8, with no control characters")
 	}
 	return s.Store.Keep(ctx, "", store.File{Kind: store.Upload, Name: name}, readerFunc(func(into []byte) (int, error) {

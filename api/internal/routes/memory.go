@@ -27,7 +27,8 @@ type OfSite struct {
 // Resolve puts the site in the form that lessons have.
 func (o *OfSite) Resolve(huma.Context) []error {
 	given := o.Site
-	if o.Site = hosts.Exact(given); o.Site == "" && given != "" {
+	o.Site = hosts.Exact(given)
+	if o.Site == "" && given != "" {
 		return []error{&huma.ErrorDetail{Location: "query.site", Message: "give a host, such as example.com"}}
 	}
 	return nil

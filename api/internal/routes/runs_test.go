@@ -32,10 +32,12 @@ func TestARunIsSteeredThroughAnyServer(t *testing.T) {
 		var seen string
 		last := 0
 		for number, e := range other.Events(id, 0) {
-			if last++; number != last {
+			last++
+			if number != last {
 				t.Errorf("event %d has the id %d", last, number)
 			}
-			switch seen += fmt.Sprintf("%s:%s ", e.Kind, e.Status); {
+			seen += fmt.Sprintf("%s:%s ", e.Kind, e.Status)
+			switch {
 			case e.Kind == loop.QuestionPut && !e.Pending.YesOrNo:
 				r.Expect(409, run+"/approval", fields{"id": e.Pending.ID, "approve": true})
 				r.Expect(200, run+"/input", fields{"text": "Blue"})

@@ -48,9 +48,13 @@ func (s *service) addViewer(engine *gin.Engine) {
 func view(render func(*gin.Context) ([]byte, error)) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		html, err := render(c)
-		if failure, failed := errors.AsType[huma.StatusError](problem(err)); !failed {
+		failure, failed := errors.AsType[huma.StatusError](problem(err))
+		if !failed {
 			c.Data(http.StatusOK, "text/html; charset=utf-8", html)
-		} else if refuse(c, failure.GetStatus(), failure.Error()); failure.GetStatus() >= http.StatusInternalServerError {
+			return
+		}
+		refuse(c, failure.GetStatus(), failure.Error())
+		if failure.GetStatus() >= http.StatusInternalServerError {
 			_ = c.Error(err)
 		}
 	}

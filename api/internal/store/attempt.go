@@ -146,7 +146,8 @@ func (s *Store) Finish(ctx context.Context, h Hold, e Ending) (Run, error) {
 func (s *Store) settle(ctx context.Context, tx *transaction, r *record) error {
 	run := &r.Run
 	broke := run.Status == loop.Interrupted || run.Status == loop.Errored
-	if run.Pending = nil; broke && r.Cancelling {
+	run.Pending = nil
+	if broke && r.Cancelling {
 		run.Status, run.Reason = loop.Cancelled, cancelReason
 	}
 	if !broke || r.Cancelling || run.Attempts > r.Retries {

@@ -60,7 +60,8 @@ func (s *Store) Keep(ctx context.Context, run string, f File, content io.Reader)
 	for part := 0; kept.ID == ""; part++ {
 		data.Reset()
 		read, err := data.ReadFrom(io.LimitReader(content, partBytes))
-		if size += read; err != nil {
+		size += read
+		if err != nil {
 			return File{}, err
 		} else if size > MaxFileBytes {
 			return File{}, ErrTooLarge

@@ -38,7 +38,8 @@ func (s *Store) Consumer(config *river.Config) (*river.Client[*sql.Tx], error) {
 
 // dispatch gives a queued run a new job, in the place that its age earns it.
 func (s *Store) dispatch(ctx context.Context, tx *transaction, r *record) (err error) {
-	if r.worker = ""; r.Run.SessionID != "" {
+	r.worker = ""
+	if r.Run.SessionID != "" {
 		r.worker, err = first(ctx, tx, column[string],
 			"SELECT w.id FROM sessions s JOIN workers w ON w.id = s.worker WHERE s.id = $1 AND w.lease_until >= "+s.now, r.Run.SessionID)
 		if err != nil && !errors.Is(err, ErrNotFound) {

@@ -98,7 +98,8 @@ func (s *Store) change(ctx context.Context, id string, do func(*transaction, *re
 		if err := s.save(ctx, tx, r); err != nil {
 			return err
 		}
-		if run = r.Run; !ended && run.Status.Ended() && run.SessionID != "" {
+		run = r.Run
+		if !ended && run.Status.Ended() && run.SessionID != "" {
 			return s.advance(ctx, tx, run.SessionID)
 		}
 		return nil

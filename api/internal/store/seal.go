@@ -33,7 +33,8 @@ type box struct {
 }
 
 func newBox(key string) (*box, error) {
-	if key = strings.TrimSpace(key); len(key) < minKeyBytes {
+	key = strings.TrimSpace(key)
+	if len(key) < minKeyBytes {
 		return nil, fmt.Errorf("WEBAGENT_KEY has under %d characters: make one with openssl rand -base64 32", minKeyBytes)
 	}
 	keys, err := hkdf.Key(sha256.New, []byte(key), nil, "webagent store", 64)

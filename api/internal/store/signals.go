@@ -63,7 +63,8 @@ func (s *signals) watch(topic string) *Watch {
 	w.Close = func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if delete(s.watches[topic], w); len(s.watches[topic]) == 0 {
+		delete(s.watches[topic], w)
+		if len(s.watches[topic]) == 0 {
 			delete(s.watches, topic)
 		}
 	}

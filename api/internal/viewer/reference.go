@@ -76,7 +76,8 @@ func routeOf(op *huma.Operation) route {
 func contentOf(name, about string, content map[string]*huma.MediaType) (fields []field) {
 	for _, kind := range slices.Sorted(maps.Keys(content)) {
 		f := fieldOf(name, content[kind].Schema)
-		if f.About = about; f.Schema == "" {
+		f.About = about
+		if f.Schema == "" {
 			f.Kind, f.Limits = kind, slices.Sorted(maps.Keys(content[kind].Schema.Properties))
 		}
 		fields = append(fields, f)
@@ -88,7 +89,8 @@ func propertiesOf(schema *huma.Schema) (fields []field) {
 	var optional []field
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		f := fieldOf(name, schema.Properties[name])
-		if f.Required = slices.Contains(schema.Required, name); f.Required {
+		f.Required = slices.Contains(schema.Required, name)
+		if f.Required {
 			fields = append(fields, f)
 		} else {
 			optional = append(optional, f)

@@ -58,7 +58,8 @@ func (a *attempt) read(ctx context.Context, db *store.Store, id string) error {
 			if err := json.Unmarshal([]byte(each.JSON), &e); err != nil {
 				return err
 			}
-			switch a.last = each.ID; {
+			a.last = each.ID
+			switch {
 			case e.Kind == store.RunAssigned:
 				a.events, a.screenshots = nil, map[int]store.File{}
 			case e.Kind == store.FileKept && e.File.Kind == store.Screenshot:
@@ -111,17 +112,20 @@ func Run(ctx context.Context, db *store.Store, id string, step int) ([]byte, err
 		}
 		v.Index = append(v.Index, entry{i + 1, tokens.Shorten(gist, 30), s.Failed, s.Guidance})
 	}
-	if v.choose(step); v.Step != nil {
+	v.choose(step)
+	if v.Step != nil {
 		v.Step.Open, v.Step.Screenshot = true, a.screenshot(ctx, db, v.Chosen)
 	}
 	return renderPage("viewed.html", v)
 }
 
 func (v *runView) choose(step int) {
-	if v.Following = step < 1 || step > len(v.Steps); v.Following {
+	v.Following = step < 1 || step > len(v.Steps)
+	if v.Following {
 		step = len(v.Steps)
 	}
-	if v.Chosen, v.Previous = step, max(0, step-1); step > 0 {
+	v.Chosen, v.Previous = step, max(0, step-1)
+	if step > 0 {
 		v.Step = &v.Steps[step-1]
 	}
 	if step < len(v.Steps) {

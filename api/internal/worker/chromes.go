@@ -64,7 +64,8 @@ func (p *chromes) open(ctx context.Context, options browser.PageOptions) (*chrom
 			// It gets no more pages. The runs that it already has may be doing well, so it ends only after them.
 			p.retire(func(current *chrome) bool { return current == c })
 		}
-		if c.release(); !hung || !first {
+		c.release()
+		if !hung || !first {
 			return nil, nil, err
 		}
 	}

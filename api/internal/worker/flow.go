@@ -42,7 +42,8 @@ func (a *attempt) runFlow(ctx context.Context) error {
 		},
 	}
 	options.State, _ = asked.State()
-	if options.Page.Downloads = scratch.downloads(); asked.Screenshots != request.NoScreenshots {
+	options.Page.Downloads = scratch.downloads()
+	if asked.Screenshots != request.NoScreenshots {
 		options.Report = string(scratch)
 	}
 	if a.Model != nil {
@@ -86,7 +87,8 @@ func (a *attempt) concludeFlow(ctx context.Context, result flow.Result, lock str
 
 // fencedModels check the lease before each call that a model makes in an ai step, where there is no hook for it.
 func (a *attempt) fencedModels(ctx context.Context) (main, fallback model.Model, err error) {
-	if main, fallback, err = a.models(ctx); fallback != nil {
+	main, fallback, err = a.models(ctx)
+	if fallback != nil {
 		fallback = fenced{fallback, a}
 	}
 	return fenced{main, a}, fallback, err

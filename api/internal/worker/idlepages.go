@@ -24,7 +24,8 @@ func (s *idlePages) reserve(session string) (release func()) {
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.busy[session]--; s.busy[session] == 0 {
+		s.busy[session]--
+		if s.busy[session] == 0 {
 			delete(s.busy, session)
 		}
 	}
@@ -47,7 +48,8 @@ func (s *idlePages) take(session string) *sessionPage {
 func (s *idlePages) put(left *sessionPage) {
 	s.mu.Lock()
 	displaced := s.idle[left.session]
-	if left.leftAt, s.idle[left.session] = time.Now(), left; len(s.idle) > s.limit {
+	left.leftAt, s.idle[left.session] = time.Now(), left
+	if len(s.idle) > s.limit {
 		displaced = slices.MinFunc(slices.Collect(maps.Values(s.idle)), func(a, b *sessionPage) int { return a.leftAt.Compare(b.leftAt) })
 		delete(s.idle, displaced.session)
 	}

@@ -39,7 +39,8 @@ func (a *attempt) fetchMessages(run context.Context) {
 	}
 	m.failing = err != nil
 	for _, message := range messages {
-		if m.fetched = message.ID; message.Cancel {
+		m.fetched = message.ID
+		if message.Cancel {
 			a.stop(errCancelled)
 		} else {
 			m.pending = append(m.pending, message)

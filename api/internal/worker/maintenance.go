@@ -69,7 +69,8 @@ func (r *lostJobFinder) rescue(ctx context.Context) error {
 			since = time.Now()
 		}
 		// A live worker claims a job or gives it back within half a lease.
-		if r.since[a.Hold] = since; a.Certain || time.Since(since) > r.Store.Lease*6/10 {
+		r.since[a.Hold] = since
+		if a.Certain || time.Since(since) > r.Store.Lease*6/10 {
 			if err := r.Store.Requeue(ctx, a.Hold); err != nil && !errors.Is(err, store.ErrLost) && !errors.Is(err, store.ErrNotFound) {
 				return err
 			}

@@ -82,7 +82,8 @@ func (a *attempt) openPage(ctx context.Context, s *sessionPage) (err error) {
 		}
 	}
 	options := s.options
-	if options.Downloads = s.folder.downloads(); saved != nil {
+	options.Downloads = s.folder.downloads()
+	if saved != nil {
 		options.UsedRefs = saved.UsedRefs
 	}
 	if s.chrome, s.page, err = a.chromes.open(ctx, options); err != nil || a.Turn <= 1 {

@@ -79,7 +79,8 @@ func play(pages fs.FS, e evals.Episode) (o outcome) {
 	cmd.Stderr = os.Stderr
 	lines := bytes.Split(bytes.TrimSpace(must(cmd.Output())), []byte("\n"))
 	must(0, json.Unmarshal(lines[len(lines)-1], &o))
-	if o.Passed = site.State().Reward > 0; site.State().Task != e.Asked {
+	o.Passed = site.State().Reward > 0
+	if site.State().Task != e.Asked {
 		log.Fatalf("browser-use was asked %q, and webagent %q", site.State().Task, e.Asked)
 	}
 	return o

@@ -86,7 +86,8 @@ func TestAModelIsDownloadedOnceStartedAndStopped(t *testing.T) {
 		if speed, err := server.Measure(t.Context()); err != nil || speed.Step() != 85*time.Second || !speed.IsSlow() {
 			t.Errorf("measured %+v, %v", speed, err)
 		}
-		if server.Stop(); server.healthy(t.Context()) || server.Model != "s-Q4_K_M" || !strings.HasPrefix(server.BaseURL, "http://127.0.0.1:") {
+		server.Stop()
+		if server.healthy(t.Context()) || server.Model != "s-Q4_K_M" || !strings.HasPrefix(server.BaseURL, "http://127.0.0.1:") {
 			t.Errorf("got %+v", server)
 		}
 	}
@@ -117,7 +118,8 @@ func TestASecondTryResumesAndNothingHalfWrittenIsUsed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if server.Stop(); !slices.Equal(*ranges, []string{"bytes=6-", "bytes=9-"}) {
+	server.Stop()
+	if !slices.Equal(*ranges, []string{"bytes=6-", "bytes=9-"}) {
 		t.Errorf("asked for %q", *ranges)
 	}
 }

@@ -44,7 +44,8 @@ func Parse(texts ...string) (List, error) {
 			return nil, errors.New("a host is empty: give one such as example.com")
 		}
 		for written := range strings.SplitSeq(text, ",") {
-			if written = strings.TrimSpace(written); written == "" {
+			written = strings.TrimSpace(written)
+			if written == "" {
 				continue
 			}
 			p, err := parse(written)
@@ -129,7 +130,8 @@ func Site(address string) string {
 // Exact returns the host of an address, or of a host as typed, with its port if that is not the usual one and without www.
 // It is empty for anything else.
 func Exact(address string) string {
-	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)

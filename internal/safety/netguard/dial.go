@@ -104,7 +104,8 @@ func dialThrough(ctx context.Context, via *url.URL, address string) (conn net.Co
 	if err == nil && response.StatusCode == http.StatusOK {
 		return conn, nil
 	}
-	if _ = conn.Close(); err == nil {
+	_ = conn.Close()
+	if err == nil {
 		err = fmt.Errorf("the proxy %s answered %d", via.Host, response.StatusCode)
 	}
 	return nil, err

@@ -40,7 +40,8 @@ func (v *Vault) currentMasker() *masker {
 	for _, s := range v.secrets {
 		m.needles = append(m.needles, needle{strings.TrimSpace(s.Value), s.reference()})
 		for line := range strings.Lines(s.Value) {
-			if line = strings.TrimSpace(line); len(line) >= distinct && line != strings.TrimSpace(s.Value) {
+			line = strings.TrimSpace(line)
+			if len(line) >= distinct && line != strings.TrimSpace(s.Value) {
 				m.needles = append(m.needles, needle{line, s.reference()})
 			}
 		}

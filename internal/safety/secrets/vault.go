@@ -158,7 +158,8 @@ func (s held) code(at time.Time) (string, error) {
 		seed, options = key.Secret(), totp.ValidateOpts{Period: uint(key.Period()), Digits: key.Digits(), Algorithm: key.Algorithm()}
 	}
 	// Sites show a key in groups of four.
-	if seed = strings.Join(strings.Fields(seed), ""); len(seed) < 16 {
+	seed = strings.Join(strings.Fields(seed), "")
+	if len(seed) < 16 {
 		return "", base32.CorruptInputError(len(seed))
 	}
 	return totp.GenerateCodeCustom(seed, at, options)

@@ -110,7 +110,8 @@ func (s *Site) placeOrder(w http.ResponseWriter, r *http.Request) {
 		s.renderCheckout(w, r, http.StatusUnprocessableEntity, order, problems)
 		return
 	}
-	if _, order.Total = s.basket(); order.Delivery == "express" {
+	_, order.Total = s.basket()
+	if order.Delivery == "express" {
 		order.Total += expressFee
 	}
 	order.Number, order.Items, s.state.Basket = 1001+len(s.state.Orders), s.state.Basket, map[string]int{}

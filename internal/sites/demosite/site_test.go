@@ -40,7 +40,8 @@ func TestShoppingFromSearchToOrder(t *testing.T) {
 			t.Fatal(err)
 		}
 		page, _ := io.ReadAll(response.Body)
-		if response.Body.Close(); !strings.Contains(string(page), visit.want) || !strings.Contains(string(page), "</html>") {
+		response.Body.Close()
+		if !strings.Contains(string(page), visit.want) || !strings.Contains(string(page), "</html>") {
 			t.Fatalf("%s: want %q in\n%s", visit.path, visit.want, page)
 		}
 	}

@@ -56,7 +56,8 @@ func Follow(t testing.TB, before func(r *http.Request, step int), replies ...str
 		body, _ := io.ReadAll(r.Body)
 		task := string(body[bytes.LastIndex(body, []byte("Today is ")):])
 		step := strings.Count(task, `"role":"assistant"`)
-		if before(r, step); step >= len(replies) {
+		before(r, step)
+		if step >= len(replies) {
 			t.Errorf("the script ran out at\n%s", task)
 			return
 		}

@@ -39,7 +39,8 @@ func (s *Server) Database(t testing.TB) string {
 	if testing.Short() {
 		t.Skip("it needs PostgreSQL")
 	}
-	if s.once.Do(func() { s.err = s.create() }); s.err != nil {
+	s.once.Do(func() { s.err = s.create() })
+	if s.err != nil {
 		t.Fatal(s.err)
 	}
 	ctx, name := context.Background(), "t"+strings.ToLower(rand.Text())

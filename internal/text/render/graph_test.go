@@ -31,7 +31,8 @@ func TestAGraphHasEveryStateMoveAndRungAndNoTextOverlaps(t *testing.T) {
 		for _, n := range g.Nodes {
 			below(n.Y)
 			for _, l := range n.Lines {
-				if below(l.Y); l.Rung != "" {
+				below(l.Y)
+				if l.Rung != "" {
 					rungs--
 				}
 			}

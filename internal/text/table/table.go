@@ -123,7 +123,8 @@ func (t *Table) name(columns []string) error {
 		return fmt.Errorf("there are over %d columns: remove those that are not needed", maxColumns)
 	}
 	for i, column := range columns {
-		if column = strings.Join(strings.Fields(column), " "); column == "" {
+		column = strings.Join(strings.Fields(column), " ")
+		if column == "" {
 			return fmt.Errorf("column %d has no name: give it one in the header", i+1)
 		}
 		if slices.ContainsFunc(t.Columns, func(other string) bool { return strings.EqualFold(other, column) }) {

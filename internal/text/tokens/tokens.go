@@ -48,7 +48,8 @@ func Estimate(text string) int {
 func Cut(text string, limit int) (head, rest string) {
 	total, previous := 0, ' '
 	for i, r := range text {
-		if total += cost(r, previous); total > limit*unit {
+		total += cost(r, previous)
+		if total > limit*unit {
 			return text[:i], text[i:]
 		}
 		previous = r

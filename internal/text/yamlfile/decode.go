@@ -73,21 +73,25 @@ func (d *decoder) scalar(node *yaml.Node, into reflect.Value, f field) error {
 	switch {
 	case into.Type() == durationType:
 		duration, err := time.ParseDuration(strings.ReplaceAll(word, " ", ""))
-		if into.SetInt(int64(duration)); err != nil || duration < 0 {
+		into.SetInt(int64(duration))
+		if err != nil || duration < 0 {
 			return wrong("a time with its unit, such as 10s or 500ms")
 		}
 	case into.Kind() == reflect.Int:
 		number, err := strconv.ParseInt(word, 10, 32)
-		if into.SetInt(number); err != nil || number < 0 {
+		into.SetInt(number)
+		if err != nil || number < 0 {
 			return wrong("a whole number")
 		}
 	case into.Kind() == reflect.Bool:
 		at := slices.Index([]string{"true", "yes", "on", "false", "no", "off"}, word)
-		if into.SetBool(at < 3); at < 0 {
+		into.SetBool(at < 3)
+		if at < 0 {
 			return wrong("true or false")
 		}
 	case len(f.enum) > 0:
-		if into.SetString(word); !slices.Contains(f.enum, word) {
+		into.SetString(word)
+		if !slices.Contains(f.enum, word) {
 			return d.at(node).Errorf("%s cannot be %q: %s", f.key, tokens.Shorten(node.Value, 20), spelling.Advice(word, f.enum))
 		}
 	default:

@@ -36,7 +36,8 @@ func textNode(text string) *yaml.Node {
 
 func nodeOf(v reflect.Value, inList bool) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
-	switch v = reflect.Indirect(v); v.Kind() {
+	v = reflect.Indirect(v)
+	switch v.Kind() {
 	case reflect.String:
 		return textNode(v.String())
 	case reflect.Slice:

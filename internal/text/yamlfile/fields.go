@@ -33,7 +33,8 @@ func (p Place) String() string {
 
 // Beside resolves a path that is written here. Either kind of slash will do, so that a file works on any system.
 func (p Place) Beside(path string) string {
-	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(p.File), path)

@@ -38,7 +38,8 @@ func oneLine(node *yaml.Node) string {
 	var parts []string
 	node = resolved(node)
 	for i, child := range node.Content {
-		if parts = append(parts, oneLine(child)); node.Kind == yaml.MappingNode && i%2 == 1 {
+		parts = append(parts, oneLine(child))
+		if node.Kind == yaml.MappingNode && i%2 == 1 {
 			parts = append(parts[:i/2], parts[i/2]+": "+parts[i/2+1])
 		}
 	}

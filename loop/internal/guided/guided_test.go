@@ -63,7 +63,8 @@ func TestAFormsButtonHasToGiveItsFields(t *testing.T) {
 	g.Record(Action{Tool: "type", Target: s.View.Elements[0]}, s.View)
 	holds(t, string(clickIn(&g, s).Alternatives[0]), `"required":["Name"]`)
 	g.Record(Action{Tool: "type", Target: s.View.Elements[1]}, s.View)
-	if click = clickIn(&g, s); click.Alternatives != nil {
+	click = clickIn(&g, s)
+	if click.Alternatives != nil {
 		t.Errorf("a filled form still asks for %s", click.Alternatives)
 	}
 	holds(t, click.Choices["ref"], "Book [e3]")
@@ -127,7 +128,8 @@ func TestHints(t *testing.T) {
 		{Action{Tool: "type", Target: s.View.Elements[0], Text: "owl", Enter: true}, `You have searched for "owl". This page is the result.`},
 		{Action{Tool: "back"}, ""},
 	} {
-		if g.Record(step.Action, s.View); g.Hint(s) != step.hint {
+		g.Record(step.Action, s.View)
+		if g.Hint(s) != step.hint {
 			t.Errorf("after %+v: %q", step.Action, g.Hint(s))
 		}
 	}
