@@ -2,28 +2,28 @@
 
 import { aim, dropPressGuard, elementShowing, fromFrame, fromScreen, guardPress, pressReport, whatIsAt } from './act/aim.js';
 import { approve, findUnapproved, forgetApprovals, setNamesToApprove, watchForUnapproved } from './act/approval.js';
-import { describeField, focusRef, focusSegment, movedFocus, newSelection, noteFocusAndSelection, pasteLines, readBack, selectContent, setValue, sliderValue } from './act/fields.js';
+import { describeField, focusRef, focusSegment, movedFocus, newSelection, noteFocusAndSelection, pasteLines, readBack, selectContent, setValue, sliderValue, splitForSegments } from './act/fields.js';
 import { clearMarks, drawMarks } from './act/marks.js';
 import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice } from './act/options.js';
 import { chooseScroller, finishScroll } from './act/scroll.js';
 import { clearCovers, drawCovers, drawnText, insertSecret } from './act/secrets.js';
 import { registerFrame } from './observe/frames.js';
 import { startJournal } from './observe/journal.js';
+import { latestScan } from './observe/lastscan.js';
 import { inspect, locate } from './observe/locate.js';
 import { actionHadEffect, beginCountingEffects, endCountingEffects, exportNoise, hasMoved, importNoise } from './observe/noise.js';
 import { wholeText } from './observe/pagetext.js';
 import { describe, forgetRefs, nextFreeRef, resolve, skipRefsBefore } from './observe/refs.js';
 import { Refusal } from './observe/refusal.js';
 import { noteListener } from './observe/roles.js';
-import { latestScan, scan } from './observe/scan.js';
-import { fieldIn, splitForSegments } from './observe/segments.js';
+import { fieldIn } from './observe/segments.js';
 import { clearSuspect, shadowSuspect } from './observe/suspects.js';
 import { clip, fold } from './observe/text.js';
 import { outdateScan } from './observe/unchanged.js';
 import { find, read, view } from './observe/view.js';
 import { connectHook, hearHook, setActing } from './settle/action.js';
 import { nextChange, resetUnfinishedWork, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
-import { adoptShadow, followDocument, forgetWrittenText, reportMover, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
+import { adoptShadow, followDocument, forgetWrittenText, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
 /** @import { Matcher } from './observe/wording.js' */
 
 let snapshotText = '';
@@ -35,7 +35,7 @@ let snapshotText = '';
  */
 function snapshot(knownNoise, wantsText) {
   if (knownNoise) importNoise(knownNoise);
-  scan();
+  rescan();
   endAction();
   const before = snapshotText;
   const latest = latestScan();
@@ -64,7 +64,7 @@ function beginAction(counts, toApprove) {
   setNamesToApprove(toApprove ?? []);
   noteFocusAndSelection();
   // What changed since the last look must not be put down to this action.
-  if (hasMoved() || latestScan().drawn || latestScan().cost < 3) scan();
+  if (hasMoved() || latestScan().drawn || latestScan().cost < 3) rescan();
   dropPressGuard();
   forgetWrittenText();
   setDownloadRequested(false);

@@ -3,18 +3,18 @@
 import { areaOf, closest, elementAt, intersect, isShown, viewport, within } from '../observe/dom.js';
 import { frameElementOf, frameIdOf } from '../observe/frames.js';
 import { iconName } from '../observe/icons.js';
+import { isField } from '../observe/kinds.js';
+import { latestScan } from '../observe/lastscan.js';
 import { EVERYWHERE, LineWriter } from '../observe/lines.js';
 import { givenName, mention } from '../observe/names.js';
 import { describe, noteTarget, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
 import { controlRole } from '../observe/roles.js';
-import { latestScan } from '../observe/scan.js';
 import { isDisabled } from '../observe/states.js';
 import { fold } from '../observe/text.js';
 import { plainText } from '../observe/view.js';
-import { isField, surfaceOf, visibleText } from '../observe/visibility.js';
-import { nextPaint } from '../settle/settle.js';
-import { lastMovedAt } from '../settle/watch.js';
+import { surfaceOf, visibleText } from '../observe/visibility.js';
+import { lastMovedAt, nextPaint } from '../settle/timing.js';
 /** @import { Described } from '../observe/refs.js' */
 
 /** @typedef {{x: number, y: number}} Point */

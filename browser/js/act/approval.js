@@ -3,12 +3,13 @@
 import { headline, isLeaf } from '../observe/controls.js';
 import { closest, elementAt, focusedElement, hasClosedRoot, isShown, within } from '../observe/dom.js';
 import { frameIdOf } from '../observe/frames.js';
-import { hintedName, mention, NAME_LENGTH, NAMED_BY_LABEL, nameOf } from '../observe/names.js';
+import { isEditor, isField, NAMED_BY_LABEL, takesText } from '../observe/kinds.js';
+import { hintedName, mention, NAME_LENGTH, nameOf } from '../observe/names.js';
 import { hasRef, resolve, rowText } from '../observe/refs.js';
-import { controlRole, hearsPresses, isEditor, roleOf, takesText } from '../observe/roles.js';
+import { controlRole, hearsPresses, roleOf } from '../observe/roles.js';
 import { fieldIn } from '../observe/segments.js';
 import { fold } from '../observe/text.js';
-import { isField, visibleText } from '../observe/visibility.js';
+import { visibleText } from '../observe/visibility.js';
 import { compile } from '../observe/wording.js';
 import { isActing } from '../settle/action.js';
 import { dropPressGuard, elementAimedAt } from './aim.js';

@@ -2,11 +2,12 @@
 
 import { closest, focusedElement, isShown, within } from '../observe/dom.js';
 import { holdsFrame } from '../observe/frames.js';
-import { mention, NAMED_BY_LABEL } from '../observe/names.js';
+import { isEditor, NAMED_BY_LABEL, takesText } from '../observe/kinds.js';
+import { mention } from '../observe/names.js';
 import { nodeOf, noteTarget, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
-import { controlRole, hasAny, isEditor, takesText } from '../observe/roles.js';
-import { fieldIn, isSegmented, segmentsOf } from '../observe/segments.js';
+import { controlRole, hasAny } from '../observe/roles.js';
+import { fieldIn, isSegmented, segmentedFormat, segmentsOf } from '../observe/segments.js';
 import { isDisabled, isPassword, markSecret, VALUE_FORMATS, VALUE_LENGTH, valueOf } from '../observe/states.js';
 import { clip, fold } from '../observe/text.js';
 import { visibleText } from '../observe/visibility.js';
@@ -172,4 +173,17 @@ export function focusSegment(ref, index) {
   const segment = segmentsOf(field)[index];
   segment?.focus({ preventScroll: true });
   if (focusedElement() !== segment) throw new Refusal('disabled', `${mention(field)} does not take the focus. Click it to see whether it opens a picker.`);
+}
+
+/** @type {(ref: string, text: string) => string[]} What to type into each segment. */
+export function splitForSegments(ref, text) {
+  const el = fieldIn(resolve(ref));
+  const segments = segmentsOf(el);
+  if (!text.trim()) return segments.map(() => '');
+  const pieces = text.match(/\d+|\p{L}+/gu) ?? [];
+  // A number that is too large would spill into the next segment and make another date.
+  if (pieces.length !== segments.length || pieces.some((piece, i) => Number(piece) > Number(segments[i].ariaValueMax ?? Infinity))) {
+    throw new Refusal('invalid', `${mention(el)} takes the form ${segmentedFormat(el)}.`);
+  }
+  return pieces;
 }

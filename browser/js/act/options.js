@@ -1,11 +1,12 @@
 // The in-page half of choosing an option, in a native list or a custom one.
 
 import { focusedElement } from '../observe/dom.js';
+import { declaredRole } from '../observe/kinds.js';
 import { EVERYWHERE, LineWriter } from '../observe/lines.js';
 import { NAME_LENGTH, nameOf } from '../observe/names.js';
 import { describe, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
-import { declaredRole, roleOf } from '../observe/roles.js';
+import { roleOf } from '../observe/roles.js';
 import { fieldIn } from '../observe/segments.js';
 import { LISTED_OPTIONS, optionList, valueOf } from '../observe/states.js';
 import { fold } from '../observe/text.js';

@@ -4,7 +4,7 @@ import { areaOf, elementAt, intersect, viewport } from '../observe/dom.js';
 import { holdsFrame } from '../observe/frames.js';
 import { pageScroller, roomIn, scrollerOf, scrollsAlong } from '../observe/panes.js';
 import { resolve } from '../observe/refs.js';
-import { nextPaint } from '../settle/settle.js';
+import { nextPaint } from '../settle/timing.js';
 /** @import { Direction } from '../observe/panes.js' */
 /** @import { Point } from './aim.js' */
 

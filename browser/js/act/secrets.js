@@ -2,10 +2,10 @@
 
 import { areaOf, eachChild, FAR, focusedElement, intersect, MAX_DEPTH, NEVER_DRAWN, viewport, within } from '../observe/dom.js';
 import { frameIdOf, holdsFrame } from '../observe/frames.js';
+import { isField } from '../observe/kinds.js';
 import { Refusal } from '../observe/refusal.js';
 import { holdsSecret, markSecret, valueOf } from '../observe/states.js';
-import { isField } from '../observe/visibility.js';
-import { nextPaint } from '../settle/settle.js';
+import { nextPaint } from '../settle/timing.js';
 import { codeBoxes, typingTarget } from './fields.js';
 import { showLayer, unwatched } from './marks.js';
 

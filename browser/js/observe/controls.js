@@ -1,12 +1,13 @@
 // Decides which elements get a ref. Many pages act on elements that declare nothing.
 
 import { areaOf, closest, elementAt, isShown, shadowOf, viewport } from './dom.js';
+import { isEditor, isField } from './kinds.js';
 import { givenName, hintedName, NAME_LENGTH } from './names.js';
 import { hiddenExtent, pageScroller } from './panes.js';
-import { controlRole, hasAny, hearsPresses, holdsControls, isEditor, listensFor, reactsToHover, roleOf, takesDrops, wrapsWidget } from './roles.js';
+import { controlRole, hasAny, hearsPresses, holdsControls, listensFor, reactsToHover, roleOf, takesDrops, wrapsWidget } from './roles.js';
 import { isSegmented } from './segments.js';
 import { clip, fold } from './text.js';
-import { isField, isFormMirror, isRange, surfaceOf, visibleText } from './visibility.js';
+import { isFormMirror, isRange, surfaceOf, visibleText } from './visibility.js';
 /** @import { Control, Scope } from './lines.js' */
 
 /** @type {(label: HTMLLabelElement) => boolean} Whether the label's text will be shown as its field's name. */

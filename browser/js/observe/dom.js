@@ -82,3 +82,4 @@ export const intersect = (a, b) => ({
 /** @type {(box: Box) => number} */
 export const areaOf = box => Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
 
+export const MAX_ELEMENTS = 500000;

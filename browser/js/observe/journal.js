@@ -1,8 +1,9 @@
 // Sends out each text as it is put on show, because the document may be gone by the time that anyone asks.
 
 import { closest, isShown, parentOf } from './dom.js';
+import { isField } from './kinds.js';
 import { PageText } from './pagetext.js';
-import { isConcealed, isField, visibleText } from './visibility.js';
+import { isConcealed, visibleText } from './visibility.js';
 
 const JOURNAL_BATCH = 50;
 const JOURNAL_TEXT = 2000;

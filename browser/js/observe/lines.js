@@ -1,15 +1,16 @@
 // Turns the page into lines of text and controls, in reading order.
 
 import { controlFor, namesItsField, paneFor } from './controls.js';
-import { closest, eachChild, FAR, intersect, MAX_DEPTH, NEVER_DRAWN } from './dom.js';
+import { closest, eachChild, FAR, intersect, MAX_DEPTH, MAX_ELEMENTS, NEVER_DRAWN } from './dom.js';
 import { frameIdOf, holdsFrame } from './frames.js';
+import { declaredRole, isField } from './kinds.js';
+import { latestScan } from './lastscan.js';
 import { givenName, hintedName } from './names.js';
-import { declaredRole, findHoverTriggers } from './roles.js';
-import { latestScan } from './scan.js';
+import { findHoverTriggers } from './roles.js';
 import { valueOf } from './states.js';
 import { mayHideShadow } from './suspects.js';
 import { clip, fold } from './text.js';
-import { backdropOf, isConcealed, isField, isLegible } from './visibility.js';
+import { backdropOf, isConcealed, isLegible } from './visibility.js';
 /** @import { Box } from './dom.js' */
 /** @import { State } from './states.js' */
 
@@ -45,7 +46,6 @@ import { backdropOf, isConcealed, isField, isLegible } from './visibility.js';
 export const EVERYWHERE = { left: -FAR, top: -FAR, right: FAR, bottom: FAR };
 export const PANE_MARGIN = 100;
 const ROW_HEIGHT = 120;
-export const MAX_ELEMENTS = 500000;
 
 export class LineWriter {
   /** @param {Box} band */

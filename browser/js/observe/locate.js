@@ -3,18 +3,19 @@
 import { paneFor } from './controls.js';
 import { closest, FAR, parentOf } from './dom.js';
 import { frameIdOf } from './frames.js';
-import { givenName, hintedName, labelText, NAME_LENGTH, NAMED_BY_LABEL, nameOf } from './names.js';
+import { declaredRole, isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
+import { givenName, hintedName, labelText, NAME_LENGTH, nameOf } from './names.js';
 import { enclosingRow, headingsOver, keepNear, neighboursOf } from './near.js';
 import { PageText } from './pagetext.js';
 import { describe, resolve } from './refs.js';
 import { Refusal } from './refusal.js';
-import { controlRole, declaredRole, isEditor, roleOf } from './roles.js';
+import { controlRole, roleOf } from './roles.js';
 import { GENERATED_NAME } from './scan.js';
 import { fieldIn } from './segments.js';
 import { isDisabled, isPassword, tickOf, valueOf } from './states.js';
 import { clip, fold } from './text.js';
 import { findBlocker, isBehind } from './view.js';
-import { isField, surfaceOf } from './visibility.js';
+import { surfaceOf } from './visibility.js';
 import { EXACT, EXACT_CASE, PARTIAL, Wording } from './wording.js';
 /** @import { Matcher } from './wording.js' */
 

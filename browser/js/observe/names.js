@@ -2,12 +2,12 @@
 
 import { closest, eachChild, isShown, NEVER_DRAWN } from './dom.js';
 import { iconName } from './icons.js';
-import { controlRole, CONTROLS, declaredRole, isEditor } from './roles.js';
+import { declaredRole, isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
+import { controlRole, CONTROLS } from './roles.js';
 import { clip, fold } from './text.js';
-import { hasSurface, isField, visibleText } from './visibility.js';
+import { hasSurface, visibleText } from './visibility.js';
 
 export const NAME_LENGTH = 160;
-export const NAMED_BY_LABEL = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton']);
 
 /** @type {(el: Element, attribute: string) => Element[]} */
 function referenced(el, attribute) {

@@ -3,11 +3,11 @@
 import { controlFor } from './controls.js';
 import { areaOf, closest, eachChild, within } from './dom.js';
 import { frameIdOf, holdsFrame } from './frames.js';
+import { isField } from './kinds.js';
 import { EVERYWHERE, LineWriter } from './lines.js';
 import { contentName, NAME_LENGTH } from './names.js';
 import { isPassword, valueOf } from './states.js';
 import { fold } from './text.js';
-import { isField } from './visibility.js';
 import { EXACT } from './wording.js';
 /** @import { Control, Scope } from './lines.js' */
 /** @import { Wording } from './wording.js' */

@@ -2,7 +2,7 @@
 
 import { eachChild, isShown } from './dom.js';
 import { holdsFrame } from './frames.js';
-import { NAMED_BY_LABEL } from './names.js';
+import { declaredRole, isEditor, NAMED_BY_LABEL } from './kinds.js';
 import { isSegmented } from './segments.js';
 import { isFormMirror, surfaceOf } from './visibility.js';
 
@@ -31,12 +31,6 @@ export const listensFor = (gesture, el) => listeners[gesture].has(el);
 export function noteListener(gesture, el) {
   listeners[gesture].add(el);
 }
-
-/** @type {(el: Element) => string} */
-export const declaredRole = el => el.getAttribute('role')?.trim().split(' ')[0].toLowerCase() ?? '';
-
-/** @type {(el: Element) => boolean} */
-export const isEditor = el => el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
 
 /** @type {(el: Element) => string} The role of a control that says it is one, else ''. */
 export function controlRole(el) {
@@ -130,7 +124,3 @@ function triggersIn(rules) {
       .filter(trigger => trigger && CSS.supports(`selector(${trigger})`));
   });
 }
-
-/** @type {(el: Element) => boolean} */
-export const takesText = el => isEditor(el) || el instanceof HTMLTextAreaElement ||
-  (el instanceof HTMLInputElement && !/^(checkbox|radio|button|submit|reset|image|file|hidden)$/.test(el.type));

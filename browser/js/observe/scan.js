@@ -3,29 +3,15 @@
 // Each fact is a cell, keyed by its place in the tree and not by its node, so that it keeps
 // its identity when the page rebuilds itself.
 
-import { adoptShadow, collectMutations } from '../settle/watch.js';
-import { eachChild, isShown, MAX_DEPTH, NEVER_DRAWN, shadowOf } from './dom.js';
+import { eachChild, isShown, MAX_DEPTH, MAX_ELEMENTS, NEVER_DRAWN, shadowOf } from './dom.js';
 import { frameIdOf } from './frames.js';
-import { MAX_ELEMENTS } from './lines.js';
+import { declaredRole } from './kinds.js';
+import { keepScan, latestScan } from './lastscan.js';
 import { CellLog, isNoise, moverOf, noteOnlyScroll, withoutStamps } from './noise.js';
-import { declaredRole } from './roles.js';
-import { holdsSecret, isPassword, tickOf, valueOf } from './states.js';
+import { fieldState } from './states.js';
 import { fold, hashText, mix } from './text.js';
 import { hasBeenHidden, isUnchanged, keepReadings, MAX_READINGS, WORTH_SPARING } from './unchanged.js';
 /** @import { Mover } from './noise.js' */
-
-/**
- * @typedef {object} Scan
- * @property {string} text The frame's lines, less those that change by themselves.
- * @property {string[]} notices Those of its lines that are alerts or toasts.
- * @property {number} controls
- * @property {number} look A hash of what shows but is not text: classes, styles, pictures, scroll offsets.
- * @property {Element[]} fixed
- * @property {string[]} frames The child frames that are shown.
- * @property {boolean} drawn Whether there is a canvas, which changes without notice.
- * @property {boolean} cut Whether the frame holds more than MAX_ELEMENTS.
- * @property {number} cost In milliseconds.
- */
 
 const INLINE_TAGS = new Set('a abbr b bdi cite code del em font i img input ins kbd mark q s samp select small span strong sub sup td th time u var'.split(' '));
 const CONTROL_TAGS = new Set(['a', 'button', 'input', 'select', 'textarea', 'summary']);
@@ -41,8 +27,6 @@ const FLEETING_CLASS = /focus|hover|ripple|wave|touched|pristine|dirty|animat|sh
 const ADVERT = /(^|\s)(ads?|advert\w*|sponsor\w*|adsbygoogle|ad[-_](slot|banner|unit|container)\S*|google_ads\S*)($|\s)/i;
 export const GENERATED_NAME = /\d{5}|\d[a-z]+\d|[a-z]\d+[a-z]/i;
 
-/** @type {Scan} */
-let latest = { text: '', notices: [], controls: 0, look: 0, fixed: [], frames: [], drawn: false, cut: false, cost: 0 };
 let unscrolledLook = 0;
 /** @type {Map<string, number>} */
 const tagHashes = new Map();
@@ -51,16 +35,15 @@ const classMeanings = new Map();
 /** @type {WeakSet<Element>} */
 const scrolledPanes = new WeakSet();
 
-/** @returns {Readonly<Scan>} */
-export const latestScan = () => latest;
-
 /** @param {Element} pane */
 export function noteScrolledPane(pane) {
   scrolledPanes.add(pane);
 }
 
 class Scanner {
-  constructor() {
+  /** @param {(root: ShadowRoot) => void} onShadowRoot */
+  constructor(onShadowRoot) {
+    this.onShadowRoot = onShadowRoot;
     /** @type {string[]} */
     this.lines = [];
     this.line = '';
@@ -132,7 +115,7 @@ class Scanner {
 
   /** @type {(el: Element, key: number, mover: Mover, muted: boolean, depth: number, legible: boolean) => void} */
   children(el, key, mover, muted, depth, legible) {
-    if (el.shadowRoot) adoptShadow(el.shadowRoot); // The hook never hears of one that the HTML declares.
+    if (el.shadowRoot) this.onShadowRoot(el.shadowRoot); // The hook never hears of one that the HTML declares.
     /** @type {Map<string, {key: number, count: number, shape: number, muted: boolean}> | undefined} */
     let groups;
     let texts = 0;
@@ -210,9 +193,6 @@ class Scanner {
 /** @type {(el: Element) => boolean} */
 const isFixed = el => /** @type {HTMLElement} */ (el).offsetParent === null && getComputedStyle(el).position === 'fixed';
 
-/** @type {(el: Element) => string} Not even a hash of a secret is kept. */
-export const fieldState = el => (holdsSecret(el) ? valueOf(el) && 'secret' : isPassword(el) ? String(hashText(valueOf(el))) : valueOf(el) + tickOf(el));
-
 /** @type {(name: string, value: string) => string} */
 const withoutCacheBuster = (name, value) =>
   name === 'src' ? value.slice(-300).replace(/[?&][\w-]*=?[\w.-]*\d[\w.-]{6,}/g, '') : value;
@@ -248,16 +228,16 @@ function hashCanvas(canvas) {
   }
 }
 
-export function scan() {
+/** @param {(root: ShadowRoot) => void} onShadowRoot */
+export function scan(onShadowRoot) {
   const began = performance.now();
-  collectMutations();
   const scroll = mix(Math.round(scrollY), Math.round(scrollX) + 1);
   if (isUnchanged()) {
     noteOnlyScroll(scroll);
-    latest.look = isNoise(0) ? unscrolledLook : mix(unscrolledLook, scroll);
+    keepScan({ ...latestScan(), look: isNoise(0) ? unscrolledLook : mix(unscrolledLook, scroll) });
     return;
   }
-  const scanner = new Scanner();
+  const scanner = new Scanner(onShadowRoot);
   if (document.documentElement) scanner.visit(document.documentElement, 'html', 1, 'unknown', false, 0);
   scanner.endLine();
   scanner.cells.note(0, scroll, 'unknown', true, document.documentElement);
@@ -265,7 +245,7 @@ export function scan() {
   unscrolledLook = scanner.look;
   const lasts = document.readyState === 'complete' && performance.now() - began >= WORTH_SPARING && scanner.unsteady.length < MAX_READINGS;
   keepReadings(lasts ? scanner.unsteady : null);
-  latest = {
+  keepScan({
     text: withoutStamps(scanner.lines.map(fold).join('\n')),
     notices: scanner.noticeLines,
     controls: scanner.controls,
@@ -275,5 +255,5 @@ export function scan() {
     drawn: scanner.canvases > 0,
     cut: scanner.budget <= 0,
     cost: performance.now() - began,
-  };
+  });
 }

@@ -1,12 +1,9 @@
 // A date or time field drawn as a group of spin buttons is one field to a person, so it is one here.
 
 import { closest, isShown, shadowOf } from './dom.js';
-import { mention } from './names.js';
-import { resolve } from './refs.js';
-import { Refusal } from './refusal.js';
-import { declaredRole, isEditor } from './roles.js';
+import { declaredRole, isEditor, isField } from './kinds.js';
 import { fold } from './text.js';
-import { isField, isFormMirror } from './visibility.js';
+import { isFormMirror } from './visibility.js';
 
 /** @type {(el: Element) => HTMLElement[]} Empty unless `el` is such a field. */
 export function segmentsOf(el) {
@@ -38,19 +35,6 @@ export function segmentedValue(el) {
 export function segmentedFormat(el) {
   const segments = segmentsOf(el);
   return segmentedValue(el) ? segments.map(each => fold(each.ariaLabel).split(',')[0]).join(' ') : segmentedText(segments);
-}
-
-/** @type {(ref: string, text: string) => string[]} What to type into each segment. */
-export function splitForSegments(ref, text) {
-  const el = fieldIn(resolve(ref));
-  const segments = segmentsOf(el);
-  if (!text.trim()) return segments.map(() => '');
-  const pieces = text.match(/\d+|\p{L}+/gu) ?? [];
-  // A number that is too large would spill into the next segment and make another date.
-  if (pieces.length !== segments.length || pieces.some((piece, i) => Number(piece) > Number(segments[i].ariaValueMax ?? Infinity))) {
-    throw new Refusal('invalid', `${mention(el)} takes the form ${segmentedFormat(el)}.`);
-  }
-  return pieces;
 }
 
 /** @type {(el: Element) => Element} A wrapper or a label stands for the one field that it holds. */

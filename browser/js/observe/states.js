@@ -1,11 +1,11 @@
 // The live value and state of a control.
 
 import { isShown } from './dom.js';
-import { NAMED_BY_LABEL } from './names.js';
-import { declaredRole, hasAny, isEditor, takesDrops, takesText } from './roles.js';
+import { declaredRole, isEditor, isField, NAMED_BY_LABEL, takesText } from './kinds.js';
+import { hasAny, takesDrops } from './roles.js';
 import { isSegmented, segmentedFormat, segmentedValue } from './segments.js';
-import { clip, fold } from './text.js';
-import { isField, visibleText } from './visibility.js';
+import { clip, fold, hashText } from './text.js';
+import { visibleText } from './visibility.js';
 
 export const VALUE_LENGTH = 300;
 export const LISTED_OPTIONS = 15;
@@ -114,3 +114,6 @@ export function optionList(select) {
   const more = labels.length - short.length;
   return [...short, ...(more ? [`and ${more} more`] : [])].join(short.some(label => label.includes('|')) ? '; ' : ' | ');
 }
+
+/** @type {(el: Element) => string} Not even a hash of a secret is kept. */
+export const fieldState = el => (holdsSecret(el) ? valueOf(el) && 'secret' : isPassword(el) ? String(hashText(valueOf(el))) : valueOf(el) + tickOf(el));

@@ -2,9 +2,10 @@
 // the values of fields, and whatever a style hides or shows on hover, on focus or as a link's target.
 
 import { isShown } from './dom.js';
+import { isField } from './kinds.js';
+import { latestScan } from './lastscan.js';
 import { hasMoved, hasNoise } from './noise.js';
-import { fieldState, latestScan } from './scan.js';
-import { isField } from './visibility.js';
+import { fieldState } from './states.js';
 
 /** A scan that takes fewer milliseconds than this is simply repeated. */
 export const WORTH_SPARING = 15;

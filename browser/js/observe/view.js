@@ -1,11 +1,11 @@
 // The three ways of reading a frame: what is on screen, what matches some text, and all of it.
 
 import { areaOf, closest, focusedElement, intersect, isShown, parentOf, shadowOf, viewport, within } from './dom.js';
+import { latestScan } from './lastscan.js';
 import { EVERYWHERE, LineWriter, PANE_MARGIN } from './lines.js';
 import { givenName, nameOf, rowOf } from './names.js';
 import { hiddenExtent, pageScroller } from './panes.js';
 import { describe } from './refs.js';
-import { latestScan } from './scan.js';
 import { isPassword, tickOf, valueOf } from './states.js';
 import { keepSuspects } from './suspects.js';
 import { clip, fold } from './text.js';

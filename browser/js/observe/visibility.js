@@ -1,11 +1,8 @@
 // What a person can see: the ways in which a drawn element is still invisible.
 
 import { areaOf, eachChild, intersect, isShown, MAX_DEPTH, NEVER_DRAWN, viewport } from './dom.js';
-import { takesText } from './roles.js';
+import { isField, takesText } from './kinds.js';
 import { fold } from './text.js';
-
-/** @type {(el: Element) => el is HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} */
-export const isField = el => el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
 
 /**
  * Whether the element and all within it are out of sight wherever the page is scrolled.

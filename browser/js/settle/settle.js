@@ -6,6 +6,7 @@ import { hasMoved, isNoisy, moverOf } from '../observe/noise.js';
 import { fold } from '../observe/text.js';
 import { plainText } from '../observe/view.js';
 import { actionBeganAt } from './action.js';
+import { atMost, nextPaint, nextTask } from './timing.js';
 import { actionMutationCount, liveRoots, recentMessages } from './watch.js';
 
 const ANIMATION_LIMIT = 1000;
@@ -33,21 +34,6 @@ export function workEnded() {
 export function setDownloadRequested(requested) {
   downloadRequested = requested;
 }
-
-/** @type {(milliseconds: number, start: (finish: () => void) => void) => Promise<void>} */
-const atMost = (milliseconds, start) => new Promise(done => {
-  const timer = setTimeout(done, milliseconds);
-  start(() => {
-    clearTimeout(timer);
-    done();
-  });
-});
-
-/** A frame that is out of sight is never painted. */
-export const nextPaint = () => atMost(100, finish => requestAnimationFrame(finish));
-
-/** Lets tasks that are already queued, such as a framework's render, go first. */
-const nextTask = () => atMost(20, finish => void scheduler.postTask(finish, { priority: 'background' }));
 
 /** @returns {Animation[]} */
 function freshAnimations() {

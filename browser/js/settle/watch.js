@@ -1,16 +1,19 @@
 // Listens to the page between scans: who changes what, and which messages come and go.
 
 import { watchForUnapproved } from '../act/approval.js';
-import { closest, FAR, focusedElement, isShown, NEVER_DRAWN, parentOf, registerClosedRoot } from '../observe/dom.js';
+import { closest, focusedElement, isShown, NEVER_DRAWN, parentOf, registerClosedRoot } from '../observe/dom.js';
 import { journalMutations } from '../observe/journal.js';
+import { isField } from '../observe/kinds.js';
+import { latestScan } from '../observe/lastscan.js';
 import { mention } from '../observe/names.js';
 import { hasMoved, isNoisy, moverOf, noteMover, wasScanned } from '../observe/noise.js';
 import { CONTROLS } from '../observe/roles.js';
-import { latestScan, noteScrolledPane, scan } from '../observe/scan.js';
+import { noteScrolledPane, scan } from '../observe/scan.js';
 import { clip, fold } from '../observe/text.js';
 import { outdateScan } from '../observe/unchanged.js';
-import { isConcealed, isField, visibleText } from '../observe/visibility.js';
+import { isConcealed, visibleText } from '../observe/visibility.js';
 import { isActing, tellHook } from './action.js';
+import { noteMoved } from './timing.js';
 /** @import { Mover } from '../observe/noise.js' */
 
 const MESSAGE_LENGTH = 300;
@@ -20,8 +23,6 @@ const OPTION_LISTS = '[role=listbox],[role=menu]';
 
 /** @type {{text: string, el: Element}[]} Text that was put on show since the last snapshot. */
 let messages = [];
-/** @type {WeakMap<Element, number>} When each element was last restyled or scrolled. */
-const movedAt = new WeakMap();
 /** @type {Set<WeakRef<ShadowRoot>>} */
 const shadowRoots = new Set();
 /** @type {WeakSet<ShadowRoot>} */
@@ -46,9 +47,6 @@ export const textWrittenByAction = () => actionWrote;
 export function forgetWrittenText() {
   actionWrote = '';
 }
-
-/** @type {(el: Element) => number} */
-export const lastMovedAt = el => movedAt.get(el) ?? -FAR;
 
 /** @param {Mover} mover The hook's answer to "who", which comes before that question returns. */
 export function reportMover(mover) {
@@ -100,7 +98,7 @@ function noteScroll({ target }) {
     noteScrolledPane(pane);
     outdateScan();
   }
-  if (!isActing()) movedAt.set(pane, performance.now());
+  if (!isActing()) noteMoved(pane, performance.now());
 }
 
 /** @param {Event} event */
@@ -121,6 +119,12 @@ export function collectMutations() {
   if (records.length) noteMutations(records);
 }
 
+/** Scans the frame, once the mutations that are still queued have been heard. */
+export function rescan() {
+  collectMutations();
+  scan(adoptShadow);
+}
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   outdateScan();
@@ -137,7 +141,7 @@ function noteMutations(records) {
     if (!el) continue;
     if (moverOf(el) !== 'action') noteMover(el, mover);
     const restyled = record.type === 'attributes';
-    if (record.attributeName === 'style') movedAt.set(el, now);
+    if (record.attributeName === 'style') noteMoved(el, now);
     for (const node of record.type === 'childList' ? record.addedNodes : [el]) {
       if (node instanceof Element && node !== el) noteMover(node, mover);
       if (!restyled || /^(class|style|hidden|open)$/.test(record.attributeName ?? '')) {
@@ -152,7 +156,7 @@ function noteMutations(records) {
 
 function scanForNoise() {
   scanTimer = 0;
-  if (hasMoved()) scan();
+  if (hasMoved()) rescan();
 }
 
 /**

@@ -1,0 +1,25 @@
+// What the latest scan found.
+
+/**
+ * @typedef {object} Scan
+ * @property {string} text The frame's lines, less those that change by themselves.
+ * @property {string[]} notices Those of its lines that are alerts or toasts.
+ * @property {number} controls
+ * @property {number} look A hash of what shows but is not text: classes, styles, pictures, scroll offsets.
+ * @property {Element[]} fixed
+ * @property {string[]} frames The child frames that are shown.
+ * @property {boolean} drawn Whether there is a canvas, which changes without notice.
+ * @property {boolean} cut Whether the frame holds more than MAX_ELEMENTS.
+ * @property {number} cost In milliseconds.
+ */
+
+/** @type {Scan} */
+let latest = { text: '', notices: [], controls: 0, look: 0, fixed: [], frames: [], drawn: false, cut: false, cost: 0 };
+
+/** @returns {Readonly<Scan>} */
+export const latestScan = () => latest;
+
+/** @param {Scan} result */
+export function keepScan(result) {
+  latest = result;
+}
