@@ -16,9 +16,9 @@ import (
 	"os/signal"
 	"strings"
 
-	"webagent/browser"
+	"webagent/agent"
+
 	"webagent/loop"
-	"webagent/model"
 )
 
 // wishes stands for something that only this program knows, such as its database.
@@ -54,22 +54,9 @@ func main() {
 func run(address string, out io.Writer) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	client, err := model.New(model.Config{Model: os.Getenv("WEBAGENT_MODEL"), BaseURL: os.Getenv("OPENAI_BASE_URL"), APIKey: os.Getenv("OPENAI_API_KEY")})
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	chrome, err := browser.Launch(ctx, browser.Options{Path: os.Getenv("WEBAGENT_CHROME")})
-	if err != nil {
-		return err
-	}
-	defer chrome.Close()
-	page, err := chrome.NewPage(ctx, browser.PageOptions{})
-	if err != nil {
-		return err
-	}
-	session, err := loop.NewSession(loop.Config{
-		Model: client, Page: page, Tools: []loop.Tool{wishTool}, Settings: loop.Settings{MaxSteps: 10},
+	// The model and Chrome come from WEBAGENT_MODEL, OPENAI_BASE_URL, OPENAI_API_KEY and WEBAGENT_CHROME.
+	session, err := agent.Start(ctx, agent.Options{MaxSteps: 10}, agent.Environment{
+		Tools: []loop.Tool{wishTool},
 		Hooks: loop.Hooks{OnEvent: func(e loop.Event) {
 			if e.Kind == loop.ToolChanged && e.Tool.Result != "" {
 				fmt.Fprintf(out, "%d %s: %q\n", e.Step, e.Tool.Name, e.Tool.Result)
