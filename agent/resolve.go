@@ -37,7 +37,7 @@ func (o Options) Resolve(startURL string) (_ Options, start string, err error) {
 	if strings.TrimSpace(startURL) != "" {
 		if start, err = browser.ParseURL(startURL); err != nil {
 			// The parser's own message would quote the address, which may hold a secret.
-			return o, "", &OptionError{Option: "url", Err: errors.New("this is not a web address: give one such as https://example.com")}
+			return o, "", &OptionError{Option: "url", Err: errors.New("this is not a web address: give one that starts with http:// or https://, or a host such as example.com")}
 		}
 	}
 	if string(o.Schema) == "null" {

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -13,9 +14,8 @@ import (
 // A method that it lacks panics.
 type fakeStepper struct {
 	page
-	url     string
-	guests  int
-	reports []string
+	url    string
+	guests int
 }
 
 var stepperElements = []browser.Element{{Ref: "e1", Role: "button", Name: "More"}, {Ref: "e2", Role: "button", Name: "Dead"}}
@@ -44,6 +44,12 @@ func (*fakeStepper) Element(ref string) (browser.Element, bool) {
 }
 
 func (f *fakeStepper) Navigate(ctx context.Context, address string) (browser.Outcome, error) {
+	if address == "/" {
+		address = f.url
+	}
+	if _, err := browser.ParseURL(address); err != nil {
+		return browser.Outcome{}, &browser.ActionError{Cause: browser.Invalid, Message: err.Error()}
+	}
 	f.url, f.guests = strings.TrimSuffix(address, "/")+"/", 1
 	return browser.Outcome{Summary: "Opened " + f.url + ".", View: f.view(), Changed: true, NewDocument: true}, context.Cause(ctx)
 }
@@ -57,8 +63,16 @@ func (f *fakeStepper) Click(_ context.Context, ref string, _ browser.ClickOption
 		return browser.Outcome{Summary: `Clicked button "Dead". Nothing changed.`, Target: target, View: f.view()}, nil
 	}
 	f.guests++
-	f.reports = append(f.reports, fmt.Sprint(f.guests))
+	reported, err := http.Head(fmt.Sprint(f.url, "report?value=", f.guests))
+	if err != nil {
+		return browser.Outcome{}, err
+	}
+	defer reported.Body.Close()
 	return browser.Outcome{Summary: fmt.Sprintf(`Clicked button "More". New text: "Guests: %d".`, f.guests), Target: target, View: f.view(), Changed: true}, nil
+}
+
+func (f *fakeStepper) ClickAt(context.Context, float64, float64, browser.ClickOptions) (browser.Outcome, error) {
+	return browser.Outcome{Summary: "Clicked the page. Nothing changed.", View: f.view()}, nil
 }
 
 func (f *fakeStepper) FindElements(_ context.Context, text string) (string, []browser.Element, error) {
@@ -67,6 +81,8 @@ func (f *fakeStepper) FindElements(_ context.Context, text string) (string, []br
 	}
 	return "No match on this page.", nil, nil
 }
+
+func (*fakeStepper) Screenshot(context.Context, bool) ([]byte, error) { return []byte("\xff\xd8"), nil }
 
 func (f *fakeStepper) Read(context.Context, int) (string, error) { return f.view().Content, nil }
 

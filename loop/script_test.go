@@ -120,7 +120,6 @@ type rig struct {
 	*Session
 	*script
 	site     *testsite.Site
-	fake     *fakeStepper
 	listener *Listener
 }
 
@@ -130,8 +129,7 @@ func newRig(t testing.TB, html any, config Config, replies ...reply) *rig {
 	config.Model = r.script
 	var err error
 	if testing.Short() && html == any(stepper) && config.Page == nil {
-		r.fake = &fakeStepper{}
-		r.Session, err = newSession(config, r.fake)
+		r.Session, err = newSession(config, &fakeStepper{})
 	} else {
 		if config.Page == nil {
 			if config.Page, err = testchrome.Shared(t).NewPage(t.Context(), browser.PageOptions{}); err != nil {
@@ -186,11 +184,7 @@ func (r *rig) submit(submission Submission) {
 
 func (r *rig) reported(want ...string) {
 	r.t.Helper()
-	got := r.site.Reports()
-	if r.fake != nil {
-		got = r.fake.reports
-	}
-	if !slices.Equal(got, want) {
+	if got := r.site.Reports(); !slices.Equal(got, want) {
 		r.t.Errorf("the page reported %q, want %q", got, want)
 	}
 }

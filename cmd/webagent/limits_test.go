@@ -79,7 +79,7 @@ func TestLimitsThatCannotHoldAreRefusedBeforeTheRun(t *testing.T) {
 	b.write("state.json", "\ufeff{\"cookies\": [\r\n{]}")
 	for flags, want := range map[string]string{
 		"--allow 127.0.0.1 --cdp-url http://127.0.0.1:1": "cannot be enforced",
-		"--allow localhost --url 127.0.0.1:1":            "add --allow 127.0.0.1",
+		"--allow localhost --url 127.0.0.1:1":            "allow 127.0.0.1 too",
 		"--allow localhost/shop":                         "write localhost",
 		"--secret KEY":                                   "KEY@example.com",
 		"--secret UNSET":                                 "--secret UNSET: that environment variable is empty",

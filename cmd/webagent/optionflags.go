@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
+
+	"webagent/browser"
 
 	"github.com/spf13/pflag"
 
@@ -124,10 +127,29 @@ func (f *optionFlags) resolve(startURL string) (start string, err error) {
 	if !ok {
 		return start, err
 	}
+	if hint := f.hostHint(bad.Option, startURL); hint != "" {
+		return "", fmt.Errorf("%w; %s", bad.Err, hint)
+	}
 	if flag := f.flags[bad.Option]; flag != nil {
 		return "", fmt.Errorf("--%s: %w", flag.Name, bad.Err)
 	}
 	return "", fmt.Errorf("the start URL: %w", bad.Err)
+}
+
+// hostHint says how to name a host on the command line, if the option is at fault for lack of one.
+func (f *optionFlags) hostHint(option, startURL string) string {
+	if startURL != "" {
+		return ""
+	}
+	for name, secret := range f.Secrets {
+		if option == "secrets" && secret.Hosts == nil {
+			return "give --url, or write --secret " + name + "@example.com"
+		}
+	}
+	if (option == "headers" || option == "basic_auth") && slices.ContainsFunc(f.PageOptions().Headers, func(h browser.Header) bool { return h.Host == "" }) {
+		return "give a start URL, or put HOST= before it"
+	}
+	return ""
 }
 
 // refuseZeros is for the commands where 0 would read as "none", and give the default.
