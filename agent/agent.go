@@ -1,5 +1,5 @@
 // Package agent puts a run together from its options. The command line, the HTTP service, the MCP server and
-// evals all start their runs here, and it is the short way in for a Go program:
+// evals all start their tasks here, each with the page and the models that it keeps. It is also the short way in for a Go program:
 //
 //	result, err := agent.Run(ctx, "Find the opening hours", "example.com", agent.Options{MaxSteps: 20})
 package agent
@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+
+	"webagent/internal/process/localmodel"
 
 	"webagent/agent/internal/assist"
 	"webagent/browser"
@@ -31,7 +33,8 @@ type (
 
 // Environment is what a program gives an agent, as opposed to what a user chooses. All of it is optional.
 type Environment struct {
-	// Model and Fallback are used as they are. Default: those that the options name, on the server at OPENAI_BASE_URL with OPENAI_API_KEY.
+	// Model and Fallback are used as they are, and the options of the group model then have no effect on them.
+	// Without a Model, those options say which to use on the server at OPENAI_BASE_URL, with OPENAI_API_KEY.
 	Model, Fallback model.Model
 	// Page is where the agent acts, and should come from Options.OpenPage. Default: a page in a Chrome of the agent's own.
 	Page *browser.Page
@@ -86,7 +89,7 @@ func Start(ctx context.Context, options Options, env Environment) (_ *Agent, err
 		}
 	}()
 	if env.Model == nil {
-		if env.Model, env.Fallback, err = a.openModels(options); err != nil {
+		if err := a.openModels(options, &env); err != nil {
 			return nil, err
 		}
 	}
@@ -113,12 +116,24 @@ func Start(ctx context.Context, options Options, env Environment) (_ *Agent, err
 
 // Run carries out a task and waits for its result. A claim of success has to meet Options.Expect, and then the task's own Verify.
 func (a *Agent) Run(ctx context.Context, task loop.Task) (loop.Result, error) {
+	return a.Session.Run(ctx, a.withChecks(task))
+}
+
+// Submit hands something to the session and returns at once. A task is checked as in Run.
+func (a *Agent) Submit(submission loop.Submission) error {
+	if task, ok := submission.(loop.Task); ok {
+		submission = a.withChecks(task)
+	}
+	return a.Session.Submit(submission)
+}
+
+func (a *Agent) withChecks(task loop.Task) loop.Task {
 	if own := task.Verify; own == nil {
 		task.Verify = a.verify
 	} else if a.verify != nil {
 		task.Verify = func(ctx context.Context) error { return cmp.Or(a.verify(ctx), own(ctx)) }
 	}
-	return a.Session.Run(ctx, task)
+	return task
 }
 
 // Close ends the session, and the Chrome that Start opened, if it did.
@@ -128,8 +143,11 @@ func (a *Agent) Close() {
 	}
 }
 
-func (a *Agent) openModels(options Options) (main, fallback model.Model, err error) {
+func (a *Agent) openModels(options Options, env *Environment) (err error) {
 	open := func(name string) (model.Model, error) {
+		if localmodel.Is(name, os.Getenv("OPENAI_BASE_URL") != "") {
+			return nil, fmt.Errorf("only the webagent command can start the local model %s: run llama-server yourself, and set OPENAI_BASE_URL", name)
+		}
 		client, err := model.New(options.ModelConfig(model.Config{Model: name, BaseURL: os.Getenv("OPENAI_BASE_URL"), APIKey: os.Getenv("OPENAI_API_KEY")}))
 		if err != nil {
 			return nil, err
@@ -137,11 +155,11 @@ func (a *Agent) openModels(options Options) (main, fallback model.Model, err err
 		a.own = append(a.own, client.Close)
 		return client, nil
 	}
-	main, err = open(cmp.Or(options.Model, os.Getenv("WEBAGENT_MODEL")))
-	if err == nil && options.FallbackModel != "" {
-		fallback, err = open(options.FallbackModel)
+	env.Model, err = open(cmp.Or(options.Model, os.Getenv("WEBAGENT_MODEL")))
+	if err == nil && env.Fallback == nil && options.FallbackModel != "" {
+		env.Fallback, err = open(options.FallbackModel)
 	}
-	return main, fallback, err
+	return err
 }
 
 func (a *Agent) openBrowser(ctx context.Context, options Options) (*browser.Page, error) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +31,9 @@ func TestEachOptionHasWhatTheFrontEndsNeed(t *testing.T) {
 		if option.Group == "" || !strings.HasSuffix(option.Doc, ".") || (option.Arg != "file" && !strings.Contains(option.Doc, option.Arg)) {
 			t.Errorf("%s needs a group, and a sentence of help that holds its arg", option.Name)
 		}
+		if !slices.Contains(strings.Fields("task checks assist limits behaviour detection model browser"), option.Group) || (option.Group == "limits" && !option.Value.CanInt()) {
+			t.Errorf("%s cannot be in the group %q", option.Name, option.Group)
+		}
 		if option.Value.IsZero() != (option.Default == "") {
 			t.Errorf("the default of %s, %q, gives %v", option.Name, option.Default, option.Value)
 		}
@@ -42,7 +46,7 @@ func TestEachOptionHasWhatTheFrontEndsNeed(t *testing.T) {
 func TestAFaultIsPutDownToItsOption(t *testing.T) {
 	for given, want := range map[string]string{
 		`{"max_steps": -1}`: "max_steps", `{"viewport": "big"}`: "viewport", `{"viewport": "9000x100"}`: "viewport", `{"locale": "no such"}`: "locale",
-		`{"observer": "high", "flash": true}`: "flash", `{"schema": {"type": 3}}`: "schema", `{"load_state": [1]}`: "load_state",
+		`{"observer": "high", "flash": true}`: "observer", `{"schema": {"type": 3}}`: "schema", `{"load_state": [1]}`: "load_state",
 		`{"expect": ["Saved", {"txet": "a"}]}`: "expect", `{"allow": ["other.test"]}`: "url", `{"headers": [{"name": "a b", "value": ""}]}`: "headers",
 		// Taken alone, loop_idle would be too large for the default window.
 		`{"loop_idle": 200, "loop_window": 300, "time_zone": "Mars/Base"}`: "time_zone",
@@ -82,4 +86,26 @@ func TestRunNeedsOnlyOptions(t *testing.T) {
 
 	_, err = Run(t.Context(), "Save it.", site.URL, Options{Model: "scripted", Memory: true})
 	holds(t, err, "Environment.Memory")
+	_, err = Run(t.Context(), "Save it.", site.URL, Options{Model: "local"})
+	holds(t, err, "run llama-server yourself")
+}
+
+func TestASubmittedTaskIsCheckedToo(t *testing.T) {
+	testchrome.Need(t)
+	t.Setenv("OPENAI_BASE_URL", testmodel.Serve(t, testmodel.Done, testmodel.Done).URL)
+	a, err := Start(t.Context(), Options{Model: "scripted", Expect: Expect("{text: Saved, timeout: 0s}")}, Environment{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Close()
+	listener := a.Listen()
+	if err := a.Submit(loop.Task{Text: "Save it."}); err != nil {
+		t.Fatal(err)
+	}
+	for e := range listener.Events() {
+		if e.Kind == loop.RunEnded {
+			holds(t, e.Result.Reason, "claimed success, but")
+			return
+		}
+	}
 }

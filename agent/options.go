@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"webagent/agent/internal/assist"
+
 	"webagent/browser"
 	"webagent/fingerprint"
 	"webagent/loop"
@@ -67,7 +69,7 @@ type Options struct {
 	BasicAuth               []BasicAuth       `json:"basic_auth,omitempty" group:"browser" arg:"login" maxItems:"100" doc:"A login for one host, by default that of the start URL."`
 	IgnoreCertificateErrors bool              `json:"ignore_certificate_errors,omitempty" group:"browser" doc:"Accept self-signed certificates."`
 	ViewTokens              int               `json:"view_tokens,omitempty" group:"browser" arg:"tokens" minimum:"200" maximum:"100000" doc:"Cap on the tokens of a view of the page. The default is 3000, or a quarter of a small context window."`
-	Secrets                 map[string]Secret `json:"secrets,omitempty" group:"browser" flag:"secret" arg:"value" maxProperties:"100" doc:"A value that the model types as ${secret.NAME} and never sees, by default on the start URL's site only."`
+	Secrets                 map[string]Secret `json:"secrets,omitempty" group:"browser" flag:"secret" arg:"variable" maxProperties:"100" doc:"A variable whose value the model types as ${secret.NAME} and never sees, by default on the start URL's site only."`
 	LoadState               json.RawMessage   `json:"load_state,omitempty" group:"browser" arg:"file" doc:"Cookies and local storage to start with, in Playwright's storageState format."`
 }
 
@@ -108,4 +110,9 @@ func (o Options) ModelConfig(base model.Config) model.Config {
 	base.Temperature, base.Seed = cmp.Or(o.Temperature, base.Temperature), cmp.Or(o.Seed, base.Seed)
 	base.ReasoningEffort = cmp.Or(o.ReasoningEffort, base.ReasoningEffort)
 	return base
+}
+
+// assists returns what the options mean for the observer, subtasks and site memory.
+func (o Options) assists() assist.Options {
+	return assist.Options{Observer: o.Observer, Delegate: o.Delegate, Memory: o.Memory}
 }

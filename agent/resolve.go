@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"webagent/agent/internal/assist"
 	"webagent/browser"
 	"webagent/internal/safety/hosts"
 	"webagent/internal/safety/secrets"
@@ -118,11 +117,10 @@ func (o Options) check() error {
 	_, badCheck := o.Expect.Parse()
 	_, badState := o.State()
 	settings := o.Settings()
-	return cmp.Or(badCheck, badViewport, badState, settings.Validate(), o.PageOptions().Validate(), o.assists().Validate(settings))
-}
-
-func (o Options) assists() assist.Options {
-	return assist.Options{Observer: o.Observer, Delegate: o.Delegate, Memory: o.Memory}
+	if err := o.assists().Validate(settings); err != nil {
+		return &OptionError{Option: "observer", Err: err} // Also where it clashes with a later option.
+	}
+	return cmp.Or(badCheck, badViewport, badState, settings.Validate(), o.PageOptions().Validate())
 }
 
 // State reads LoadState. It is nil without one.

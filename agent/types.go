@@ -43,7 +43,7 @@ func (d *Duration) UnmarshalJSON(text []byte) error {
 		*d = Duration(seconds * float64(time.Second))
 		return nil
 	}
-	parsed, err := time.ParseDuration(string(bytes.Trim(text, `"`)))
+	parsed, err := time.ParseDuration(cmp.Or(string(bytes.Trim(text, `"`)), "0"))
 	if err != nil {
 		return errors.New("a time is a number of seconds, or a text such as 30s or 5m")
 	}

@@ -79,7 +79,7 @@ func parseChord(chord string) ([]*kb.Key, error) {
 			key = keyFor(r)
 		}
 		if key == nil || (more && modifierBits[key.Key] == 0) {
-			return nil, refuse(Invalid, "%s is not a key. Give one such as Enter, Escape, Tab, ArrowDown or Control+a; for text, use type.", untrusted.Quote(chord))
+			return nil, refuse(Invalid, "%s is not a key. Give one such as Enter, Escape, Tab, ArrowDown or Control+a.", untrusted.Quote(chord)).advise("For text, use type.")
 		}
 		keys = append(keys, key)
 		if !more {

@@ -7,7 +7,7 @@ import (
 	"webagent/internal/text/phrases"
 )
 
-// The page-side code holds no rule for words or patterns. It gets each one from here, ready to use.
+// The page-side code does not know where words end, or how to read a pattern. It gets each rule from here, ready to use.
 
 // wireQuery is a Query as the observer takes it.
 type wireQuery struct {

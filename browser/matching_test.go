@@ -44,6 +44,12 @@ func TestAPatternMeansTheSameInChrome(t *testing.T) {
 	})
 }
 
+func TestWordsInOtherScripts(t *testing.T) {
+	f := open(t, `<select aria-label=City><option>Oslo<option>İstanbul (Avrupa)</select><button>ｵｰﾀﾞｰOK</button>`, PageOptions{Approve: []string{"ｵｰﾀﾞｰ"}})
+	f.ok(f.Select(f.ctx, f.ref("City"), "İstanbul")).says("(Avrupa)")
+	f.refused(Refused, "approval")(f.Click(f.ctx, f.ref("ｵｰﾀﾞｰOK"), ClickOptions{}))
+}
+
 func TestAPatternThatOnlyJavaScriptReadsStillWorks(t *testing.T) {
 	f := open(t, "<button>Save all</button><button>Save</button>")
 	if found, total, err := f.Locate(f.ctx, Query{Name: &Phrase{`(?i)^save(?! all)`, true}}); err != nil || total != 1 || found[0].Name != "Save" {

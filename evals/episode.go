@@ -53,7 +53,7 @@ type Rung struct {
 }
 
 // play returns an episode with the status loop.Errored if it could not be played or graded.
-func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Variant, st *runningSite, shared *replies) (e Episode, events []loop.Event) {
+func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Variant, running *runningSite, shared *replies) (e Episode, events []loop.Event) {
 	e = Episode{Variant: v.Name, Task: task.Name, Seed: seed, Digest: task.digest()}
 	broken := func(err error) (Episode, []loop.Event) {
 		e.Status, e.Reason = loop.Errored, err.Error()
@@ -63,7 +63,7 @@ func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Varian
 	if err != nil {
 		return broken(err)
 	}
-	s, err := r.openEpisodePage(ctx, task, seed, st, v.Options)
+	s, err := r.openEpisodePage(ctx, task, seed, running, v.Options)
 	if err != nil {
 		return broken(err)
 	}
@@ -93,8 +93,8 @@ func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Varian
 		return broken(err)
 	}
 	e.Passed = e.Objection == ""
-	if st.episode != nil {
-		e.Reward = new(st.episode.State().Reward)
+	if running.episode != nil {
+		e.Reward = new(running.episode.State().Reward)
 	}
 	e.FalseClaim = !e.Passed && result.Status == loop.Succeeded
 	e.count(report.Steps(events))
@@ -102,7 +102,7 @@ func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Varian
 }
 
 func (s *episodePage) act(ctx context.Context, options agent.Options, env agent.Environment) (_ loop.Result, events []loop.Event, _ error) {
-	running, stop := context.WithCancel(ctx)
+	playing, stop := context.WithCancel(ctx)
 	defer stop()
 	// A limit on the command line wins over the suite's.
 	suite := s.task.limits
@@ -124,7 +124,7 @@ func (s *episodePage) act(ctx context.Context, options agent.Options, env agent.
 		return loop.Result{}, nil, err
 	}
 	defer session.Close()
-	result, err := session.Run(running, loop.Task{Text: s.text})
+	result, err := session.Run(playing, loop.Task{Text: s.text})
 	if result.Status == loop.Cancelled && ctx.Err() == nil {
 		result.Status, result.Reason = endedByPage, ""
 	}

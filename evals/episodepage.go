@@ -25,14 +25,14 @@ type episodePage struct {
 	downloads string
 }
 
-func (r *runner) openEpisodePage(ctx context.Context, task *suiteTask, seed int64, st *runningSite, options agent.Options) (_ *episodePage, err error) {
-	s := &episodePage{task: task, seed: seed, site: st, text: withSeed(task.Text, seed)}
+func (r *runner) openEpisodePage(ctx context.Context, task *suiteTask, seed int64, running *runningSite, options agent.Options) (_ *episodePage, err error) {
+	s := &episodePage{task: task, seed: seed, site: running, text: withSeed(task.Text, seed)}
 	defer func() {
 		if err != nil {
 			s.close()
 		}
 	}()
-	if err := st.reset(ctx, seed); err != nil {
+	if err := running.reset(ctx, seed); err != nil {
 		return nil, err
 	}
 	chrome, err := r.Browser(ctx)
@@ -44,7 +44,7 @@ func (r *runner) openEpisodePage(ctx context.Context, task *suiteTask, seed int6
 	}
 	// A site that is served here is all that an episode needs, whatever its pages or the model may try.
 	if task.Site.URL == "" && options.Allow == nil {
-		options.Allow = []string{st.base.Host}
+		options.Allow = []string{running.base.Host}
 	}
 	s.page, err = options.OpenPage(ctx, chrome, func(page *browser.PageOptions) {
 		page.Downloads, page.Journal = s.downloads, page.Journal || len(task.Expect) > 0

@@ -126,7 +126,7 @@ func (f *Folder) adopt(suite *Suite, variants []Variant) error {
 	for _, v := range variants {
 		if i := slices.IndexFunc(f.results.Variants, func(s Summary) bool { return s.Name == v.Name }); i < 0 {
 			f.results.Variants = append(f.results.Variants, Summary{Name: v.Name, Settings: v.Settings})
-		} else if before := f.results.Variants[i].Settings; !sameWords(before, v.Settings) {
+		} else if before := f.results.Variants[i].Settings; !sameSettings(before, v.Settings) {
 			return fmt.Errorf("the variant %s was %q and is now %q", v.Name, before, v.Settings)
 		}
 	}
@@ -223,7 +223,9 @@ func ReadResults(path string) (Results, error) {
 	return results, checkVersion(path, results.Version)
 }
 
-// sameWords ignores their order, in which releases may differ.
-func sameWords(a, b string) bool {
-	return slices.Equal(slices.Sorted(strings.FieldsSeq(a)), slices.Sorted(strings.FieldsSeq(b)))
+// sameSettings ignores their order, in which releases may differ.
+func sameSettings(stored, now string) bool {
+	// The first release did not spell out which model this was.
+	stored = strings.Replace(stored+" ", "--model=local ", "--model=local:Qwen/Qwen3-4B-GGUF ", 1)
+	return slices.Equal(slices.Sorted(strings.FieldsSeq(stored)), slices.Sorted(strings.FieldsSeq(now)))
 }

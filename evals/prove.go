@@ -36,12 +36,12 @@ func (s *Suite) Prove(ctx context.Context, options Options, told func(task strin
 }
 
 func (r *runner) prove(ctx context.Context, task *suiteTask) error {
-	st, err := task.Site.open(&r.turns)
+	running, err := task.Site.open(&r.turns)
 	if err != nil {
 		return err
 	}
-	defer st.close()
-	s, err := r.openEpisodePage(ctx, task, r.Seeds[0], st, agent.Options{})
+	defer running.close()
+	s, err := r.openEpisodePage(ctx, task, r.Seeds[0], running, agent.Options{})
 	if err != nil {
 		return err
 	}

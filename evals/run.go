@@ -84,18 +84,18 @@ func (s *Suite) Run(ctx context.Context, f *Folder, options Options) error {
 }
 
 func (r *runner) playAll(ctx context.Context, f *Folder, task *suiteTask, seed int64, variants []Variant) {
-	st, err := task.Site.open(&r.turns)
+	running, err := task.Site.open(&r.turns)
 	if err != nil {
 		r.stop(err)
 		return
 	}
-	defer st.close()
+	defer running.close()
 	var shared *replies
 	if r.ShareReplies {
 		shared = &replies{}
 	}
 	for _, v := range variants {
-		e, events := r.play(ctx, task, seed, v, st, shared)
+		e, events := r.play(ctx, task, seed, v, running, shared)
 		if ctx.Err() != nil {
 			return
 		}

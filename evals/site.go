@@ -96,43 +96,43 @@ func (t *turns) take(host string) (release func()) {
 }
 
 func (s *site) open(shared *turns) (*runningSite, error) {
-	st := &runningSite{site: s, close: func() {}}
+	running := &runningSite{site: s, close: func() {}}
 	if s.URL != "" {
-		st.base, _ = url.Parse(s.URL)
+		running.base, _ = url.Parse(s.URL)
 		if s.isReset() {
-			st.close = shared.take(st.base.Host)
+			running.close = shared.take(running.base.Host)
 		}
-		return st, nil
+		return running, nil
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		(*st.handler.Load()).ServeHTTP(w, r)
+		(*running.handler.Load()).ServeHTTP(w, r)
 	})}
-	st.handler.Store(new(http.NotFoundHandler()))
+	running.handler.Store(new(http.NotFoundHandler()))
 	go func() { _ = server.Serve(listener) }()
-	st.base, st.close = &url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/"}, func() { _ = server.Close() }
-	return st, nil
+	running.base, running.close = &url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/"}, func() { _ = server.Close() }
+	return running, nil
 }
 
 // reset gives the next episode a site on which nothing has been done.
-func (st *runningSite) reset(ctx context.Context, seed int64) error {
+func (running *runningSite) reset(ctx context.Context, seed int64) error {
 	var fresh http.Handler
-	switch s := st.site; {
+	switch s := running.site; {
 	case s.isReset():
-		_, err := st.request(ctx, http.MethodPost, withSeed(s.Reset, seed))
+		_, err := running.request(ctx, http.MethodPost, withSeed(s.Reset, seed))
 		return err
 	case s.miniwob != nil:
-		st.episode = &miniwob.Episode{Pages: s.miniwob, Seed: seed}
-		fresh = st.episode
+		running.episode = &miniwob.Episode{Pages: s.miniwob, Seed: seed}
+		fresh = running.episode
 	case s.files != nil:
 		fresh = http.FileServerFS(s.files)
 	case s.Builtin != "":
 		fresh = demosite.New()
 	}
-	st.handler.Store(&fresh)
+	running.handler.Store(&fresh)
 	return nil
 }
 
@@ -140,8 +140,8 @@ func withSeed(text string, seed int64) string {
 	return strings.ReplaceAll(text, "${seed}", fmt.Sprint(seed))
 }
 
-func (st *runningSite) address(path string) (string, error) {
-	u, err := st.base.Parse(path)
+func (running *runningSite) address(path string) (string, error) {
+	u, err := running.base.Parse(path)
 	if err != nil {
 		return "", fmt.Errorf("%q is not a path on the site", path)
 	}
@@ -149,14 +149,14 @@ func (st *runningSite) address(path string) (string, error) {
 }
 
 // state returns the site's own record, or null if it has none.
-func (st *runningSite) state(ctx context.Context) (json.RawMessage, error) {
-	path := st.site.State
-	if st.site.Builtin != "" {
+func (running *runningSite) state(ctx context.Context) (json.RawMessage, error) {
+	path := running.site.State
+	if running.site.Builtin != "" {
 		path = "/state"
 	} else if path == "" {
 		return json.RawMessage("null"), nil
 	}
-	text, err := st.request(ctx, http.MethodGet, path)
+	text, err := running.request(ctx, http.MethodGet, path)
 	if err == nil && !json.Valid(text) {
 		err = fmt.Errorf("the site's state at %s is not JSON of up to 8 MiB", path)
 	}
@@ -165,8 +165,8 @@ func (st *runningSite) state(ctx context.Context) (json.RawMessage, error) {
 
 var siteClient = &http.Client{Timeout: time.Minute, Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
 
-func (st *runningSite) request(ctx context.Context, method, path string) ([]byte, error) {
-	address, err := st.address(path)
+func (running *runningSite) request(ctx context.Context, method, path string) ([]byte, error) {
+	address, err := running.address(path)
 	if err != nil {
 		return nil, err
 	}

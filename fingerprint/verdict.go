@@ -73,9 +73,9 @@ type tally struct {
 	steps     []record
 	acts      int
 	moves     int // Steps that changed the page.
-	revisits  int // Steps that ended where the sinceProgress had been before.
+	revisits  int // Steps that ended where the run had already been since its last progress.
 	circles   int // Those of them that stood still, or came for the third time.
-	retries   int // Steps whose (page, action) pair came earlier in the sinceProgress.
+	retries   int // Steps whose (page, action) pair had already come since the last progress.
 	recalls   int // The same, in the whole window.
 	rephrases int
 }

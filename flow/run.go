@@ -30,7 +30,7 @@ type run struct {
 	options *Options
 	page    *browser.Page
 	checker *checker
-	agent   *agent
+	agent   *modelSteps
 	vars    variables
 	// base is the address that others are relative to.
 	base    string

@@ -137,7 +137,7 @@ func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), 
 		return closePage, err
 	}
 	r.vars, r.base, r.files = start.vars, start.url, start.page.Files
-	r.agent = &agent{page: r.page, options: r.options}
+	r.agent = &modelSteps{page: r.page, options: r.options}
 	r.checker = &checker{finder: finder{page: r.page}, judge: r.agent.judge}
 	if r.options.State != nil {
 		err = r.page.LoadState(ctx, *r.options.State)

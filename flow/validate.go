@@ -88,8 +88,8 @@ func (r *rehearsal) step(written step) error {
 	case s.Goto != "" && !strings.Contains(s.Goto, unknown):
 		_, err = resolveAddress(r.base, s.Goto)
 	case s.Press != nil && !strings.Contains(s.Press.Key, unknown):
-		if err = browser.CheckKey(s.Press.Key); err != nil {
-			err = errors.New(strings.Replace(err.Error(), "use type", "use fill", 1))
+		if refusal, ok := errors.AsType[*browser.ActionError](browser.CheckKey(s.Press.Key)); ok {
+			err = errors.New(refusal.ForPeople() + " For text, use fill")
 		}
 	case s.Upload != nil:
 		_, err = r.source.uploads(s.At, slices.DeleteFunc(s.Upload.File, func(path string) bool { return strings.Contains(path, unknown) }), r.files)

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"webagent/internal/process/localmodel"
+
 	"webagent/internal/text/optiontags"
 
 	"github.com/google/shlex"
@@ -98,7 +100,7 @@ func (f *variantFlags) variant(name, flags string, models *variantModels) (v eva
 	}
 	instructions := own.options.Instructions
 	// How the server is reached changes no result, and its address may hold a key.
-	settings := append([]string{"--model=" + own.options.Model}, given(own.set, "model", "base-url", "rpm", "model-timeout")...)
+	settings := append([]string{"--model=" + localmodel.FullName(own.options.Model)}, given(own.set, "model", "base-url", "rpm", "model-timeout")...)
 	if instructions != "" {
 		settings = append(settings, fmt.Sprintf("(%.4x)", sha256.Sum256([]byte(instructions))))
 	}

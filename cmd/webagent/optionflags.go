@@ -81,7 +81,7 @@ func (f *optionFlags) define(set *pflag.FlagSet, option optiontags.Option) {
 	case *[]agent.BasicAuth:
 		readLater(f, field, set.StringArray(name, nil, usage+", as [HOST=]user:password (repeatable)"), parseLogins)
 	case *map[string]agent.Secret:
-		readLater(f, field, set.StringArray(name, nil, usage+". Name its environment variable, as NAME[@HOST,…] (repeatable)"), readSecrets)
+		readLater(f, field, set.StringArray(name, nil, usage+". It is read from the environment: write NAME[@HOST,…] (repeatable)"), readSecrets)
 	default:
 		panic(fmt.Sprintf("no flag takes a %s", reflect.TypeOf(field).Elem()))
 	}

@@ -84,14 +84,20 @@ func (f *serviceFlags) run(ctx context.Context, flag, address string) error {
 	}
 	var closing closers
 	defer closing.close()
-	if hasModel {
-		if f.config.Model, f.config.Fallback, err = f.model.openBoth(ctx, &closing); err != nil {
-			return broken(err)
-		}
-	}
 	if address != "" {
 		if f.config.Listener, err = net.Listen("tcp", address); err != nil {
 			return fmt.Errorf("cannot listen on %s (%w): give %s another address or port", address, errors.Unwrap(err), flag)
+		}
+	}
+	if hasModel && f.model.isLocal(f.options.Model) {
+		// A wrong database should not come to light only after a download.
+		if _, err := f.config.Database.Queued(ctx); err != nil {
+			return broken(err)
+		}
+	}
+	if hasModel {
+		if f.config.Model, f.config.Fallback, err = f.model.openBoth(ctx, &closing); err != nil {
+			return broken(err)
 		}
 	}
 	if err := api.Serve(ctx, f.config); err != nil {

@@ -22,14 +22,14 @@ import (
 const aiStepReplies = 25
 
 type testFlags struct {
-	model     modelFlags
-	browser   browserFlags
-	agent     optionFlags
-	options   flow.Options
-	selection flow.Selection
-	vars      []string
-	shard     string
-	junit     string
+	model      modelFlags
+	browser    browserFlags
+	runOptions optionFlags
+	options    flow.Options
+	selection  flow.Selection
+	vars       []string
+	shard      string
+	junit      string
 
 	list, schema, asJSON, verbose bool
 }
@@ -83,11 +83,11 @@ func (f *testFlags) register(set *pflag.FlagSet) {
 	set.BoolVar(&f.list, "list", false, "check the files and list the flows, without running them")
 	set.BoolVar(&f.schema, "print-schema", false, "print the JSON Schema of flow files, for editors")
 	set.StringVar(&f.browser.downloads, "downloads", "", "keep downloads in this `folder`")
-	f.agent.register(set, "max_steps", "vision")
-	f.agent.MaxSteps = aiStepReplies
+	f.runOptions.register(set, "max_steps", "vision")
+	f.runOptions.MaxSteps = aiStepReplies
 	set.Lookup("max-steps").Usage, set.Lookup("max-steps").DefValue = "limit on the model's `replies` in one ai step", fmt.Sprint(aiStepReplies)
-	f.model.register(set, &f.agent)
-	f.browser.register(set, &f.agent)
+	f.model.register(set, &f.runOptions)
+	f.browser.register(set, &f.runOptions)
 }
 
 // load checks the flags and every file. It starts nothing.
@@ -122,10 +122,10 @@ func (f *testFlags) resolve() error {
 		return fmt.Errorf("--shard takes a part and the number of parts, such as 1/4, not %q", f.shard)
 	}
 	// A flow reads the secrets that it names by itself, for its own site.
-	secrets := f.agent.flags["secrets"].Value.(pflag.SliceValue)
+	secrets := f.runOptions.flags["secrets"].Value.(pflag.SliceValue)
 	_ = secrets.Replace(slices.DeleteFunc(secrets.GetSlice(), func(secret string) bool { return os.Getenv(secret) != "" }))
-	_, err := f.agent.resolve("")
-	if err := cmp.Or(err, f.browser.resolve(f.agent.Options)); err != nil {
+	_, err := f.runOptions.resolve("")
+	if err := cmp.Or(err, f.browser.resolve(f.runOptions.Options)); err != nil {
 		return err
 	}
 	if !o.Frozen {
@@ -133,9 +133,9 @@ func (f *testFlags) resolve() error {
 			return err
 		}
 	}
-	o.Settings, o.Page = f.agent.Settings(), f.agent.PageOptions()
+	o.Settings, o.Page = f.runOptions.Settings(), f.runOptions.PageOptions()
 	f.browser.addFiles(&o.Page)
-	o.State, err = f.agent.State()
+	o.State, err = f.runOptions.State()
 	return err
 }
 
@@ -153,7 +153,7 @@ func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
 	shared := &sharedResources{model: &f.model, launch: f.browser.launch}
 	defer shared.close()
 	f.options.Browser = shared.browser
-	if f.agent.Model != "" {
+	if f.runOptions.Model != "" {
 		f.options.Models = shared.models
 	}
 	screen := terminal.NewFlowScreen(out, len(suite.Files()), f.verbose)

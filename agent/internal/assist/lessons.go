@@ -57,10 +57,12 @@ func (l *learner) take(step fingerprint.Step) {
 	if step.Seen != nil {
 		l.state = cmp.Or(step.Seen.State, l.state)
 	}
+	// A ref that named nothing has no place. A click by position has none either, but then it did not fail.
+	onElement := step.Place != "" || (step.Target != "" && step.Error == "")
 	if step.Kind == fingerprint.Act && (step.Target != "" || step.Error == "") {
 		l.actions = append(l.actions, action{
 			address: l.address, what: fingerprint.Step{Action: step.Action, Target: step.Target}.String(),
-			progress: verdict.Useful, inert: l.state == before && strings.Contains(step.Target, `"`),
+			progress: verdict.Useful, inert: l.state == before && onElement,
 		})
 	}
 }

@@ -19,22 +19,25 @@ import (
 // Check finds what a schema cannot, and fills in the hosts that were left out. uploads are the names of its files.
 // A fault of the request is a *Fault, which holds no secret.
 func (r Request) Check(allowPrivate bool, uploads []string) error {
-	shared, address := r.Common(), ""
+	common, address := r.Common(), ""
 	if r.Task != nil {
 		address = r.Task.URL
 	}
-	resolved, start, err := shared.Resolve(address)
+	if err := common.checkSecretSize(); err != nil {
+		return faultIn("secrets", err)
+	}
+	resolved, start, err := common.Resolve(address)
 	if bad, ok := errors.AsType[*agent.OptionError](err); ok && bad.Item != nil {
 		return faultIn(fmt.Sprintf("%s[%d]", bad.Option, *bad.Item), bad.Err)
 	} else if ok {
 		return faultIn(bad.Option, bad.Err)
 	}
-	shared.Options = resolved
-	vault, err := shared.vault()
+	common.Options = resolved
+	vault, err := common.vault()
 	if err != nil {
 		return faultIn("secrets", err)
 	}
-	err = cmp.Or(shared.Webhook.check(allowPrivate), distinct(uploads))
+	err = cmp.Or(common.Webhook.check(allowPrivate), distinct(uploads))
 	switch {
 	case err != nil:
 	case r.Task == nil:

@@ -33,7 +33,7 @@ type Task struct {
 	Task      string `json:"task" minLength:"1" maxLength:"16000" doc:"What to do." example:"Find the opening hours"`
 	URL       string `json:"url,omitempty" maxLength:"8192" doc:"The page to start on. In a session, the default is where the last run ended."`
 	SessionID string `json:"session_id,omitempty" maxLength:"64" doc:"The session to run in."`
-	Shared
+	Common
 }
 
 // Flow is a QA flow.
@@ -43,11 +43,11 @@ type Flow struct {
 	Includes map[string]string `json:"includes,omitempty" maxProperties:"100" doc:"The texts of the subflows and CSV files that it names, by their paths."`
 	Vars     map[string]string `json:"vars,omitempty" maxProperties:"1000" doc:"Variables, which win over the flow's own."`
 	Frozen   bool              `json:"frozen,omitempty" doc:"Call no model."`
-	Shared
+	Common
 }
 
-// Shared is what tasks and flows have in common: the run's options, and those of the service.
-type Shared struct {
+// Common is what tasks and flows have in common: the run's options, and those of the service.
+type Common struct {
 	agent.Options
 	Files       []string `json:"files,omitempty" maxItems:"20" doc:"The ids of uploads that the run may give to a page."`
 	Screenshots string   `json:"screenshots,omitempty" enum:"steps,last,none" doc:"Which screenshots to keep. Default: steps."`
@@ -55,7 +55,7 @@ type Shared struct {
 	Webhook     *Webhook `json:"webhook,omitempty"`
 }
 
-// The values of Shared.Screenshots, besides the default.
+// The values of Common.Screenshots, besides the default.
 const (
 	LastScreenshot = "last"
 	NoScreenshots  = "none"
@@ -80,11 +80,11 @@ func faultIn(field string, err error) error {
 }
 
 // Common returns the part that tasks and flows share.
-func (r Request) Common() *Shared {
+func (r Request) Common() *Common {
 	if r.Flow != nil {
-		return &r.Flow.Shared
+		return &r.Flow.Common
 	}
-	return &r.Task.Shared
+	return &r.Task.Common
 }
 
 // Inherit adds a session's secrets to the request's own. One cannot change its value, because the page may still show the old.
@@ -104,14 +104,24 @@ func (r Request) Inherit(earlier map[string]agent.Secret) error {
 	return faultIn("secrets", err)
 }
 
-func (o *Shared) vault() (*secrets.Vault, error) {
-	var list []secrets.Secret
+func (o *Common) checkSecretSize() error {
 	size := 0
-	for _, secret := range o.PageOptions().Secrets {
-		list, size = append(list, secrets.Secret(secret)), size+len(secret.Value)
+	for _, secret := range o.Secrets {
+		size += len(secret.Value)
 	}
 	if size > maxSecretBytes {
-		return nil, errors.New("together, with those of its session, they are over 8 KiB: give only those that are needed")
+		return errors.New("together, with those of its session, they are over 8 KiB: give only those that are needed")
+	}
+	return nil
+}
+
+func (o *Common) vault() (*secrets.Vault, error) {
+	if err := o.checkSecretSize(); err != nil {
+		return nil, err
+	}
+	var list []secrets.Secret
+	for _, secret := range o.PageOptions().Secrets {
+		list = append(list, secrets.Secret(secret))
 	}
 	return secrets.New(list)
 }

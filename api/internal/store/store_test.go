@@ -129,8 +129,8 @@ func TestCallsWhoseAnswersWereLostCanBeRepeated(t *testing.T) {
 
 func TestALapsedLeaseEndsTheAttemptAndLocksItsWorkerOut(t *testing.T) {
 	onBoth(t, func(f fixture) {
-		once, twice := f.submit(request.Task{Task: "a"}), f.submit(request.Task{Task: "b", Shared: request.Shared{Retries: 1}})
-		cancelled, renewed := f.submit(request.Task{Task: "c", Shared: request.Shared{Retries: 1}}), f.submit(request.Task{Task: "d"})
+		once, twice := f.submit(request.Task{Task: "a"}), f.submit(request.Task{Task: "b", Common: request.Common{Retries: 1}})
+		cancelled, renewed := f.submit(request.Task{Task: "c", Common: request.Common{Retries: 1}}), f.submit(request.Task{Task: "d"})
 		var held []Hold
 		for _, run := range []string{once, twice, cancelled, renewed} {
 			held = append(held, f.claim(run))
@@ -273,7 +273,7 @@ func TestRetentionSparesWhatIsStillNeeded(t *testing.T) {
 		needed, old := upload(), f.submit(request.Task{Task: "old"})
 		picture := must(f.Keep(f.ctx, old, File{Kind: Screenshot}, strings.NewReader("a"))).ID
 		must(f.Cancel(f.ctx, old))
-		waiting := f.submit(request.Task{Task: "waiting", SessionID: busy, Shared: request.Shared{Files: []string{needed}}})
+		waiting := f.submit(request.Task{Task: "waiting", SessionID: busy, Common: request.Common{Files: []string{needed}}})
 		f.exec("UPDATE runs SET ended_at = ended_at - 7200000, created_at = created_at - 7200000")
 		f.exec("UPDATE files SET used_at = used_at - 7200000")
 		f.exec("UPDATE sessions SET used_at = 1")

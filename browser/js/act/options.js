@@ -28,15 +28,15 @@ export function matchOptions(options, textsOf, asked, exact) {
   const wanted = fold(asked.text).toLowerCase();
   const words = compile(asked);
   const [head, tail] = wanted.split('…'); // As the view shortens a long label.
-  /** @type {((texts: string[]) => boolean)[]} */
+  /** @type {((texts: string[], asShown: string) => boolean)[]} */
   const tests = [
     ([label]) => label === wanted,
     texts => texts.includes(wanted),
-    ([label]) => !exact && wanted !== '' && (words.test(label.normalize()) || (tail !== undefined && label.startsWith(head) && label.endsWith(tail))),
+    ([label], asShown) => !exact && wanted !== '' && (words.test(asShown.normalize()) || (tail !== undefined && label.startsWith(head) && label.endsWith(tail))),
   ];
-  const texts = options.map(option => textsOf(option).map(each => fold(each).toLowerCase()));
+  const texts = options.map(option => textsOf(option).map(fold));
   for (const test of tests) {
-    const found = options.filter((_, i) => test(texts[i]));
+    const found = options.filter((_, i) => test(texts[i].map(each => each.toLowerCase()), texts[i][0]));
     if (found.length) return test === tests[2] ? found : found.slice(0, 1);
   }
   return [];

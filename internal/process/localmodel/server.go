@@ -52,6 +52,14 @@ func Is(name string, hasServer bool) bool {
 	return isGGUF(name) && (err == nil || !hasServer)
 }
 
+// FullName spells out which model "local" is, since that can change from release to release.
+func FullName(name string) string {
+	if name == "local" {
+		return "local:" + defaultRepo
+	}
+	return name
+}
+
 func isGGUF(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".gguf") }
 
 // Options says what to run.
@@ -104,7 +112,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	case !errors.Is(err, errDamaged):
 		return s, err
 	case !isGGUF(options.Name) && os.Rename(path, path+partSuffix) == nil:
-		return nil, fmt.Errorf("%w: run this again to download what is missing", err)
+		return nil, fmt.Errorf("%w: run this again to download what is missing. If it happens again, llama.cpp is too old for the file", err)
 	}
 	return nil, fmt.Errorf("%w: download or copy it again", err)
 }

@@ -16,7 +16,7 @@ import (
 // The expressions in this file are in the syntax that Go and JavaScript share.
 const (
 	// wordPart is a letter or digit of a script that puts spaces between its words.
-	wordPart = `(?:[^\P{L}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]|[^\P{N}\p{Han}\p{Thai}])`
+	wordPart = `(?:[^\P{L}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ーｰﾞﾟ〆〱-〵〼]|[^\P{N}\p{Han}\p{Thai}])`
 	joint    = `[.,:]`
 )
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"webagent/internal/text/phrases"
+
 	"webagent/browser"
 	"webagent/model"
 )
@@ -19,6 +21,8 @@ const (
 	// maxFormFields keeps a reply short. A longer form is filled in field by field.
 	maxFormFields = 4
 	maxValueRunes = 60
+	// leastStem keeps words such as "a" and "the" from vouching for a longer value.
+	leastStem = 4
 )
 
 // form is a button that sends a form, with the fields before it that have not been typed into.
@@ -80,7 +84,7 @@ func (g *Guide) OfferForms(click *model.Tool, s Scene) {
 
 // Expander returns a function that turns a click with a form's values into plain calls. It leaves any other call as it is.
 func (g *Guide) Expander(s Scene) func(model.Call) []model.Call {
-	forms, known := g.forms(s), strings.ToLower(s.Task+" "+strings.Join(s.Notes, " "))
+	forms, known := g.forms(s), strings.ToLower(strings.Join(append([]string{s.Task, s.View.Text}, s.Notes...), " "))
 	return func(call model.Call) (calls []model.Call) {
 		var click struct {
 			Ref  string
@@ -109,7 +113,10 @@ func (g *Guide) Expander(s Scene) func(model.Call) []model.Call {
 func drawsOn(known, value string) bool {
 	return strings.HasPrefix(value, "${secret.") || slices.ContainsFunc(strings.Fields(strings.ToLower(value)), func(word string) bool {
 		letters := []rune(word)
-		return strings.Contains(known, string(letters[:max(min(len(letters), 4), len(letters)-2)]))
+		if len(letters) < leastStem {
+			return phrases.Words{Text: value}.In(known)
+		}
+		return strings.Contains(known, string(letters[:max(leastStem, len(letters)-2)]))
 	})
 }
 

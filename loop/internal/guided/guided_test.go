@@ -91,6 +91,9 @@ func TestOnlyValuesThatWereAskedForAreTyped(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	holds(t, expanded(s, `{"ref": "Book [e5]", "with": {"Rooms": "1", "City": "Rome"}}`), "!type")
+	holds(t, expanded(s, `{"ref": "Book [e5]", "with": {"Coupon": "a gift for the day"}}`), "!type")
+	s.View.Text = "Use the code SAVE10"
+	holds(t, expanded(s, `{"ref": "Book [e5]", "with": {"Coupon": "SAVE10"}}`), `"text": "SAVE10"`)
 	holds(t, expanded(scene("Find a settee.", field("searchbox", "Find", ""), submit("Go")), `{"ref": "Go [e2]", "with": {"Find": "sofa"}}`), `"text": "sofa"`)
 	holds(t, expanded(s, `{"ref":"e1","count":2}`), `click{"ref":"e1","count":2}`)
 }

@@ -25,31 +25,31 @@ type EvalScreen struct {
 
 // NewEvalScreen announces total episodes, after those that were kept. With named, each line names its variant.
 func NewEvalScreen(out *os.File, total, kept int, named bool) *EvalScreen {
-	p := &EvalScreen{Screen: NewScreen(out, false), total: total, named: named, began: time.Now()}
+	screen := &EvalScreen{Screen: NewScreen(out, false), total: total, named: named, began: time.Now()}
 	if kept > 0 {
-		p.Print(Faint, "%d episodes to play, after the %d in the folder.", total, kept)
+		screen.Print(Faint, "%d episodes to play, after the %d in the folder.", total, kept)
 	} else {
-		p.Print(Faint, "%d episodes to play.", total)
+		screen.Print(Faint, "%d episodes to play.", total)
 	}
-	return p
+	return screen
 }
 
 // Episode prints one that has ended.
-func (p *EvalScreen) Episode(e evals.Episode) {
-	p.ended++
+func (screen *EvalScreen) Episode(e evals.Episode) {
+	screen.ended++
 	name, left, colour := fmt.Sprintf("%s, seed %d", e.Task, e.Seed), "", Bad
-	if p.named {
+	if screen.named {
 		name += ", " + e.Variant
 	}
-	if p.ended < p.total {
-		left = "; about " + (time.Since(p.began) / time.Duration(p.ended) * time.Duration(p.total-p.ended)).Round(time.Second).String() + " left"
+	if screen.ended < screen.total {
+		left = "; about " + (time.Since(screen.began) / time.Duration(screen.ended) * time.Duration(screen.total-screen.ended)).Round(time.Second).String() + " left"
 	}
 	if e.Passed {
 		colour = Good
 	}
-	p.Print(colour, "%d/%d  %-11s  %s  (%d %s, %.0f s%s)", p.ended, p.total, e.Verdict(), name, e.Steps, render.Plural(e.Steps, "step"), e.Seconds, left)
+	screen.Print(colour, "%d/%d  %-11s  %s  (%d %s, %.0f s%s)", screen.ended, screen.total, e.Verdict(), name, e.Steps, render.Plural(e.Steps, "step"), e.Seconds, left)
 	if !e.Passed {
-		p.Print(Faint, "       %s", tokens.Shorten(cmp.Or(e.Objection, e.Reason), 80))
+		screen.Print(Faint, "       %s", tokens.Shorten(cmp.Or(e.Objection, e.Reason), 80))
 	}
 }
 

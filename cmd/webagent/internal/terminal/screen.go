@@ -53,76 +53,76 @@ func NewScreen(out *os.File, quiet bool) *Screen {
 }
 
 // Print writes a line. Its arguments may come from a page or a model, so they cannot steer the terminal.
-func (p *Screen) Print(s Style, format string, args ...any) {
+func (screen *Screen) Print(s Style, format string, args ...any) {
 	text := strings.ReplaceAll(untrusted.Printable(fmt.Sprintf(format, args...)), "\n", " ")
-	if p.colours && s != Normal {
+	if screen.colours && s != Normal {
 		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 	}
-	p.status.Println(text)
+	screen.status.Println(text)
 }
 
-func (p *Screen) show(e loop.Event) {
+func (screen *Screen) show(e loop.Event) {
 	switch e.Kind {
 	case loop.RunEnded:
-		p.Conclude(*e.Result)
+		screen.Conclude(*e.Result)
 	case loop.QuestionPut:
-		p.status.Begin("")
+		screen.status.Begin("")
 		question := untrusted.Plain(e.Pending.Question)
 		if e.Pending.YesOrNo {
 			question += " [y/N]"
 		}
-		p.Print(Warning, "?    %s", question)
+		screen.Print(Warning, "?    %s", question)
 	default:
-		if !p.quiet {
-			p.narrate(e)
+		if !screen.quiet {
+			screen.narrate(e)
 		}
 	}
 }
 
-func (p *Screen) narrate(e loop.Event) {
+func (screen *Screen) narrate(e loop.Event) {
 	switch e.Kind {
 	case loop.RunStarted:
-		p.numbered = 0
-		p.status.Begin("Opening the page")
+		screen.numbered = 0
+		screen.status.Begin("Opening the page")
 	case loop.PageOpened:
-		p.Print(Faint, "     On %s", tokens.Shorten(e.URL, 60))
+		screen.Print(Faint, "     On %s", tokens.Shorten(e.URL, 60))
 	case loop.StepStarted, loop.Resumed:
-		p.written = 0
-		p.status.Begin(fmt.Sprintf("Step %d: waiting for the model", e.Step))
+		screen.written = 0
+		screen.status.Begin(fmt.Sprintf("Step %d: waiting for the model", e.Step))
 	case loop.TextDelta:
-		p.written += utf8.RuneCountInString(e.Text)
-		p.status.Update(fmt.Sprintf("Step %d: the model has written %d characters", e.Step, p.written))
+		screen.written += utf8.RuneCountInString(e.Text)
+		screen.status.Update(fmt.Sprintf("Step %d: the model has written %d characters", e.Step, screen.written))
 	case loop.ModelReplied:
 		if e.Text != "" {
-			p.Print(Faint, "%s“%s”", p.margin(e.Step), tokens.Shorten(e.Text, 60))
+			screen.Print(Faint, "%s“%s”", screen.margin(e.Step), tokens.Shorten(e.Text, 60))
 		}
 	case loop.ToolChanged:
-		p.narrateCall(e.Step, e.Tool)
+		screen.narrateCall(e.Step, e.Tool)
 	case loop.PlanChanged:
 		marks := map[planner.Status]string{planner.Todo: "[ ]", planner.Doing: "[>]", planner.Done: "[x]", planner.Skipped: "[-]"}
 		for _, item := range e.Plan {
-			p.Print(Normal, "%s%s %s", p.margin(e.Step), marks[item.Status], item.Text)
+			screen.Print(Normal, "%s%s %s", screen.margin(e.Step), marks[item.Status], item.Text)
 		}
 	case loop.GuidanceGiven:
 		if g := e.Guidance; g.Evidence != "" {
-			p.Print(Warning, "     ▶ %s: %s", g.Kind, g.Evidence)
+			screen.Print(Warning, "     ▶ %s: %s", g.Kind, g.Evidence)
 		} else {
-			p.Print(Faint, "     ▶ %s", g.Kind)
+			screen.Print(Faint, "     ▶ %s", g.Kind)
 		}
 	case loop.Retrying:
-		p.Print(Warning, "     %s", e.Text)
+		screen.Print(Warning, "     %s", e.Text)
 	case loop.Remarked:
-		p.Print(Faint, "%s%s", p.margin(e.Step), tokens.Shorten(untrusted.Plain(e.Text), 80))
+		screen.Print(Faint, "%s%s", screen.margin(e.Step), tokens.Shorten(untrusted.Plain(e.Text), 80))
 	case loop.Compacted:
-		p.Print(Faint, "     Shortened the conversation from about %d to %d tokens", e.Compaction.Before, e.Compaction.After)
+		screen.Print(Faint, "     Shortened the conversation from about %d to %d tokens", e.Compaction.Before, e.Compaction.After)
 	case loop.InputJoined:
-		p.Print(Faint, "     Passed on: %s", tokens.Shorten(e.Text, 40))
+		screen.Print(Faint, "     Passed on: %s", tokens.Shorten(e.Text, 40))
 	}
 }
 
 var toldByOtherEvents = []string{"plan_update", "done", "ask", "delegate"}
 
-func (p *Screen) narrateCall(step int, call *loop.ToolCall) {
+func (screen *Screen) narrateCall(step int, call *loop.ToolCall) {
 	var args struct{ Text, Ref string }
 	_ = json.Unmarshal(call.Arguments, &args)
 	summary, _, _ := strings.Cut(call.Result, "\n")
@@ -131,42 +131,42 @@ func (p *Screen) narrateCall(step int, call *loop.ToolCall) {
 	}
 	switch {
 	case call.State == loop.ToolRunning && call.Name != "ask":
-		p.status.Begin(fmt.Sprintf("Step %d: working", step))
+		screen.status.Begin(fmt.Sprintf("Step %d: working", step))
 	case call.State == loop.ToolFailed:
-		p.Print(Bad, "%s%s: %s", p.margin(step), strings.TrimSpace(call.Name+" "+args.Ref), tokens.Shorten(summary, 80))
+		screen.Print(Bad, "%s%s: %s", screen.margin(step), strings.TrimSpace(call.Name+" "+args.Ref), tokens.Shorten(summary, 80))
 	case call.State != loop.ToolCompleted || slices.Contains(toldByOtherEvents, call.Name):
 	case call.Name == "note":
-		p.Print(Normal, "%sNoted: %s", p.margin(step), tokens.Shorten(args.Text, 60))
+		screen.Print(Normal, "%sNoted: %s", screen.margin(step), tokens.Shorten(args.Text, 60))
 	case call.Name == "find":
-		p.Print(Normal, "%sLooked for %q: %s", p.margin(step), args.Text, strings.TrimSuffix(summary, ":"))
+		screen.Print(Normal, "%sLooked for %q: %s", screen.margin(step), args.Text, tokens.Shorten(call.Result, 40))
 	case call.Name == "read" || call.Name == "screenshot":
-		p.Print(Normal, "%s%s", p.margin(step), map[string]string{"read": "Read the page.", "screenshot": "Took a screenshot."}[call.Name])
+		screen.Print(Normal, "%s%s", screen.margin(step), map[string]string{"read": "Read the page.", "screenshot": "Took a screenshot."}[call.Name])
 	default:
-		p.Print(Normal, "%s%s", p.margin(step), tokens.Shorten(summary, 100))
+		screen.Print(Normal, "%s%s", screen.margin(step), tokens.Shorten(summary, 100))
 	}
 }
 
 // margin gives a step's first line its number.
-func (p *Screen) margin(step int) string {
-	if step == p.numbered {
+func (screen *Screen) margin(step int) string {
+	if step == screen.numbered {
 		return "     "
 	}
-	p.numbered = step
+	screen.numbered = step
 	return fmt.Sprintf("%3d  ", step)
 }
 
 // Conclude shows how a run ended.
-func (p *Screen) Conclude(r loop.Result) {
-	p.status.Begin("")
+func (screen *Screen) Conclude(r loop.Result) {
+	screen.status.Begin("")
 	if r.Status == loop.Errored {
-		p.Print(Bad, "webagent: %s", r.Reason)
+		screen.Print(Bad, "webagent: %s", r.Reason)
 		return
 	}
-	if p.quiet && r.Status == loop.Succeeded {
+	if screen.quiet && r.Status == loop.Succeeded {
 		return
 	}
 	for _, path := range r.Downloads {
-		p.Print(Normal, "Saved %s", path)
+		screen.Print(Normal, "Saved %s", path)
 	}
 	usage := fmt.Sprintf("%d tokens in (%d cached), %d out", r.Usage.InputTokens, r.Usage.CachedTokens, r.Usage.OutputTokens)
 	if r.Usage.Cost > 0 {
@@ -176,6 +176,6 @@ func (p *Screen) Conclude(r loop.Result) {
 	if r.Reason != "" {
 		verdict += ": " + r.Reason
 	}
-	p.Print(cmp.Or(map[loop.Status]Style{loop.Succeeded: Good}[r.Status], Bad), "%s", verdict)
-	p.Print(Faint, "%d %s, %.1f s, %s", r.Steps, render.Plural(r.Steps, "step"), r.Seconds, usage)
+	screen.Print(cmp.Or(map[loop.Status]Style{loop.Succeeded: Good}[r.Status], Bad), "%s", verdict)
+	screen.Print(Faint, "%d %s, %.1f s, %s", r.Steps, render.Plural(r.Steps, "step"), r.Seconds, usage)
 }

@@ -13,15 +13,15 @@ import (
 // lookingSteps is enough to search a long page and answer.
 const lookingSteps = 8
 
-// agent puts a flow's questions and tasks to the model, each in a conversation of its own.
-type agent struct {
+// modelSteps puts a flow's questions and tasks to the model, each in a conversation of its own.
+type modelSteps struct {
 	page    *browser.Page
 	options *Options
 	usage   model.Usage
 }
 
 // unavailable says why no model may be asked, or is "".
-func (a *agent) unavailable() string {
+func (a *modelSteps) unavailable() string {
 	switch {
 	case a.options.Frozen:
 		return "--frozen allows no model"
@@ -32,7 +32,7 @@ func (a *agent) unavailable() string {
 }
 
 // run returns an error unless the model has had its say.
-func (a *agent) run(ctx context.Context, task string, settings loop.Settings, hooks loop.Hooks) (loop.Result, error) {
+func (a *modelSteps) run(ctx context.Context, task string, settings loop.Settings, hooks loop.Hooks) (loop.Result, error) {
 	if why := a.unavailable(); why != "" {
 		return loop.Result{}, fail("this needs a model, and %s", why)
 	}
@@ -59,13 +59,13 @@ func (a *agent) run(ctx context.Context, task string, settings loop.Settings, ho
 	return result, fail("the model ended %s: %s", strings.ReplaceAll(string(result.Status), "_", " "), result.Reason)
 }
 
-func (a *agent) look(ctx context.Context, task string) (loop.Result, error) {
+func (a *modelSteps) look(ctx context.Context, task string) (loop.Result, error) {
 	settings := a.options.Settings
 	settings.LookOnly, settings.Flash, settings.MaxSteps = true, true, lookingSteps
 	return a.run(ctx, task, settings, loop.Hooks{})
 }
 
-func (a *agent) judge(ctx context.Context, statement string) error {
+func (a *modelSteps) judge(ctx context.Context, statement string) error {
 	result, err := a.look(ctx, "Is this true of the current page? "+statement+"\nCall done with success true if it is, and false if it is not. In answer, say what you saw.")
 	if err == nil && result.Status != loop.Succeeded {
 		return &Failure{Message: "the model judged that this does not hold: " + fold(cmp.Or(result.Answer, statement))}
@@ -73,7 +73,7 @@ func (a *agent) judge(ctx context.Context, statement string) error {
 	return err
 }
 
-func (a *agent) lookUp(ctx context.Context, what string) (string, error) {
+func (a *modelSteps) lookUp(ctx context.Context, what string) (string, error) {
 	result, err := a.look(ctx, "Read this from the current page: "+what+"\nCall done with only that value as the answer.")
 	if err == nil && result.Status != loop.Succeeded {
 		return "", fail("the model did not find it: %s", fold(result.Answer))
