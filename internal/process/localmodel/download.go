@@ -19,8 +19,7 @@ import (
 	"webagent/internal/process/status"
 )
 
-// llama-server's -hf can download a model too. It checks neither the room on the disk nor the file's checksum,
-// and a program that runs it gets no progress to show.
+// llama-server's -hf can download a model too. But it does not check the file's checksum, and a program that runs it gets no progress to show.
 
 const (
 	partSuffix = ".part"

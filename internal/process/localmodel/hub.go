@@ -88,7 +88,7 @@ func Fetch(ctx context.Context, options Options) (string, error) {
 	case refused:
 		return "", fmt.Errorf("could not download %s (%w): set HF_TOKEN if it needs one, or choose another with --model local:REPO or --model FILE.gguf", repo, err)
 	}
-	return "", fmt.Errorf("could not download %s (%w): check the connection and run this again, which keeps what has arrived", repo, err)
+	return "", fmt.Errorf("could not download %s (%w): check the connection and run this again, to download what is still missing", repo, err)
 }
 
 func choose(files []hubFile, quant string) (hubFile, bool) {
