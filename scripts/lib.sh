@@ -18,7 +18,7 @@ slowly() {
 	log=$(mktemp)
 	say "$1"
 	while sleep 5 && kill -0 $$; do
-		say "     $((SECONDS - began)) s  $(tail -c 2000 "$log" | tr '\r' '\n' | grep . | tail -n 1 | tr -s ' ' | cut -c 1-100)"
+		say "     $((SECONDS - began)) s  $(tail -c 2000 "$log" | LC_ALL=C tr '\r' '\n' | LC_ALL=C tr -cd '[:print:]\n' | grep . | tail -n 1 | tr -s ' ' | cut -c 1-100)"
 	done >/dev/null &
 	ticker=$!
 	"${@:2}" >"$log" 2>&1 || status=$?
