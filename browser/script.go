@@ -116,7 +116,7 @@ func receive[T any](ctx context.Context, p *Page, c scriptCall, extra time.Durat
 	if answer.Cause != "" {
 		refusal := refuse(answer.Cause, "%s", answer.Message)
 		if answer.Advice != "" {
-			refusal.advise(answer.Advice)
+			refusal = refusal.advise(answer.Advice)
 		}
 		return answer.Value, refusal
 	}

@@ -22,7 +22,7 @@ import (
 // JSON is a request's body.
 type JSON = map[string]any
 
-// Run, Event and Stored are what tests read of the service's replies.
+// What tests read of the service's replies.
 type (
 	Run struct {
 		loop.Result
