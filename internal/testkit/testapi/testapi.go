@@ -22,8 +22,8 @@ import (
 // JSON is a request's body.
 type JSON = map[string]any
 
-// What tests read of the service's replies.
 type (
+	// Run is what tests read of a run.
 	Run struct {
 		loop.Result
 		Task, URL, Lock, Webhook string
@@ -36,10 +36,12 @@ type (
 		Warnings                 []string
 		Flow                     *flow.Result
 	}
+	// Event is one of its events.
 	Event struct {
 		loop.Event
 		Status loop.Status
 	}
+	// Stored is a session or a file.
 	Stored struct{ ID, Name string }
 )
 
