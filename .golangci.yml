@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [frontends, load, soak, nomsgpack] # The long audits are linted too.
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -71,7 +71,11 @@ func (f *fakeStepper) Click(_ context.Context, ref string, _ browser.ClickOption
 	return browser.Outcome{Summary: fmt.Sprintf(`Clicked button "More". New text: "Guests: %d".`, f.guests), Target: target, View: f.view(), Changed: true}, nil
 }
 
-func (f *fakeStepper) ClickAt(context.Context, float64, float64, browser.ClickOptions) (browser.Outcome, error) {
+// ClickAt knows one point, which is on the button "More" in the real page.
+func (f *fakeStepper) ClickAt(ctx context.Context, x, y float64, options browser.ClickOptions) (browser.Outcome, error) {
+	if x == 20 && y == 60 {
+		return f.Click(ctx, "e1", options)
+	}
 	return browser.Outcome{Summary: "Clicked the page. Nothing changed.", View: f.view()}, nil
 }
 
