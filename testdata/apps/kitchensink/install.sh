@@ -1,0 +1,3 @@
+npm_install
+cp -R node_modules/cypress-example-kitchensink/app public
+replace 's|https://jsonplaceholder\.cypress\.io|/api|' public/assets/js/scripts.js

@@ -1,0 +1,2 @@
+npm_install
+cp -R node_modules/material-icons/iconfont public

@@ -1,0 +1,3 @@
+npm_install
+cp -R node_modules/@tabler/preview/dist public
+replace 's|\@import url\(.https://rsms\.me/[^)]*\);||' public/*.html
