@@ -15,6 +15,29 @@ var catalog = []App{
 	{Name: "superhuman-general", start: infinity, pages: []string{"#/inbox", "#/email/1", "#/calendar", "#/settings"}},
 	{Name: "handshake-career-exploration", start: infinity, pages: []string{"#/feed", "#/jobs", "#/employers", "#/events", "#/messages", "#/profile"}},
 
+	{Name: "gitea", start: program{ready: "/", userHeader: "X-Webauth-User"}.start, pages: []string{
+		"", "harbor/tariffs", "harbor/tariffs/issues", "harbor/tariffs/issues/1", "harbor/tariffs/src/branch/main/tariffs/dues.py",
+		"harbor/tariffs/_edit/main/tariffs/dues.py", "harbor/tariffs/projects/1", "harbor/tariffs/pulls/13/files", "harbor/tariffs/settings", "user/settings",
+	}},
+	// Each page has a workspace of its own, or it would reopen the tabs of the others.
+	{Name: "jupyterlab", start: program{ready: "/lab"}.start, pages: []string{
+		"lab?reset", "lab/workspaces/notebook/tree/orders.ipynb", "lab/workspaces/table/tree/orders.csv", "lab/workspaces/code/tree/dues.py",
+	}},
+	{Name: "wagtail", start: program{ready: "/admin/"}.start, pages: []string{
+		"admin/", "admin/pages/3/", "admin/pages/4/edit/", "admin/snippets/guides/port/", "admin/snippets/guides/port/edit/1/",
+		"admin/images/", "admin/reports/site-history/", "admin/account/",
+	}},
+	{Name: "streamlit", start: program{ready: "/_stcore/health"}.start, pages: []string{""}},
+	{Name: "datasette", start: program{ready: "/"}.start, pages: []string{
+		"", "freight", "freight/orders?_facet=status&_facet=port_id", "freight/ports", "freight/ports/1", "freight?sql=select+status,+count(*)+from+orders+group+by+1",
+	}},
+	{Name: "django-arabic", start: program{ready: "/admin/"}.start, pages: []string{
+		"admin/", "admin/freight/order/", "admin/freight/order/1/change/", "admin/freight/product/", "admin/freight/port/add/", "admin/auth/group/add/",
+	}},
+
+	{Name: "mui", start: static, pages: []string{"", "?page=orders", "?page=catalog"}},
+	{Name: "antd", SetAside: true, start: static, pages: []string{"", "?page=orders", "?page=catalog"}},
+	{Name: "element-chinese", start: static, pages: []string{"", "?page=orders", "?page=catalog"}},
 	{Name: "ag-grid", Quick: true, start: static, pages: []string{""}},
 	{Name: "widgets", Quick: true, start: static, pages: []string{"", "calendar"}},
 	{Name: "shoelace", Quick: true, start: static, pages: []string{"", "catalog"}},

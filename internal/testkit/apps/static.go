@@ -17,11 +17,6 @@ func (s *Site) serve(handler http.Handler) error {
 	if err != nil {
 		return err
 	}
-	s.serveOn(listener, handler)
-	return nil
-}
-
-func (s *Site) serveOn(listener net.Listener, handler http.Handler) {
 	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", sameOriginOnly)
 		handler.ServeHTTP(w, r)
@@ -29,6 +24,7 @@ func (s *Site) serveOn(listener net.Listener, handler http.Handler) {
 	go func() { _ = server.Serve(listener) }()
 	s.onStop(func() { _ = server.Close() })
 	s.URL = "http://" + listener.Addr().String()
+	return nil
 }
 
 // static serves an installed app's public folder.

@@ -1,0 +1,2 @@
+mkdir seed
+(cd seed && ../../python/env/bin/python ../make_seed.py)

@@ -1,0 +1,2 @@
+npm_install
+bundle main.jsx

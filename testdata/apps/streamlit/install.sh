@@ -1,0 +1,2 @@
+mkdir seed
+cp desk.py seed
