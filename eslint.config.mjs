@@ -12,6 +12,9 @@ export default [
       'no-restricted-syntax': ['error', {
         selector: 'ExportNamedDeclaration > VariableDeclaration:matches([kind=let], :has(> VariableDeclarator > NewExpression[arguments.length=0]))',
         message: 'A module keeps its state to itself: export a function that reads or changes it.',
+      }, {
+        selector: 'MemberExpression[property.name=children][object.type!=ThisExpression]',
+        message: 'A field called "children" hides that property of its form: use childrenOf.',
       }],
     },
   },

@@ -24,6 +24,8 @@ type action struct {
 	differs bool
 	// secret is set when what is typed holds a secret.
 	secret bool
+	// byKey is set for a key, of which it is always news where the focus went.
+	byKey bool
 	// hint says what to try if nothing changed.
 	hint string
 }

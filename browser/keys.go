@@ -142,33 +142,7 @@ func (p *Page) Press(ctx context.Context, key, ref string) (Outcome, error) {
 		if err := p.permitKey(ctx, keys[len(keys)-1].Key); err != nil {
 			return err
 		}
-		a.did = did
-		if err := dispatch(ctx, p, input.DispatchKeyEvent, strokes(keys...)...); err != nil {
-			return err
-		}
-		return p.noteFocus(ctx, a)
+		a.did, a.byKey = did, true
+		return dispatch(ctx, p, input.DispatchKeyEvent, strokes(keys...)...)
 	})
-}
-
-// noteFocus says where a key moved the focus or what it selected, which is all that some keys do.
-func (p *Page) noteFocus(ctx context.Context, a *action) error {
-	if p.isNavigating() {
-		return nil
-	}
-	moves, err := everywhere[string](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "movedFocus") })
-	for _, element := range moves {
-		if element != "" {
-			a.notes, a.effective = append(a.notes, "The focus is on "+untrusted.Escape(element)+"."), true
-		}
-	}
-	if err != nil || a.effective {
-		return err
-	}
-	selections, err := everywhere[string](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "newSelection") })
-	for _, text := range selections {
-		if text != "" {
-			a.notes, a.effective = append(a.notes, "The selected text is "+list([]string{text})+"."), true
-		}
-	}
-	return err
 }

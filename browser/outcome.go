@@ -60,10 +60,18 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	var downloads []string
 	o.Downloads, downloads = p.collectDownloads()
 	effects = append(effects, downloads...)
+	if after.printed {
+		effects = append(effects, "The page asked to be printed. There is no printer, so nothing was.")
+	}
 	o.Changed = len(effects) > 0 || slight || a.effective
+	// Typing moves the caret too, and a click that does more has better news than that.
+	if moved := after.moved; moved != nil && !o.NewDocument && !a.plain && !a.differs && (!o.Changed || a.byKey || slight) {
+		effects = append(effects, strings.TrimSpace(moved.String()+" "+when(!o.Changed, a.hint)))
+		o.Changed = o.Changed || a.byKey || moved.Selected != ""
+	}
 	if seen.chooser != nil && !a.effective {
 		effects = append(effects, "It opens a file chooser: use upload on it.")
-	} else if !o.Changed {
+	} else if !o.Changed && len(effects) == 0 {
 		effects = append(effects, strings.TrimSpace("Nothing changed. "+a.hint))
 	}
 	if after.complaint != "" {
@@ -73,7 +81,7 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 		effects = append(effects, "Problems: "+untrusted.Escape(strings.Join(o.Problems, "; "))+".")
 	}
 	if seen.stalled {
-		effects = append(effects, "The page is still loading: wait if something is missing.")
+		effects = append(effects, "The page is still loading or working: wait if something is missing.")
 	}
 	o.Summary = strings.Join(slices.Concat([]string{a.did + "."}, a.notes, effects), " ")
 	return o

@@ -13,6 +13,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"webagent/browser/internal/devtools"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/tokens"
 )
 
 const (
@@ -232,6 +234,11 @@ func (p *Page) Hover(ctx context.Context, ref string) (Outcome, error) {
 		at, err := p.reach(ctx, a.target, false)
 		if err != nil {
 			return err
+		}
+		if a.target.Role == "link" {
+			if address, _ := call[string](ctx, p, a.target.world, "addressOf", a.target.Ref); address != "" {
+				a.notes = append(a.notes, "It leads to "+untrusted.Escape(tokens.Shorten(address, 200))+".")
+			}
 		}
 		a.did = "Hovered over " + a.target.String()
 		return p.moveMouse(ctx, at, input.MouseButtonNone)

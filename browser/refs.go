@@ -11,7 +11,7 @@ import (
 
 // Element is something on a page that can be acted on.
 type Element struct {
-	// Ref names the node. No other node of the Page ever has it.
+	// Ref names the control, and follows it through a redraw that leaves no doubt. No other control of the Page ever has it.
 	Ref  string
 	Role string
 	Name string
@@ -43,6 +43,8 @@ type described struct {
 	States  [][]string
 	Form    string
 	Submits bool
+	// Alike are the refs of the nameless elements after it that look the same.
+	Alike []string
 }
 
 type referent struct {
@@ -50,6 +52,7 @@ type referent struct {
 	world  *world
 	toggle string // Such as checked or collapsed.
 	detail Detail
+	alike  []string
 }
 
 // Models write a ref as e12, [e12], E12 or 12, sometimes with the rest of its line, or as Save [e12].

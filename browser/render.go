@@ -2,7 +2,9 @@ package browser
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -18,7 +20,9 @@ const lineTokens = 150
 type wireLine struct {
 	Parts []part
 	Near  bool
-	Frame *struct {
+	// Remark marks our own words, which say that the page has more than is shown.
+	Remark bool
+	Frame  *struct {
 		ID   cdp.FrameID
 		Band json.RawMessage
 	}
@@ -55,7 +59,43 @@ func (d *described) render() string {
 			text += "=" + untrusted.Quote(state[1])
 		}
 	}
+	if len(d.Alike) > 0 {
+		text += fmt.Sprintf(" (and %d more like it: %s)", len(d.Alike), refRuns(d.Alike))
+	}
 	return "[" + d.Ref + "] " + untrusted.Escape(text)
+}
+
+// refRuns writes refs briefly: e4 to e9, e12.
+func refRuns(refs []string) string {
+	number := func(i int) int { n, _ := strconv.Atoi(strings.TrimPrefix(refs[i], "e")); return n }
+	var runs []string
+	for from, to := 0, 0; from < len(refs); from = to + 1 {
+		for to = from; to+1 < len(refs) && number(to+1) == number(to)+1; {
+			to++
+		}
+		runs = append(runs, strings.Join(slices.Compact([]string{refs[from], refs[to]}), " to "))
+	}
+	return strings.Join(runs, ", ")
+}
+
+// The observer marks indentation and the borders of cells with these two, since it folds white space and a page may write bars.
+const indentMark, cellMark = "\ufdd0", "\ufdd1"
+
+var (
+	layout    = strings.NewReplacer(indentMark, " ")
+	rowLayout = strings.NewReplacer(indentMark, " ", "|", `\|`, cellMark, "|")
+)
+
+// layOut turns the observer's marks into what a model reads. In a table's row, a bar of the page's own is escaped.
+func layOut(wire wireLine) wireLine {
+	replacer := layout
+	if slices.ContainsFunc(wire.Parts, func(p part) bool { return strings.Contains(p.text, cellMark) }) {
+		replacer = rowLayout
+	}
+	for i := range wire.Parts {
+		wire.Parts[i].text = replacer.Replace(wire.Parts[i].text)
+	}
+	return wire
 }
 
 func (d *described) toggle() string {
@@ -97,8 +137,9 @@ func detailsOf(lines []line) map[string]Detail {
 }
 
 func renderLine(w *world, wire wireLine) []line {
+	wire = layOut(wire)
 	var lines []line
-	current, size, text := line{near: wire.Near, world: w}, 0, ""
+	current, size, text := line{near: wire.Near, world: w, partial: wire.Remark}, 0, ""
 	add := func(piece, words string) {
 		cost := tokens.Estimate(piece)
 		if size > 0 && size+cost > lineTokens*2 {
@@ -128,12 +169,14 @@ func renderLine(w *world, wire wireLine) []line {
 		}
 		addText()
 		add(part.element.render(), part.element.Name)
-		current.elements = append(current.elements, referent{part.element.Element, w, part.element.toggle(), part.element.detail()})
+		current.elements = append(current.elements, referent{part.element.Element, w, part.element.toggle(), part.element.detail(), part.element.Alike})
 		current.partial = current.partial || part.element.Role == "scrollable"
 	}
 	addText()
 	if size > 0 {
 		lines = append(lines, current)
+		first := wire.Parts[0].text
+		lines[0].text = first[:len(first)-len(strings.TrimLeft(first, " "))] + lines[0].text
 	}
 	return lines
 }
@@ -183,6 +226,9 @@ func (p *Page) publish(lines []line) (string, []Element) {
 			r.Nth = twins[identity]
 			twins[identity]++
 			elements = append(elements, p.remember(r.world, r.Element).Element)
+			for i, ref := range r.alike {
+				p.remember(r.world, Element{Ref: ref, Role: r.Role, Name: r.Name, Row: r.Row, Nth: r.Nth + i + 1})
+			}
 		}
 	}
 	return text.String(), elements

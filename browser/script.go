@@ -137,7 +137,7 @@ func (p *Page) run(ctx context.Context, w *world, name string, args ...any) erro
 // callForRefs is call for those that hand out refs. If the answer is lost, the world may hold
 // numbers that we will give to another, so a new serial makes it forget its refs.
 func callForRefs[T any](ctx context.Context, p *Page, w *world, name string, args ...any) (T, error) {
-	extra := map[string]time.Duration{"find": wholePageTime}[name]
+	extra := map[string]time.Duration{"find": wholePageTime + sweepTime, "findOption": sweepTime}[name]
 	result, err := receive[T](ctx, p, p.send(w, name, args...), extra)
 	if _, refused := errors.AsType[*ActionError](err); err != nil && !refused {
 		p.update(func() { p.serial++; w.serial = p.serial })

@@ -9,12 +9,11 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 
-	"webagent/internal/safety/untrusted"
 	"webagent/internal/text/tokens"
 )
 
-// wholePageTime is allowed beyond the usual limit for a pass over a very large page.
-const wholePageTime = 15 * time.Second
+// These are allowed beyond the usual limit: for a pass over a very large page, and for scrolling through a long list.
+const wholePageTime, sweepTime = 15 * time.Second, 15 * time.Second
 
 // probe runs a read of the current tab, again if the document is replaced under it.
 func (p *Page) probe(ctx context.Context, read func(top *world) error) error {
@@ -59,12 +58,19 @@ func (p *Page) FindElements(ctx context.Context, text string) (result string, el
 		return "", nil, refuse(Invalid, "Give the text to find.")
 	}
 	err = p.probe(ctx, func(top *world) error {
-		matches, total, err := p.findIn(ctx, top, text, 0)
-		if err != nil {
+		var found findings
+		if err := p.findIn(ctx, &found, top, text, 0); err != nil {
 			return err
 		}
+		if found.Swept {
+			// The next action is compared with the page as the search has left it.
+			if _, err := p.observe(ctx); err != nil {
+				return err
+			}
+		}
+		matches, total := found.matches, found.total
 		if total == 0 {
-			result = "No match on this page. find searches the open page only, not the site."
+			result = found.denial()
 			return nil
 		}
 		var lines []line
@@ -89,86 +95,78 @@ func (p *Page) FindElements(ctx context.Context, text string) (result string, el
 		if shown < total {
 			result += fmt.Sprintf("\n(%d more: find a longer text to narrow them down.)", total-shown)
 		}
+		result += found.caveats()
 		return nil
 	})
 	return result, elements, err
 }
 
-func (p *Page) findIn(ctx context.Context, w *world, text string, depth int) (matches [][]line, total int, err error) {
+// searchDoubts say what a search had to do, and what it could not see.
+type searchDoubts struct {
+	// Swept says that a list draws only the rows in sight, and was scrolled through. Moved says that it was left at a match,
+	// Unfinished that the search did not get to its end, and OutOfSight that some matches are not drawn now.
+	Swept, Moved, Unfinished, OutOfSight bool
+	// Columns and Canvas say that a grid has columns that are not drawn, and that there is a large canvas.
+	Columns, Canvas bool
+	silentFrame     bool
+}
+
+// findings are the matches in all frames.
+type findings struct {
+	searchDoubts
+	matches [][]line
+	total   int
+}
+
+func when(due bool, sentence string) string {
+	if due {
+		return sentence
+	}
+	return ""
+}
+
+func (f findings) denial() string {
+	unsearched := when(f.Unfinished, " A list was too long to be scrolled through to its end: use its own search or filter.") +
+		when(f.Columns, " A grid draws only the columns in sight: scroll it sideways and find again.") +
+		when(f.Canvas, " What a canvas draws cannot be searched.") +
+		when(f.silentFrame, " A frame is still loading or not responding.")
+	if unsearched != "" {
+		return "No match in what could be searched." + unsearched
+	}
+	return "No match on this page. find searches the open page only, not the site."
+}
+
+func (f findings) caveats() string {
+	return when(f.Moved, "\n(A list draws only the rows in sight. It was scrolled to its first match.)") +
+		when(f.OutOfSight, "\n(Rows that are not drawn now have no refs. To bring one into sight, find a text that only it has.)") +
+		when(f.Unfinished, "\n(A list was not scrolled through to its end, so it may hold more matches.)")
+}
+
+func (p *Page) findIn(ctx context.Context, all *findings, w *world, text string, depth int) error {
 	found, err := callForRefs[struct {
 		Total  int
 		Lines  []wireLine
 		Frames []cdp.FrameID
+		Doubts searchDoubts
 	}](ctx, p, w, "find", looseMatcher(text))
 	if err != nil {
-		return nil, 0, err
+		return err
 	}
 	for _, wire := range found.Lines {
-		matches = append(matches, renderLine(w, wire))
+		all.matches = append(all.matches, renderLine(w, wire))
 	}
+	a, d := all.searchDoubts, found.Doubts
+	all.total += found.Total
+	all.searchDoubts = searchDoubts{a.Swept || d.Swept, a.Moved || d.Moved, a.Unfinished || d.Unfinished, a.OutOfSight || d.OutOfSight, a.Columns || d.Columns, a.Canvas || d.Canvas, a.silentFrame}
 	for _, id := range found.Frames {
+		err := errNoAnswer
 		if child := p.childWorld(id); child != nil && depth < maxFrameDepth {
-			more, count, err := p.findIn(ctx, child, text, depth+1)
-			if isFatal(err) {
-				return nil, 0, err
-			}
-			matches, found.Total = append(matches, more...), found.Total+count
+			err = p.findIn(ctx, all, child, text, depth+1)
 		}
-	}
-	return matches, found.Total, nil
-}
-
-// Read returns one part of the whole page's text. Parts count from 1, and each is two thirds of a view at most.
-func (p *Page) Read(ctx context.Context, part int) (result string, err error) {
-	err = p.probe(ctx, func(top *world) error {
-		var text strings.Builder
-		if err := p.readInto(ctx, &text, top, 0); err != nil {
+		if isFatal(err) {
 			return err
 		}
-		parts := splitParts(text.String(), p.options.ViewTokens*2/3)
-		part = max(part, 1)
-		switch {
-		case len(parts) == 0:
-			result = "The page has no text."
-		case part > len(parts):
-			return refuse(Invalid, "There is no part %d: the page has %d.", part, len(parts))
-		case len(parts) == 1:
-			result = parts[0]
-		default:
-			result = fmt.Sprintf("Part %d of %d:\n%s", part, len(parts), parts[part-1])
-		}
-		return nil
-	})
-	return result, err
-}
-
-func (p *Page) readInto(ctx context.Context, text *strings.Builder, w *world, depth int) error {
-	lines, err := receive[[]wireLine](ctx, p, p.send(w, "read"), wholePageTime)
-	for _, wire := range lines {
-		if wire.Frame == nil {
-			if l := untrusted.Escape(wire.Parts[0].text); l != "" {
-				text.WriteString(l + "\n")
-			}
-		} else if child := p.childWorld(wire.Frame.ID); child != nil && depth < maxFrameDepth {
-			if err := p.readInto(ctx, text, child, depth+1); isFatal(err) {
-				return err
-			}
-		}
+		all.silentFrame = all.silentFrame || err != nil
 	}
-	return err
-}
-
-// splitParts cuts text into parts of at most limit tokens, between lines where it can.
-func splitParts(text string, limit int) (parts []string) {
-	for text != "" {
-		head, rest := tokens.Cut(text, limit)
-		for _, separator := range []byte{'\n', ' '} {
-			if i := strings.LastIndexByte(head, separator); rest != "" && i > len(head)/2 {
-				head = head[:i+1]
-				break
-			}
-		}
-		parts, text = append(parts, strings.TrimSpace(head)), text[len(head):]
-	}
-	return parts
+	return nil
 }

@@ -34,7 +34,7 @@ func (p *Page) Secrets() []string { return p.vault.References() }
 func (p *Page) Mask(text string) string { return p.vault.Mask(text) }
 
 // observerOwnFields hold the observer's own codes, in which a short secret could turn up by chance.
-var observerOwnFields = []string{"ref", "role", "id", "frame", "frames", "kind", "key", "cause", "origin", "tick", "unmasked"}
+var observerOwnFields = []string{"ref", "role", "id", "frame", "frames", "kind", "key", "cause", "origin", "tick", "unmasked", "alike"}
 
 // maskAnswer masks what the observer reports, before any of it is escaped, cut or kept.
 func (p *Page) maskAnswer(answer string) []byte {

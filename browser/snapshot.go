@@ -29,6 +29,8 @@ type snapshot struct {
 	Affected   bool
 	Cut        bool
 	Vanished   []string
+	Printed    bool
+	Moved      *whereabouts
 }
 
 // takeSnapshots ends the action in every frame, and fills in what describes the whole page.
@@ -60,7 +62,7 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 	}
 	seen.URL, seen.Title = seen.world.last.URL, seen.world.last.Title
 	if strings.HasPrefix(seen.URL, "chrome-error:") {
-		seen.URL = p.urlOf(seen.world)
+		seen.URL, seen.errorPage = p.urlOf(seen.world), true
 	}
 	var content strings.Builder
 	var gather func(w *world, depth int)
@@ -73,6 +75,8 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 		seen.affected = seen.affected || w.last.Affected
 		seen.wrote = cmp.Or(w.last.Wrote, seen.wrote)
 		seen.complaint = cmp.Or(w.last.Complaint, seen.complaint)
+		seen.printed = seen.printed || w.last.Printed
+		seen.moved = cmp.Or(w.last.Moved, seen.moved)
 		seen.vanished = append(seen.vanished, w.last.Vanished...)
 		for _, id := range w.last.Frames {
 			child := p.childWorld(id)

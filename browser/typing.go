@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -114,6 +115,9 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 	if err := p.click(ctx, a, r, ClickOptions{}, "Clicked "+r.String()); err != nil {
 		return err
 	}
+	if f.Kind == "code" {
+		return p.replaceCode(ctx, a, text, did)
+	}
 	if f.Kind == "custom" {
 		if err := p.settle(ctx, r.world); err != nil {
 			return err
@@ -166,6 +170,32 @@ func (p *Page) paste(ctx context.Context, w *world, text string) (bool, error) {
 	// A page that forbids pasting takes the event too.
 	held, err := call[*struct{ Value string }](ctx, p, w, "readBack")
 	return held == nil || held.Value != *before || held.Value == strings.TrimSpace(text), err
+}
+
+// replaceCode pastes over all that a code editor holds. Typed key by key, it would close brackets and indent by itself.
+func (p *Page) replaceCode(ctx context.Context, a *action, text, did string) error {
+	w := a.target.world
+	if err := p.run(ctx, w, "focusCodeEditor", a.target.Ref); err != nil {
+		return err
+	}
+	selectAll, _ := parseChord(when(runtime.GOOS == "darwin", "Meta") + when(runtime.GOOS != "darwin", "Control") + "+a")
+	a.did = did
+	if err := dispatch(ctx, p, input.DispatchKeyEvent, strokes(selectAll...)...); err != nil {
+		return err
+	}
+	if err := p.settle(ctx, w); err != nil {
+		return err
+	}
+	switch {
+	case text == "":
+		return p.pressNamed(ctx, "Backspace")
+	case a.secret:
+		return p.enter(ctx, a, text)
+	}
+	if pasted, err := p.paste(ctx, w, text); pasted || err != nil {
+		return err
+	}
+	return dispatch(ctx, p, input.InsertText, input.InsertTextParams{Text: text})
 }
 
 // typeSegments fills a date or time field whose parts each take their own keys.
@@ -245,28 +275,6 @@ func (p *Page) slide(ctx context.Context, a *action, text, did string) error {
 		if err := p.pressNamed(ctx, key); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func (p *Page) readBack(ctx context.Context, a *action, wanted string) error {
-	held, err := call[*struct {
-		Value  string
-		Hidden bool
-	}](ctx, p, a.target.world, "readBack")
-	if err != nil || held == nil {
-		return err
-	}
-	fold := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	a.plain = true
-	switch {
-	case fold(held.Value) == fold(p.Mask(wanted)):
-	case held.Hidden:
-		a.differ("But the field now holds something else.")
-	case held.Value == "":
-		a.differ("But the field is empty now.")
-	default:
-		a.differ("But the field now holds " + untrusted.Quote(tokens.Shorten(held.Value, listedSize*2)) + ".")
 	}
 	return nil
 }

@@ -62,6 +62,9 @@ type observation struct {
 	wrote    string
 	// complaint names the field for which the browser held a form back, and why.
 	complaint string
+	printed   bool
+	errorPage bool
+	moved     *whereabouts
 }
 
 type frameView struct {
@@ -221,6 +224,7 @@ func (p *Page) header(seen *observation) string {
 	if status := seen.tab.status; status >= 400 {
 		head += strings.TrimSpace(fmt.Sprintf("(HTTP status %d %s", status, http.StatusText(int(status)))) + ")\n"
 	}
+	head += when(seen.errorPage, "(The address did not load. This is the browser's own error page.)\n")
 	if len(p.tabs) > 1 {
 		var tabs []string
 		for _, t := range p.tabs {

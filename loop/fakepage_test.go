@@ -88,7 +88,9 @@ func (f *fakeStepper) FindElements(_ context.Context, text string) (string, []br
 
 func (*fakeStepper) Screenshot(context.Context, bool) ([]byte, error) { return []byte("\xff\xd8"), nil }
 
-func (f *fakeStepper) Read(context.Context, int) (string, error) { return f.view().Content, nil }
+func (f *fakeStepper) ReadWith(context.Context, browser.ReadOptions) (string, error) {
+	return f.view().Content, nil
+}
 
 func (f *fakeStepper) Wait(ctx context.Context, duration time.Duration, _ string) (browser.Outcome, error) {
 	select {

@@ -11,7 +11,7 @@ import (
 type page interface {
 	Observe(ctx context.Context) (browser.View, error)
 	FindElements(ctx context.Context, text string) (string, []browser.Element, error)
-	Read(ctx context.Context, part int) (string, error)
+	ReadWith(ctx context.Context, options browser.ReadOptions) (string, error)
 	Screenshot(ctx context.Context, marks bool) ([]byte, error)
 	Element(ref string) (browser.Element, bool)
 	Files() []string

@@ -76,7 +76,7 @@ func pageTools(vision, files bool) []tool {
 			}),
 		define("wait", "Wait, or wait at most that long for text to appear.", required("seconds", aNumber), optional("text", aString)).does(fingerprint.Wait, wait),
 		reads(define("find", "Find text anywhere on this page, with refs.", required("text", aString)), find),
-		reads(define("read", "Read all the text of a long page, in parts from 1.", optional("part", aNumber)), readPage),
+		reads(define("read", "Read all the text of a long page, in parts from 1. links adds addresses.", optional("part", aNumber), optional("links", aBoolean)), readPage),
 	}
 	if vision {
 		tools = append(tools, reads(define("screenshot", "See the page as a picture, with refs drawn on it."), screenshot))
@@ -125,7 +125,7 @@ func find(ctx context.Context, t *turn, a arguments) (effect, error) {
 
 // readPage does not show its text to the detector, as that includes any clock. The same part of the same page is no news.
 func readPage(ctx context.Context, t *turn, a arguments) (effect, error) {
-	text, err := t.page.Read(ctx, int(a.number("part")))
+	text, err := t.page.ReadWith(ctx, browser.ReadOptions{Part: int(a.number("part")), Links: a.flag("links")})
 	return effect{text: text}, forModel(err)
 }
 

@@ -84,6 +84,7 @@ func (t *turn) buildContext(ctx context.Context) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
+	trouble := ""
 	if address := t.job.task.URL; address == "" {
 		t.stale = true
 	} else {
@@ -92,13 +93,14 @@ func (t *turn) buildContext(ctx context.Context) error {
 		if err := startFailure(err); err != nil {
 			return err
 		}
+		trouble = startTrouble(outcome, err)
 	}
 	if err := t.refresh(ctx); err != nil {
 		return err
 	}
 	start := fingerprint.Of(pageOf(t.view))
 	t.detector = fingerprint.New(t.settings.Detection, start)
-	t.session.conversation.beginTask(taskMessage(t.job.task.Text, t.settings, t.page))
+	t.session.conversation.beginTask(taskMessage(t.job.task.Text, t.settings, t.page) + trouble)
 	t.emit(Event{Kind: PageOpened, URL: t.view.URL, State: start, Detection: &t.settings.Detection})
 	return nil
 }
@@ -115,6 +117,17 @@ func startFailure(err error) error {
 		return fmt.Errorf("The start URL leads to an address which was refused: %w", refusal.Unwrap()) //nolint:staticcheck // A result's reason, like the browser's.
 	}
 	return fmt.Errorf("%w Check the start URL", err)
+}
+
+// startTrouble tells the model what went wrong with a start page that is still worth looking at.
+func startTrouble(opened browser.Outcome, err error) string {
+	switch {
+	case err != nil:
+		return "\n\nOpening the start URL: " + err.Error()
+	case len(opened.Problems) > 0 || len(opened.Downloads) > 0 || opened.Loading || !opened.Changed && opened.View.URL == "about:blank":
+		return "\n\nOpening the start URL: " + opened.Summary
+	}
+	return ""
 }
 
 // respond settles the status and saves the result. The session publishes it.

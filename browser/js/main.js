@@ -1,8 +1,10 @@
 // The observer's entry point, and the calls that Go makes into it.
 
-import { aim, dropPressGuard, elementShowing, fromFrame, fromScreen, guardPress, pressReport, whatIsAt } from './act/aim.js';
+import { aim, dropPressGuard, elementAimedAt, elementShowing, forgetAim, fromFrame, fromScreen, guardPress, pressReport, whatIsAt } from './act/aim.js';
 import { approve, findUnapproved, forgetApprovals, setNamesToApprove, watchForUnapproved } from './act/approval.js';
-import { describeField, focusRef, focusSegment, movedFocus, newSelection, noteFocusAndSelection, pasteLines, readBack, selectContent, setValue, sliderValue, splitForSegments } from './act/fields.js';
+import { movedWhereabouts, noteWhereabouts } from './act/caret.js';
+import { describeField, focusCodeEditor, focusRef, focusSegment, pasteLines, readBack, selectContent, setValue, sliderValue, splitForSegments } from './act/fields.js';
+import { find } from './act/find.js';
 import { clearMarks, drawMarks } from './act/marks.js';
 import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice } from './act/options.js';
 import { chooseScroller, finishScroll } from './act/scroll.js';
@@ -10,23 +12,25 @@ import { clearCovers, drawCovers, drawnText, insertSecret } from './act/secrets.
 import { registerFrame } from './observe/frames.js';
 import { startJournal } from './observe/journal.js';
 import { latestScan } from './observe/lastscan.js';
+import { noteListener } from './observe/listeners.js';
 import { inspect, locate } from './observe/locate.js';
 import { actionHadEffect, beginCountingEffects, endCountingEffects, exportNoise, hasMoved, importNoise } from './observe/noise.js';
 import { wholeText } from './observe/pagetext.js';
-import { describe, forgetRefs, nextFreeRef, resolve, skipRefsBefore } from './observe/refs.js';
+import { addressOf, read } from './observe/read.js';
+import { describe, forgetRefs, nextFreeRef, nodeOf, resolve, skipRefsBefore } from './observe/refs.js';
 import { Refusal } from './observe/refusal.js';
-import { noteListener } from './observe/roles.js';
 import { fieldIn } from './observe/segments.js';
 import { clearSuspect, shadowSuspect } from './observe/suspects.js';
 import { clip, fold } from './observe/text.js';
 import { outdateScan } from './observe/unchanged.js';
-import { find, read, view } from './observe/view.js';
-import { connectHook, hearHook, setActing } from './settle/action.js';
-import { nextChange, resetUnfinishedWork, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
+import { view } from './observe/view.js';
+import { connectHook, hearHook, isActing, setActing } from './settle/action.js';
+import { nextChange, resetUnfinishedWork, sentOverSocket, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
 import { adoptShadow, followDocument, forgetWrittenText, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
 /** @import { Matcher } from './observe/wording.js' */
 
 let snapshotText = '';
+let printed = false;
 
 /**
  * Ends the action and reports the whole frame.
@@ -36,6 +40,7 @@ let snapshotText = '';
 function snapshot(knownNoise, wantsText) {
   if (knownNoise) importNoise(knownNoise);
   rescan();
+  const acted = isActing();
   endAction();
   const before = snapshotText;
   const latest = latestScan();
@@ -52,6 +57,8 @@ function snapshot(knownNoise, wantsText) {
     wrote: textWrittenByAction(),
     complaint: takeComplaint(),
     cut: latest.cut,
+    printed,
+    moved: acted ? movedWhereabouts(elementAimedAt()) : null,
     vanished: takeVanishedMessages(before),
   };
 }
@@ -62,10 +69,12 @@ function snapshot(knownNoise, wantsText) {
  */
 function beginAction(counts, toApprove) {
   setNamesToApprove(toApprove ?? []);
-  noteFocusAndSelection();
+  noteWhereabouts();
+  printed = false;
   // What changed since the last look must not be put down to this action.
   if (hasMoved() || latestScan().drawn || latestScan().cost < 3) rescan();
   dropPressGuard();
+  forgetAim();
   forgetWrittenText();
   setDownloadRequested(false);
   beginCountingEffects(counts);
@@ -83,16 +92,32 @@ function endAction() {
   setActing(false);
 }
 
+/** @type {<T>(work: () => Promise<T>) => Promise<T>} Runs what is no action of the model's, and yet changes the page. */
+async function asAction(work) {
+  resetUnfinishedWork();
+  beginCountingEffects(true);
+  setActing(true);
+  try {
+    return await work();
+  } finally {
+    rescan();
+    endAction();
+    takeVanishedMessages('');
+  }
+}
+
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const calls = {
-  snapshot, view, find, read, wholeText, locate, inspect, shows, nextChange, settle,
+  snapshot, view, read, wholeText, locate, inspect, shows, nextChange, settle,
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing,
-  describeField, selectContent, readBack, setValue, sliderValue, focusRef, movedFocus,
+  describeField, selectContent, readBack, setValue, sliderValue, focusRef, focusCodeEditor,
   clearChoices, beginChoice, finishChoice, beforeOpening, findOption,
-  splitForSegments, focusSegment, pasteLines, newSelection,
+  splitForSegments, focusSegment, pasteLines,
   chooseScroller, finishScroll, drawMarks, clearMarks,
   insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve,
   begin: beginAction,
+  find: (/** @type {Matcher} */ asked) => find(asked, asAction),
+  addressOf: (/** @type {string} */ ref) => addressOf(resolve(ref)),
   describe: (/** @type {string} */ ref) => describe(resolve(ref)),
 };
 
@@ -108,8 +133,10 @@ export function startObserver(channel) {
   on('idle', workEnded);
   on('page', () => reportMover('page'));
   on('action', () => reportMover('action'));
+  on('socket', sentOverSocket);
+  on('print', () => (printed = true));
   on('shadow', adoptShadow);
-  for (const gesture of /** @type {const} */ (['press', 'hover', 'drop'])) on(gesture, el => noteListener(gesture, el));
+  for (const gesture of /** @type {const} */ (['press', 'hover', 'drop', 'wheel'])) on(gesture, el => noteListener(gesture, el));
   followDocument();
   startJournal();
   window.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && setDownloadRequested(true));
@@ -151,6 +178,7 @@ export function startObserver(channel) {
     adoptShadow,
     shadowSuspect,
     clearSuspect,
+    node: nodeOf,
     /** @type {(ref: string) => Element} */
     field: ref => fieldIn(resolve(ref)),
   };

@@ -1,18 +1,19 @@
 // Finds the point at which a pointer reaches an element, and makes sure that a press lands there.
 
+import { EVERYWHERE } from '../observe/bands.js';
 import { areaOf, closest, elementAt, intersect, isShown, viewport, within } from '../observe/dom.js';
 import { frameElementOf, frameIdOf } from '../observe/frames.js';
 import { iconName } from '../observe/icons.js';
 import { isField } from '../observe/kinds.js';
 import { latestScan } from '../observe/lastscan.js';
-import { EVERYWHERE, LineWriter } from '../observe/lines.js';
+import { LineWriter } from '../observe/lines.js';
 import { givenName, mention } from '../observe/names.js';
+import { plainText } from '../observe/read.js';
 import { describe, noteTarget, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
 import { controlRole } from '../observe/roles.js';
 import { isDisabled } from '../observe/states.js';
-import { fold } from '../observe/text.js';
-import { plainText } from '../observe/view.js';
+import { unmarked } from '../observe/text.js';
 import { surfaceOf, visibleText } from '../observe/visibility.js';
 import { lastMovedAt, nextPaint } from '../settle/timing.js';
 /** @import { Described } from '../observe/refs.js' */
@@ -37,11 +38,15 @@ export function dropPressGuard() {
   pressGuard = null;
 }
 
+export function forgetAim() {
+  aimedAt = null;
+}
+
 /** @returns {Element | null} What is now at the point that was last aimed at. */
 export const elementAimedAt = () => aimedAt && elementAt(aimedAt.x, aimedAt.y);
 
 /** @type {(hit: Element | null, el: Element) => boolean} */
-export const reaches = (hit, el) => within(hit, el) || (isField(el) && [surfaceOf(el), ...(el.labels ?? [])].some(label => within(hit, label)));
+export const reaches = (hit, el) => within(hit, el) || within(hit, surfaceOf(el)) || (isField(el) && [...el.labels ?? []].some(label => within(hit, label)));
 
 /** @param {Event} event */
 export function guardPress(event) {
@@ -215,6 +220,7 @@ export function whatIsAt({ x, y }) {
   const hit = elementAt(x, y);
   if (!hit) throw new Refusal('invalid', `(${x}, ${y}) is outside the view, which is ${innerWidth} by ${innerHeight}.`);
   const frame = frameIdOf(hit);
+  aimedAt = { x, y };
   if (!frame) return { element: describe(closest(hit, controlRole) ?? hit) };
   const { left, top, scaleX, scaleY } = frameOrigin(hit);
   return { frame, point: { x: (x - left) / scaleX, y: (y - top) / scaleY } };
@@ -222,8 +228,8 @@ export function whatIsAt({ x, y }) {
 
 /** @type {(text: string) => Described | null} A drop target often has a title but nothing to make it a control. */
 export function elementShowing(text) {
-  const wanted = fold(text).toLowerCase();
-  const line = new LineWriter(EVERYWHERE).write().find(each => plainText(each).toLowerCase().replace(/^#+ /, '') === wanted);
+  const wanted = unmarked(text).toLowerCase();
+  const line = new LineWriter(EVERYWHERE).write().find(each => unmarked(plainText(each)).toLowerCase().replace(/^#+ /, '') === wanted);
   return line ? describe(line.owner) : null;
 }
 

@@ -10,10 +10,9 @@ import { controlRole, hearsPresses, roleOf } from '../observe/roles.js';
 import { fieldIn } from '../observe/segments.js';
 import { fold } from '../observe/text.js';
 import { visibleText } from '../observe/visibility.js';
-import { compile } from '../observe/wording.js';
+import { compile, matchOptions } from '../observe/wording.js';
 import { isActing } from '../settle/action.js';
 import { dropPressGuard, elementAimedAt } from './aim.js';
-import { matchOptions } from './options.js';
 /** @import { Matcher } from '../observe/wording.js' */
 
 /** @typedef {{el: Element, label: string, redo?: () => void}} Guarded */

@@ -1,16 +1,16 @@
 // The in-page half of typing and uploading. The keys themselves come from the browser.
 
 import { closest, focusedElement, isShown, within } from '../observe/dom.js';
-import { holdsFrame } from '../observe/frames.js';
+import { editorFedBy } from '../observe/editors.js';
 import { isEditor, NAMED_BY_LABEL, takesText } from '../observe/kinds.js';
 import { mention } from '../observe/names.js';
 import { nodeOf, noteTarget, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
 import { controlRole, hasAny } from '../observe/roles.js';
 import { fieldIn, isSegmented, segmentedFormat, segmentsOf } from '../observe/segments.js';
-import { isDisabled, isPassword, markSecret, VALUE_FORMATS, VALUE_LENGTH, valueOf } from '../observe/states.js';
-import { clip, fold } from '../observe/text.js';
+import { isDisabled, isPassword, markSecret, VALUE_FORMATS, valueOf } from '../observe/states.js';
 import { visibleText } from '../observe/visibility.js';
+import { focusBefore, noteWhereabouts } from './caret.js';
 
 /** @type {Element | null} The field that keys are going to. */
 let typingInto = null;
@@ -31,6 +31,7 @@ function fieldKind(el) {
   if (isDisabled(el)) throw new Refusal('disabled', `${mention(el)} is disabled. Something else on the page must be done first.`);
   if (el instanceof HTMLSelectElement) return { kind: 'select', multiline, several: el.multiple };
   if (isSegmented(el)) return { kind: 'segments' };
+  if (editorFedBy(el)) return { kind: el.hasAttribute('readonly') ? 'readonly' : 'code', multiline };
   if (el instanceof HTMLInputElement) {
     if (el.type === 'file') return { kind: 'file', multiline };
     if (VALUE_FORMATS[el.type] || el.type === 'range') return { kind: 'value', multiline };
@@ -66,7 +67,7 @@ export function selectContent(ref, box) {
   let el = known?.isConnected ? fieldIn(known) : null;
   if (el && box) el = codeBoxes(el)[box];
   // Clicking a search box often opens another, which is then the one meant.
-  else if (focused && takesText(focused) && focused !== focusBefore) el = focused;
+  else if (focused && takesText(focused) && focused !== focusBefore()) el = focused;
   if (box && !el) return null;
   if (!el || !takesText(el)) throw new Refusal('invalid', 'The element takes no text. Click it, and use what it opens.');
   /** @type {HTMLElement} */ (el).focus({ preventScroll: true });
@@ -83,41 +84,39 @@ export function selectContent(ref, box) {
  * @type {(text: string) => string | null} What the editor held before, if the page took the paste.
  */
 export function pasteLines(text) {
-  if (!typingInto || !isEditor(typingInto)) return null;
+  if (!typingInto || !(isEditor(typingInto) || editorFedBy(typingInto))) return null;
   const before = valueOf(typingInto);
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   // Given plain text alone, some drop the blank lines.
   const paragraphs = text.split('\n').map(line => line.replaceAll('&', '&amp;').replaceAll('<', '&lt;') || '<br>');
-  if (!/^[ \t]|\t| {2}/m.test(text)) clipboardData.setData('text/html', paragraphs.map(line => `<p>${line}</p>`).join(''));
+  if (isEditor(typingInto) && !/^[ \t]|\t| {2}/m.test(text)) clipboardData.setData('text/html', paragraphs.map(line => `<p>${line}</p>`).join(''));
   return typingInto.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true })) ? null : before;
 }
 
-/** @returns {string} */
-function selectedText() {
-  const el = focusedElement();
-  return el && isPassword(el) ? '' : clip(fold(getSelection()?.toString().slice(0, 2000)), VALUE_LENGTH);
+/** @type {(ref: string) => void} A code editor selects its own text, when it is asked by key. */
+export function focusCodeEditor(ref) {
+  focusRef(ref);
+  typingInto = fieldIn(resolve(ref));
 }
 
-let selectedBefore = '';
-
-/** @returns {string} The selected text, if the action changed it. */
-export const newSelection = () => (selectedText() === selectedBefore ? '' : selectedText());
-
-/** @type {Element | null} What had the focus when the action began. */
-let focusBefore = null;
-
-export function noteFocusAndSelection() {
-  focusBefore = focusedElement();
-  selectedBefore = selectedText();
+/** @type {(el: Element) => string[]} What the fields after `el` in its group hold. A page may spread one value over several. */
+function valuesAfter(el) {
+  let levels = 3;
+  const group = closest(el, each => levels-- <= 0 || each.querySelectorAll('input').length > 1);
+  const inputs = [...group?.querySelectorAll('input') ?? []].filter(input => takesText(input) && isShown(input) && !isPassword(input));
+  return inputs.slice(inputs.indexOf(/** @type {HTMLInputElement} */ (el)) + 1).slice(0, 30).map(input => input.value);
 }
 
-/** @returns {{value: string, hidden: boolean} | null} Null when the field has gone. */
+/** @returns {{value: string, hidden: boolean, after: string[], drawn: boolean} | null} Null when the field has gone. */
 export function readBack() {
   const el = typingInto?.isConnected ? typingInto : focusedElement();
   if (!el || !(takesText(el) || el === typingInto)) return null;
   const boxes = codeBoxes(el);
-  return { value: boxes.length > 1 ? boxes.map(box => box.value).join('') : valueOf(el), hidden: isPassword(el) };
+  return {
+    value: boxes.length > 1 ? boxes.map(box => box.value).join('') : valueOf(el), hidden: isPassword(el), drawn: !!editorFedBy(el),
+    after: el instanceof HTMLInputElement && boxes.length <= 1 && !isPassword(el) ? valuesAfter(el) : [],
+  };
 }
 
 /** @param {Element} el */
@@ -156,14 +155,8 @@ export function focusRef(ref) {
   const el = /** @type {HTMLElement} */ (fieldIn(resolve(ref)));
   noteTarget(el);
   el.focus();
-  focusBefore = focusedElement();
-  if (!within(focusBefore, el)) throw new Refusal('invalid', `${mention(el)} does not take the focus. Click it, or press the key without a ref.`);
-}
-
-/** @returns {string} */
-export function movedFocus() {
-  const el = focusedElement();
-  return el && el !== focusBefore && el !== document.body && !holdsFrame(el) && document.hasFocus() ? mention(el) : '';
+  noteWhereabouts();
+  if (!within(focusedElement(), el)) throw new Refusal('invalid', `${mention(el)} does not take the focus. Click it, or press the key without a ref.`);
 }
 
 /** @type {(ref: string, index: number) => void} */

@@ -1,9 +1,11 @@
 // The in-page half of choosing an option, in a native list or a custom one.
 
-import { focusedElement } from '../observe/dom.js';
+import { EVERYWHERE } from '../observe/bands.js';
+import { focusedElement, within } from '../observe/dom.js';
 import { declaredRole } from '../observe/kinds.js';
-import { EVERYWHERE, LineWriter } from '../observe/lines.js';
+import { LineWriter } from '../observe/lines.js';
 import { NAME_LENGTH, nameOf } from '../observe/names.js';
+import { partlyDrawnIn } from '../observe/read.js';
 import { describe, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
 import { roleOf } from '../observe/roles.js';
@@ -11,36 +13,12 @@ import { fieldIn } from '../observe/segments.js';
 import { LISTED_OPTIONS, optionList, valueOf } from '../observe/states.js';
 import { fold } from '../observe/text.js';
 import { visibleText } from '../observe/visibility.js';
-import { compile } from '../observe/wording.js';
+import { matchOptions } from '../observe/wording.js';
 import { announceChange, setTypingTarget } from './fields.js';
+import { Sweep } from './sweep.js';
+/** @import { Line } from '../observe/lines.js' */
 /** @import { Described } from '../observe/refs.js' */
 /** @import { Matcher } from '../observe/wording.js' */
-
-/**
- * @template T
- * @param {T[]} options
- * @param {(option: T) => string[]} textsOf
- * @param {Matcher} asked
- * @param {boolean} exact
- * @returns {T[]} The exact matches, or else those that hold the text.
- */
-export function matchOptions(options, textsOf, asked, exact) {
-  const wanted = fold(asked.text).toLowerCase();
-  const words = compile(asked);
-  const [head, tail] = wanted.split('…'); // As the view shortens a long label.
-  /** @type {((texts: string[], asShown: string) => boolean)[]} */
-  const tests = [
-    ([label]) => label === wanted,
-    texts => texts.includes(wanted),
-    ([label], asShown) => !exact && wanted !== '' && (words.test(asShown.normalize()) || (tail !== undefined && label.startsWith(head) && label.endsWith(tail))),
-  ];
-  const texts = options.map(option => textsOf(option).map(fold));
-  for (const test of tests) {
-    const found = options.filter((_, i) => test(texts[i].map(each => each.toLowerCase()), texts[i][0]));
-    if (found.length) return test === tests[2] ? found : found.slice(0, 1);
-  }
-  return [];
-}
 
 /** @type {(text: string, found: string[], all: string) => Refusal} */
 const noSuchOption = (text, found, all) => new Refusal('invalid', found.length
@@ -99,8 +77,11 @@ export function finishChoice() {
 /** @type {WeakSet<Element>} */
 let offeredBefore = new WeakSet();
 
-/** @returns {Element[]} */
-const shownControls = () => new LineWriter(EVERYWHERE).write().flatMap(line => {
+/** How long a list that draws only the options in sight is scrolled through, in milliseconds. */
+const SWEEP_LIMIT = 10000;
+
+/** @type {(lines: Line[]) => Element[]} */
+const shownIn = lines => lines.filter(line => !line.remark).flatMap(line => {
   const controls = line.parts.flatMap(part => (typeof part === 'string' ? [] : part.el));
   return controls.length ? controls : line.owner;
 });
@@ -108,18 +89,49 @@ const shownControls = () => new LineWriter(EVERYWHERE).write().flatMap(line => {
 /** @type {(ref: string) => boolean} Notes what is shown, and says whether the custom list still has to be opened. */
 export function beforeOpening(ref) {
   const el = resolve(ref);
-  offeredBefore = new WeakSet(shownControls());
+  offeredBefore = new WeakSet(shownIn(new LineWriter(EVERYWHERE).write()));
   return el.getAttribute('aria-expanded') !== 'true' && declaredRole(el) !== 'listbox';
 }
 
-/** @type {(asked: Matcher, exact: boolean) => Described} The option of a custom list: one that says so, or that has just appeared. */
-export function findOption(asked, exact) {
-  const shown = shownControls();
+/** @type {(el: Element) => string} */
+const label = el => nameOf(el, roleOf(el));
+
+/** @type {(el: Element) => string[]} */
+const textsOf = el => [label(el), visibleText(el, NAME_LENGTH)];
+
+/** @type {(asked: Matcher, exact: boolean) => Promise<Described>} The option of a custom list: one that says so, or that has just appeared. */
+export async function findOption(asked, exact) {
+  const writer = new LineWriter(EVERYWHERE);
+  const shown = shownIn(writer.write());
   const declared = shown.filter(el => /^(option|menuitem|treeitem)/.test(declaredRole(el)));
   const options = [...new Set([...shown.filter(el => !offeredBefore.has(el)), ...declared])];
-  /** @type {(el: Element) => string} */
-  const label = el => nameOf(el, roleOf(el));
-  const found = matchOptions(options, el => [label(el), visibleText(el, NAME_LENGTH)], asked, exact);
-  if (found.length !== 1) throw noSuchOption(asked.text, found.map(label), options.slice(0, LISTED_OPTIONS).map(label).join(' | '));
-  return describe(found[0]);
+  const list = partlyDrawnIn(writer).find(({ el }) => el !== document.scrollingElement && options.some(option => within(option, el)));
+  // Part of an option's text may be the whole of one that is not drawn yet.
+  const found = matchOptions(options, textsOf, asked, exact || !!list);
+  if (found.length === 1) return describe(found[0]);
+  if (list) return describe(await sweepForOption(new Sweep(list), asked, exact));
+  throw noSuchOption(asked.text, found.map(label), listed(options.map(label)));
+}
+
+/** @type {(labels: string[]) => string} */
+const listed = labels => [...labels.slice(0, LISTED_OPTIONS), ...(labels.length > LISTED_OPTIONS ? [`and ${labels.length - LISTED_OPTIONS} more`] : [])].join(' | ');
+
+/** @type {(sweep: Sweep, asked: Matcher, exact: boolean) => Promise<Element>} */
+async function sweepForOption(sweep, asked, exact) {
+  const deadline = performance.now() + SWEEP_LIMIT;
+  /** @type {Map<string, number>} Where each option was seen. */
+  const places = new Map();
+  /** @type {(whole: boolean) => Element | undefined} */
+  const inSight = whole => matchOptions(shownIn(sweep.lines), textsOf, asked, whole)[0];
+  const ended = await sweep.run(lines => {
+    for (const el of shownIn(lines)) places.set(label(el), sweep.position);
+    return !!inSight(true);
+  }, () => deadline);
+  const partial = ended ? matchOptions([...places.keys()], each => [each], asked, exact) : [];
+  if (partial.length === 1) await sweep.moveTo(places.get(partial[0]) ?? 0);
+  const option = inSight(partial.length !== 1);
+  if (option) return option;
+  await sweep.moveTo(sweep.origin);
+  if (ended) throw noSuchOption(asked.text, partial, listed([...places.keys()]));
+  throw new Refusal('invalid', `${JSON.stringify(asked.text)} is not among the first ${places.size} options, and the list goes on.`).advise('Type into it to narrow it down, or scroll it.');
 }

@@ -1,14 +1,18 @@
 // Decides which elements get a ref. Many pages act on elements that declare nothing.
 
-import { areaOf, closest, elementAt, isShown, shadowOf, viewport } from './dom.js';
+import { areaOf, childrenOf, closest, eachChild, elementAt, isShown, shadowOf, viewport } from './dom.js';
+import { editorFedBy } from './editors.js';
 import { isEditor, isField } from './kinds.js';
+import { listensFor } from './listeners.js';
 import { givenName, hintedName, NAME_LENGTH } from './names.js';
-import { hiddenExtent, pageScroller } from './panes.js';
-import { controlRole, hasAny, hearsPresses, holdsControls, listensFor, reactsToHover, roleOf, takesDrops, wrapsWidget } from './roles.js';
+import { hiddenExtent, overflowOf, pageScroller } from './panes.js';
+import { controlRole, hasAny, hearsPresses, holdsControls, reactsToHover, roleOf, takesDrops, wrapsWidget } from './roles.js';
 import { isSegmented } from './segments.js';
+import { isStyledAs } from './sheets.js';
+import { VALUE_LENGTH } from './states.js';
 import { clip, fold } from './text.js';
-import { isFormMirror, isRange, surfaceOf, visibleText } from './visibility.js';
-/** @import { Control, Scope } from './lines.js' */
+import { hasSurface, isFormMirror, isRange, surfaceOf, visibleText } from './visibility.js';
+/** @import { Control, Scope } from './walk.js' */
 
 /** @type {(label: HTMLLabelElement) => boolean} Whether the label's text will be shown as its field's name. */
 export function namesItsField(label) {
@@ -28,10 +32,11 @@ export function controlFor(el, style, box, scope, inner) {
     const field = el.control;
     return surfaceOf(field) === el && !isFormMirror(field) ? { control: { el: field, role: controlRole(field) }, whole: false } : null;
   }
-  const slider = el.childElementCount < 4 && [...el.children].find(child => isRange(child) && surfaceOf(child) === el);
+  const slider = el.childElementCount < 4 && childrenOf(el).find(child => isRange(child) && surfaceOf(child) === el);
   if (slider) return { control: { el: slider, role: 'slider' }, whole: true };
   const role = controlRole(el);
   if (role) {
+    if (role === 'textbox' && editorFedBy(el)) return null; // The editor's frame stands for it.
     if (isField(el)) return surfaceOf(el) === el && !isFormMirror(el) ? { control: { el, role }, whole: true } : null;
     if (role === 'spinbutton' && closest(el, isSegmented)) return null;
     if (isSegmented(el)) {
@@ -39,14 +44,16 @@ export function controlFor(el, style, box, scope, inner) {
       return { control: { el, role }, whole: false };
     }
     if (box.width * box.height === 0 && !el.firstElementChild) return null;
+    if (isEditor(el) && (el.textContent?.length ?? 0) > VALUE_LENGTH) return { control: { el, role, spread: true }, whole: false };
     if (isEditor(el) || !el.firstElementChild && !shadowOf(el) || isLeaf(el)) return { control: { el, role }, whole: true };
     return { control: { el, role, name: headline(el) }, whole: false };
   }
   if (el === document.body || el === document.documentElement || inner.quiet || box.width * box.height === 0) return null;
 
-  const points = /^(pointer|grab|move)$/.test(inner.cursor) && scope.cursor !== inner.cursor;
+  const points = pointsItself(el, inner.cursor, scope.cursor) || isItem(el, inner.cursor, scope.heard);
   const moves = el.getAttribute('draggable') === 'true' || takesDrops(el);
   const hears = hearsPresses(el);
+  inner.heard ||= hears && areaOf(box) < areaOf(viewport()) / 2;
   if (hears && !points && !moves && isList(el)) {
     inner.delegated = true;
     return null;
@@ -58,7 +65,11 @@ export function controlFor(el, style, box, scope, inner) {
   if (style.position === 'fixed' && !el.firstChild && areaOf(box) > areaOf(viewport()) * 0.9 && !givenName(el)) {
     return elementAt(2, innerHeight / 2) === el ? { control: { el, role: 'clickable', name: 'backdrop' }, whole: true } : null;
   }
-  if (isLeaf(el) && el.localName !== 'tr') return { control: { el, role: roleOf(el) }, whole: true };
+  const parts = el.firstElementChild ? partsIn(el, inner) : [];
+  // A calendar or a menu listens on behalf of its items.
+  if (parts.length > 1 && !points && !moves && !el.matches('tr,li,[role=row]')) return null;
+  const divided = parts.length > 1 || (parts.length === 1 && fold(parts[0].textContent) !== fold(el.textContent));
+  if (!divided && isLeaf(el) && el.localName !== 'tr') return { control: { el, role: roleOf(el) }, whole: true };
   // Frameworks listen on the root of the whole app, and a row that reacts to hovering can be hovered through its controls.
   const vast = areaOf(box) > areaOf(viewport()) / 2 || (el.parentElement === document.body && el.childElementCount > 0 && listensFor('drop', el) && hears);
   if (pressable ? vast && !points : vast || holdsControls(el)) return null;
@@ -68,12 +79,47 @@ export function controlFor(el, style, box, scope, inner) {
   return name || moves ? { control: { el, role: roleOf(el), name }, whole: false } : null;
 }
 
+/** Attributes by which common libraries say what a click does. */
+const CLICK_ATTRIBUTES = '[data-action],[data-toggle],[data-bs-toggle],[ng-click],[hx-get],[hx-post]';
+
+/** @type {(el: Element, cursor: string, around: string) => boolean} Whether the pointing hand is its own, and not merely its parent's. */
+function pointsItself(el, cursor, around) {
+  if (!/^(pointer|grab|move)$/.test(cursor)) return false;
+  if (cursor !== around) return true;
+  // The parts of a declared control, or of a label, all do what that does.
+  return (el.matches(CLICK_ATTRIBUTES) || isStyledAs(el, 'points')) && !el.parentElement?.closest('a[href],button,label,summary,[role=button],[role=option],[role=menuitem]');
+}
+
+/** @type {(el: Element, cursor: string, heard: boolean) => boolean} One of several that light up under the pointer, where clicks are listened for. */
+function isItem(el, cursor, heard) {
+  if (!heard && cursor !== 'pointer') return false;
+  const twin = el.nextElementSibling ?? el.previousElementSibling;
+  return twin?.localName === el.localName && twin.classList[0] === el.classList[0] && !el.matches('tr,[role=row]') && isStyledAs(el, 'lights');
+}
+
+/** @type {(el: Element, inner: Scope) => Element[]} The first few things inside that take clicks of their own without saying so. */
+function partsIn(el, inner) {
+  /** @type {Element[]} */
+  const parts = [];
+  let budget = 60;
+  /** @type {(parent: Element, around: string) => void} */
+  const search = (parent, around) => eachChild(parent, child => {
+    if (parts.length > 1 || !(child instanceof Element) || budget-- <= 0 || controlRole(child) || child.localName === 'label') return;
+    const { cursor, display } = getComputedStyle(child);
+    if (display === 'none') return;
+    if ((pointsItself(child, cursor, around) || isItem(child, cursor, inner.heard)) && hasSurface(child)) parts.push(child);
+    else search(child, cursor);
+  });
+  search(el, inner.cursor);
+  return parts;
+}
+
 /** @type {(el: Element) => boolean} */
 export const isLeaf = el => !holdsControls(el) && visibleText(el, NAME_LENGTH).length <= NAME_LENGTH;
 
 /** @type {(el: Element) => boolean} Whether a listener here most likely serves the items inside. */
 function isList(el) {
-  const items = [...el.children].slice(0, 50);
+  const items = childrenOf(el, 50);
   if (/^(ul|ol|table|tbody)$/.test(el.localName)) return true;
   return items.length > 2 && items.every(item => item.localName === items[0].localName && item.classList[0] === items[0].classList[0]);
 }
@@ -86,7 +132,8 @@ export function headline(el) {
 
 /** @type {(el: Element, style: CSSStyleDeclaration) => Control | null} */
 export function paneFor(el, style) {
-  if (el === document.documentElement || isField(el) || !/auto|scroll/.test(style.overflow) || el === pageScroller()) return null;
+  if (el === document.documentElement || isField(el) || style.overflow === 'visible' || !/auto|scroll/.test(overflowOf(el, style).join()) || el === pageScroller()) return null;
   const hidden = hiddenExtent(el, 8);
-  return hidden ? { el, role: 'scrollable', name: givenName(el), note: ['more', hidden] } : null;
+  // A grid's own scroll bar is a pane with nothing in it.
+  return hidden && Math.min(el.clientWidth, el.clientHeight) > 20 ? { el, role: 'scrollable', name: givenName(el), note: ['more', hidden] } : null;
 }

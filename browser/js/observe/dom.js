@@ -33,6 +33,13 @@ export function eachChild(el, visit) {
   }
 }
 
+/** @type {(el: Element | null | undefined, limit?: number) => Element[]} In a form, `children` may be a field of that name. */
+export function childrenOf(el, limit = Infinity) {
+  const children = [];
+  for (let child = el?.firstElementChild; child && children.length < limit; child = child.nextElementSibling) children.push(child);
+  return children;
+}
+
 /** @type {(node: Node) => Element | null} */
 export function parentOf(node) {
   const parent = node.parentNode;

@@ -10,7 +10,7 @@ export const declaredRole = el => el.getAttribute('role')?.trim().split(' ')[0].
 export const isEditor = el => el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
 
 /** @type {(el: Element) => boolean} */
-export const takesText = el => isEditor(el) || el instanceof HTMLTextAreaElement ||
+export const takesText = el => isEditor(el) || el instanceof HTMLTextAreaElement || !!Reflect.get(el, 'editContext') ||
   (el instanceof HTMLInputElement && !/^(checkbox|radio|button|submit|reset|image|file|hidden)$/.test(el.type));
 
 export const NAMED_BY_LABEL = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton']);

@@ -4,6 +4,7 @@ import { paneFor } from './controls.js';
 import { closest, FAR, parentOf } from './dom.js';
 import { frameIdOf } from './frames.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
+import { findBlocker, isBehind } from './layers.js';
 import { givenName, hintedName, labelText, NAME_LENGTH, nameOf } from './names.js';
 import { enclosingRow, headingsOver, keepNear, neighboursOf } from './near.js';
 import { PageText } from './pagetext.js';
@@ -14,7 +15,6 @@ import { GENERATED_NAME } from './scan.js';
 import { fieldIn } from './segments.js';
 import { isDisabled, isPassword, tickOf, valueOf } from './states.js';
 import { clip, fold } from './text.js';
-import { findBlocker, isBehind } from './view.js';
 import { surfaceOf } from './visibility.js';
 import { EXACT, EXACT_CASE, PARTIAL, Wording } from './wording.js';
 /** @import { Matcher } from './wording.js' */
@@ -111,8 +111,8 @@ function gradeAll(pageText, query) {
   const grades = free ? gradeByText(pageText, free) : new Map();
   for (const el of free && !any ? [] : poolFor(pageText, query)) {
     const grade = Math.min(
-      any ? Math.max(any.grade(nameIn(pageText, el, narrowed)), holdsValue(el) ? any.grade(hintedName(el)) : 0) : EXACT_CASE,
-      name ? name.grade(nameIn(pageText, el, narrowed)) : EXACT_CASE,
+      any ? Math.max(any.gradeName(nameIn(pageText, el, narrowed)), holdsValue(el) ? any.grade(hintedName(el)) : 0) : EXACT_CASE,
+      name ? name.gradeName(nameIn(pageText, el, narrowed)) : EXACT_CASE,
       label ? (holdsValue(el) ? Math.max(label.grade(nameIn(pageText, el, false)), label.grade(labelText(el)), label.grade(hintedName(el))) : label.grade(givenName(el))) : EXACT_CASE,
       text ? text.grade(pageText.textOf(el)) : EXACT_CASE,
       any || name || label || text || narrowed || pageText.controls.has(el) ? EXACT_CASE : 0);

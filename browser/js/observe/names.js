@@ -1,13 +1,16 @@
 // Accessible names, and what stands in for one when the author gave none.
 
-import { closest, eachChild, isShown, NEVER_DRAWN } from './dom.js';
+import { childrenOf, closest, eachChild, isShown, NEVER_DRAWN } from './dom.js';
+import { standsApart } from './gaps.js';
 import { iconName } from './icons.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
 import { controlRole, CONTROLS } from './roles.js';
 import { clip, fold } from './text.js';
-import { hasSurface, visibleText } from './visibility.js';
+import { hasSurface, surfaceOf, visibleText } from './visibility.js';
 
 export const NAME_LENGTH = 160;
+/** How far above a field its label may stand, in pixels. */
+const LABEL_GAP = 48;
 
 /** @type {(el: Element, attribute: string) => Element[]} */
 function referenced(el, attribute) {
@@ -17,20 +20,24 @@ function referenced(el, attribute) {
 
 /**
  * The text that a screen reader gives for an element's content.
- * @type {(el: Element, depth?: number) => string}
+ * @type {(el: Element, depth?: number, last?: {node: Text | null}) => string}
  */
-function spokenText(el, depth = 0) {
+function spokenText(el, depth = 0, last = { node: null }) {
   let text = '';
   eachChild(el, child => {
     if (text.length > NAME_LENGTH * 2) return;
-    if (child instanceof Text) text += child.data.slice(0, NAME_LENGTH * 20).replace(/\s+/g, ' ');
+    if (child instanceof Text) {
+      text += (standsApart(last.node, child) ? ' ' : '') + child.data.slice(0, NAME_LENGTH * 20).replace(/\s+/g, ' ');
+      last.node = child;
+    }
     if (!(child instanceof Element) || depth > 30 || isField(child) || child.getAttribute('aria-hidden') === 'true') return;
     if (child instanceof SVGTitleElement) return void (text += ` ${child.textContent} `);
+    if (declaredRole(child) === 'group' && declaredRole(el) === 'treeitem') return;
     const { display, visibility } = getComputedStyle(child);
     if (NEVER_DRAWN.has(child.localName) || display === 'none' || visibility !== 'visible') return;
     const own = child.getAttribute('aria-label') ?? child.getAttribute('alt');
     const gap = own === null && (display === 'inline' || display === 'contents') && child.localName !== 'br' ? '' : ' ';
-    text += gap + (own ?? spokenText(child, depth + 1)) + gap;
+    text += gap + (own ?? spokenText(child, depth + 1, last)) + gap;
   });
   return text;
 }
@@ -72,24 +79,46 @@ function guessedName(el, role) {
   const ticked = role === 'checkbox' || role === 'radio' || role === 'switch';
   if (ticked || NAMED_BY_LABEL.has(role)) {
     return (ticked && nearbyText(el, 'nextSibling')) || nearbyText(el, 'previousSibling') || fold(el.getAttribute('name')) ||
-      (isField(el) || isEditor(el) ? '' : visibleText(el, 60));
+      (isField(el) || isEditor(el) ? '' : visibleText(el, 60)) || (ticked ? rowCaption(el) : '');
   }
   const drawn = ['::before', '::after'].map(part => /^"([^\ue000-\uf8ff]+)"$/.exec(getComputedStyle(el, part).content)?.[1]).find(Boolean);
   return fold(drawn) || fold(el.querySelector('[title]')?.getAttribute('title')) || iconName(el);
 }
 
-/** @type {(el: Element, side: 'previousSibling' | 'nextSibling') => string} Text beside a field that has no label. */
+/** @type {(node: Node) => DOMRect} */
+function boxOf(node) {
+  const range = document.createRange();
+  range.selectNode(node);
+  return range.getBoundingClientRect();
+}
+
+/** @type {(a: DOMRect, b: DOMRect) => boolean} */
+const areLevel = (a, b) => a.top < b.bottom && b.top < a.bottom;
+
+/** @type {(el: Element, side: 'previousSibling' | 'nextSibling') => string} Text beside a field that has no label, or just above it. */
 function nearbyText(el, side) {
-  for (let /** @type {Element | null} */ from = el, level = 0; from && from !== document.body && level < 3; from = from.parentElement, level++) {
+  const own = surfaceOf(el).getBoundingClientRect();
+  for (let /** @type {Element | null} */ from = el, level = 0; from && from !== document.body && level < 4; from = from.parentElement, level++) {
     for (let node = from[side], steps = 0; node && steps < 4; node = node[side], steps++) {
       if (node instanceof Element && (node.matches(CONTROLS) || node.querySelector(CONTROLS))) return '';
       const drawn = node instanceof Element && !NEVER_DRAWN.has(node.localName) && hasSurface(node);
       const text = node instanceof Text ? fold(node.data) : drawn ? visibleText(/** @type {Element} */ (node), 80) : '';
+      if (!text) continue;
+      const box = boxOf(node);
+      if (own.height > 0 && !areLevel(own, box) && (side === 'nextSibling' || own.top - box.bottom > LABEL_GAP)) return '';
+      // A setting's title is followed by a sentence that explains it.
+      if (node instanceof Element && areLevel(own, box) && node.childElementCount > 1 && getComputedStyle(childrenOf(node, 1)[0]).display === 'block') return firstText(node, el);
       // A whole sentence before a field is about the page, and as the field's name it would make that the thing to act on.
-      if (text) return text.length > 80 || (side === 'previousSibling' && /(\S+ ){4}\S+\.$/.test(text)) ? '' : text;
+      return text.length > 80 || (side === 'previousSibling' && /(\S+ ){4}\S+\.$/.test(text)) ? '' : text;
     }
   }
   return '';
+}
+
+/** @type {(el: Element) => string} A tick at the start of a row stands for that row. */
+function rowCaption(el) {
+  const row = rowOf(el);
+  return row && row.getBoundingClientRect().height < LABEL_GAP * 2 && row.querySelectorAll('[type=checkbox],[type=radio]').length <= 1 ? firstText(row, el) : '';
 }
 
 /** @type {(el: Element) => Element | null} The repeated unit, such as a table row or a card, that holds `el`. */

@@ -1,25 +1,29 @@
 // The whole frame as one text, with the way back from any stretch of it to the elements that draw it.
 
-import { controlFor } from './controls.js';
+import { EVERYWHERE } from './bands.js';
 import { areaOf, closest, eachChild, within } from './dom.js';
 import { frameIdOf, holdsFrame } from './frames.js';
-import { isField } from './kinds.js';
-import { EVERYWHERE, LineWriter } from './lines.js';
+import { standsApart } from './gaps.js';
+import { declaredRole, isField } from './kinds.js';
 import { contentName, NAME_LENGTH } from './names.js';
 import { isPassword, valueOf } from './states.js';
 import { fold } from './text.js';
+import { ROW_HEIGHT, Walker } from './walk.js';
 import { EXACT } from './wording.js';
-/** @import { Control, Scope } from './lines.js' */
+/** @import { Control, Scope } from './walk.js' */
 /** @import { Wording } from './wording.js' */
 
 /** @typedef {{from: number, node: Node, owner: Element}} Piece */
 /** @typedef {{el: Element, node: Node, exact: boolean, wraps: boolean}} Hit The smallest element around some text, and the node where it begins. */
 
-export class PageText extends LineWriter {
+export class PageText extends Walker {
   constructor() {
     super(EVERYWHERE);
     /** What a person can read. What was typed into a field is not part of it. */
     this.words = '';
+    this.separator = '';
+    /** @type {Text | null} */
+    this.lastText = null;
     /** @type {Piece[]} */
     this.pieces = [];
     /** @type {Map<Element, {from: number, to: number}>} */
@@ -30,7 +34,7 @@ export class PageText extends LineWriter {
     this.controls = new Map();
     /** @type {Element[]} */
     this.frames = [];
-    this.write();
+    this.walk();
   }
 
   /** @type {(text: string, node: Node, owner: Element) => void} */
@@ -46,7 +50,10 @@ export class PageText extends LineWriter {
 
   /** @type {(node: Text, owner: Element, scope: Scope) => void} */
   text(node, owner, scope) {
-    if (scope.legible) this.put(node.data, node, owner);
+    if (!scope.legible) return;
+    if (!this.separator && standsApart(this.lastText, node)) this.separator = ' ';
+    this.put(node.data, node, owner);
+    this.lastText = node;
   }
 
   /** @param {Scope} scope */
@@ -54,8 +61,22 @@ export class PageText extends LineWriter {
     this.separator = scope.joined ? this.separator || ' ' : '\n';
   }
 
-  beginCell() {
-    this.separator ||= ' ';
+  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => void} */
+  element(el, style, box, scope, inner) {
+    const { display } = style;
+    if (declaredRole(el) === 'row') inner.lane = /column/.test(style.flexDirection) ? null : { bottom: 0 };
+    else if (display === 'contents') inner.lane = null;
+    else inner.joined ||= display === 'table-row' && box.height <= ROW_HEIGHT * 2;
+    const cell = display === 'table-cell' || (scope.lane !== null && box.height > 0 && box.height <= ROW_HEIGHT && style.position !== 'absolute');
+    const inRow = cell && (scope.lane ? !scope.joined : scope.joined);
+    const block = !inRow && !/^(inline|contents|ruby|math)/.test(display) && !(style.float !== 'none' && box.height <= 40);
+    const separate = () => {
+      if (block) this.endBlock(scope);
+      else if (display !== 'inline' && display !== 'contents') this.separator ||= ' ';
+    };
+    separate();
+    if (!(style.visibility === 'visible' && this.present(el, style, box, scope, inner))) this.children(el, style, inner);
+    separate();
   }
 
   /** @type {(el: Element, style: CSSStyleDeclaration, inner: Scope) => void} */
@@ -74,7 +95,7 @@ export class PageText extends LineWriter {
   present(el, style, box, scope, inner) {
     if (areaOf(box) > 0 || el.firstChild && style.display === 'contents') this.elements.add(el);
     if (holdsFrame(el)) return box.width < 4 || box.height < 4 || !!this.frames.push(el);
-    const found = controlFor(el, style, box, scope, inner);
+    const found = this.controlAt(el, style, box, scope, inner);
     if (found) {
       this.controls.set(found.control.el, { ...found.control, whole: found.whole });
       this.elements.add(found.control.el);

@@ -1,6 +1,7 @@
 // What can be scrolled, and how much of it is out of sight.
 
 import { closest } from './dom.js';
+import { listensFor } from './listeners.js';
 
 /** @typedef {{dx: number, dy: number}} Direction */
 
@@ -28,11 +29,20 @@ export function hiddenExtent(pane, before, after = before) {
   }).join(', ');
 }
 
+/** A code editor moves a sheet of millions of pixels by its own means. */
+const MAX_OWN_SCROLLING = 500000;
+
+/** @type {(el: Element, style: CSSStyleDeclaration) => [x: string, y: string]} A pane that draws its own scroll bar clips, and follows the wheel by script. */
+export function overflowOf(el, { overflowX, overflowY }) {
+  const scripted = overflowY === 'hidden' && listensFor('wheel', el) && el.scrollHeight > el.clientHeight + 8 && el.scrollHeight < MAX_OWN_SCROLLING;
+  return [overflowX, scripted ? 'auto' : overflowY];
+}
+
 /** @type {(el: Element, direction: Direction) => boolean} */
 export function scrollsAlong(el, { dy }) {
   if ((dy ? el.scrollHeight - el.clientHeight : el.scrollWidth - el.clientWidth) < 2) return false;
   /** @type {(of: Element) => string} */
-  const overflow = of => getComputedStyle(of)[dy ? 'overflowY' : 'overflowX'];
+  const overflow = of => overflowOf(of, getComputedStyle(of))[dy ? 1 : 0];
   const root = overflow(document.documentElement);
   if (el === pageScroller()) return !/hidden|clip/.test(root === 'visible' && document.body ? overflow(document.body) : root);
   return /auto|scroll/.test(overflow(el)) && (el !== document.body || root !== 'visible');

@@ -1,13 +1,26 @@
-// Refs: each names one node, for as long as that node means the same thing.
+// Refs: each names one control. It stays with its node while that means the same thing, and follows a redraw that leaves no doubt.
 
+import { EVERYWHERE } from './bands.js';
+import { childrenOf } from './dom.js';
+import { Identities } from './identity.js';
+import { LineWriter } from './lines.js';
 import { firstText, givenName, mention, nameOf, rowOf } from './names.js';
 import { Refusal } from './refusal.js';
 import { controlRole, roleOf } from './roles.js';
 import { statesOf } from './states.js';
+/** @import { Identity } from './identity.js' */
+/** @import { Line } from './lines.js' */
 /** @import { State } from './states.js' */
 
-/** @typedef {{node: WeakRef<Element>, ref: number, name: string, row: string}} Referent */
-/** @typedef {{ref: string, role: string, name: string, row: string, states: State[], form?: string, submits?: boolean}} Described */
+/**
+ * @typedef {object} Referent
+ * @property {WeakRef<Element>} node
+ * @property {number} ref
+ * @property {string} name
+ * @property {string} row
+ * @property {Identity} [identity] Gone once no other node may take its place.
+ */
+/** @typedef {{ref: string, role: string, name: string, row: string, states: State[], form?: string, submits?: boolean, alike?: string[]}} Described */
 
 /** @type {Map<number, Referent>} */
 const referents = new Map();
@@ -17,6 +30,8 @@ const referentOf = new WeakMap();
 let nextRef = 0;
 /** @type {WeakRef<Element> | undefined} */
 let lastTarget;
+/** @type {Referent | undefined} */
+let lastReferent;
 let sweepAt = 5000;
 
 export const nextFreeRef = () => nextRef;
@@ -39,6 +54,7 @@ export const nodeOf = ref => referents.get(Number(ref.slice(1)))?.node.deref();
 /** @param {Element} el What is being acted on keeps its ref, though that may change its label. */
 export function noteTarget(el) {
   lastTarget = new WeakRef(el);
+  lastReferent = referentOf.get(el);
 }
 
 /** @type {(el: Element) => string} */
@@ -63,7 +79,7 @@ function meansTheSame(el, known, name, row) {
 /** @type {(el: Element) => boolean} */
 const isInList = el => {
   const row = rowOf(el) ?? el;
-  return [...(row.parentElement?.children ?? [])].slice(0, 20).filter(other => other.localName === row.localName).length > 4;
+  return childrenOf(row.parentElement, 20).filter(other => other.localName === row.localName).length > 4;
 };
 
 /** @type {(el: Element, role?: string, name?: string) => Described} */
@@ -80,6 +96,57 @@ export function describe(el, role = roleOf(el), name = nameOf(el, role)) {
   Object.assign(known, { name: own, row });
   if (referents.size > sweepAt) sweepRefs();
   return { ref: 'e' + known.ref, role, name, row, states: statesOf(el, name), ...formOf(el, known.ref) };
+}
+
+/** @type {(lines: Line[]) => [Element, Identity][]} */
+function identitiesIn(lines) {
+  const identities = new Identities();
+  return lines.flatMap(line => line.parts).flatMap(part => (typeof part === 'string' ? [] : [[part.el, identities.of(part.el, part.role, identityName(part.el))]]));
+}
+
+/** @type {(identity: Identity) => string} */
+const keyOf = ({ place, row }) => place + '\n' + row;
+
+/** @type {(drawn: [Element, Identity][]) => void} Hands the ref of each control that has gone to the one new node that is the same control. */
+function followRedraws(drawn) {
+  const known = [...referents.values()].filter(each => each.identity);
+  if (known.every(each => each.node.deref()?.isConnected)) return;
+  // What an action does to its own row, such as raising a quantity, does not make it another row.
+  /** @type {(identity: Identity) => string} */
+  const loosely = ({ place, row }) => place + '\n' + row.replace(/[\d.,]+/g, '0');
+  for (const key of [keyOf, loosely]) {
+    const before = Map.groupBy(known, each => key(/** @type {Identity} */ (each.identity)));
+    for (const [shared, [[el, identity], twin]] of Map.groupBy(drawn, ([, each]) => key(each))) {
+      const [old, other] = before.get(shared) ?? [];
+      if (!old || other || twin || identity.twinned || old.identity?.twinned || old.node.deref()?.isConnected || referentOf.has(el)) continue;
+      if (key === loosely && (!identity.row || old.identity?.row !== lastReferent?.identity?.row || old.row !== rowText(el))) continue;
+      old.node = new WeakRef(el);
+      referentOf.set(el, old);
+      if (old === lastReferent) lastTarget = old.node;
+    }
+  }
+}
+
+/** @type {Referent[]} Those of the latest view. */
+let inView = [];
+
+/**
+ * Gives refs to the controls in some lines, by way of `give`.
+ * @template T
+ * @param {Line[]} lines
+ * @param {boolean} isView
+ * @param {() => T} give
+ */
+export function withRedraws(lines, isView, give) {
+  const drawn = identitiesIn(lines);
+  followRedraws(drawn);
+  const given = give();
+  const now = drawn.flatMap(([el, identity]) => Object.assign(referentOf.get(el) ?? {}, { identity }));
+  if (!isView) return given;
+  // A dialog's "OK" that was seen to go is not the next dialog's. A row's control is known by its row, whenever that comes back.
+  for (const each of inView) if (!each.identity?.row && !each.node.deref()?.isConnected) delete each.identity;
+  inView = /** @type {Referent[]} */ (now).filter(each => each.node);
+  return given;
 }
 
 /** @type {WeakMap<HTMLFormElement, string>} A form is known by the first ref that was given out in it. */
@@ -104,6 +171,10 @@ function sweepRefs() {
 /** @type {(ref: string) => Element} */
 export function resolve(ref) {
   const known = referents.get(Number(ref.slice(1)));
+  if (known?.identity && !known.node.deref()?.isConnected) {
+    const lines = new LineWriter(EVERYWHERE).write();
+    followRedraws(identitiesIn(lines.map(line => ({ ...line, parts: line.parts.filter(part => typeof part !== 'string' && identityName(part.el) === known.name) }))));
+  }
   const el = known?.node.deref();
   if (!known || !el?.isConnected) throw new Refusal('stale', `${ref} is no longer on the page.`).advise('Use a ref from the current page.');
   if (!meansTheSame(el, known, identityName(el), rowText(el))) {

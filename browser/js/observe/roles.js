@@ -3,7 +3,9 @@
 import { eachChild, isShown } from './dom.js';
 import { holdsFrame } from './frames.js';
 import { declaredRole, isEditor, NAMED_BY_LABEL } from './kinds.js';
+import { listensFor } from './listeners.js';
 import { isSegmented } from './segments.js';
+import { isStyledAs } from './sheets.js';
 import { isFormMirror, surfaceOf } from './visibility.js';
 
 const WIDGET_ROLES = new Set([
@@ -18,19 +20,6 @@ const INPUT_ROLES = {
 /** @type {Record<string, string>} */
 const PLAIN_ROLES = { tr: 'row', td: 'cell', th: 'cell', li: 'listitem', img: 'img', canvas: 'canvas' };
 export const CONTROLS = `a[href],button,input,select,textarea,summary,[contenteditable],[onclick],${[...WIDGET_ROLES].map(role => `[role=${role}]`)}`;
-
-/** Elements that the page listens to, as the hook reports them. */
-const listeners = { press: new WeakSet(), hover: new WeakSet(), drop: new WeakSet() };
-
-/** @typedef {keyof typeof listeners} Gesture */
-
-/** @type {(gesture: Gesture, el: Element) => boolean} */
-export const listensFor = (gesture, el) => listeners[gesture].has(el);
-
-/** @type {(gesture: Gesture, el: Element) => void} */
-export function noteListener(gesture, el) {
-  listeners[gesture].add(el);
-}
 
 /** @type {(el: Element) => string} The role of a control that says it is one, else ''. */
 export function controlRole(el) {
@@ -65,14 +54,14 @@ export const hasAny = (el, ...names) => el.hasAttributes() && names.some(name =>
 
 /** @type {(el: Element) => boolean} */
 export const hearsPresses = el =>
-  listeners.press.has(el) || hasAny(el, 'onclick', 'ondblclick', 'oncontextmenu', 'onmousedown', 'onmouseup', 'onpointerdown');
+  listensFor('press', el) || hasAny(el, 'onclick', 'ondblclick', 'oncontextmenu', 'onmousedown', 'onmouseup', 'onpointerdown');
 
 /** @type {(el: Element) => boolean} */
-export const takesDrops = el => listeners.drop.has(el) || hasAny(el, 'ondrop', 'ondragover');
+export const takesDrops = el => listensFor('drop', el) || hasAny(el, 'ondrop', 'ondragover');
 
 /** @type {(el: Element) => boolean} */
 export const reactsToHover = el =>
-  listeners.hover.has(el) || hasAny(el, 'onmouseenter', 'onmouseover') || (hoverTriggers !== '' && el.matches(hoverTriggers));
+  listensFor('hover', el) || hasAny(el, 'onmouseenter', 'onmouseover') || isStyledAs(el, 'reveals', document);
 
 /** @type {(el: Element) => boolean} Whether a control is shown somewhere inside. */
 export function holdsControls(el) {
@@ -93,34 +82,4 @@ export function wrapsWidget(el) {
   if (el.matches('tr,li,article,[role=row]') || el.querySelector('h1,h2,h3,h4,h5,h6')) return false;
   const inner = [...el.querySelectorAll(CONTROLS)].slice(0, 50).filter(each => controlRole(each) && isShown(each));
   return inner.length > 8 || inner.some(each => NAMED_BY_LABEL.has(controlRole(each)) && !isFormMirror(each));
-}
-
-/** A selector for the elements that reveal others through a :hover rule. */
-let hoverTriggers = '';
-/** @type {WeakMap<CSSStyleSheet, {rules: number, triggers: string[]}>} */
-const scannedSheets = new WeakMap();
-
-export function findHoverTriggers() {
-  hoverTriggers = [...document.styleSheets].flatMap(sheet => {
-    try {
-      const rules = sheet.cssRules.length;
-      if (scannedSheets.get(sheet)?.rules !== rules) scannedSheets.set(sheet, { rules, triggers: triggersIn(sheet.cssRules) });
-      return scannedSheets.get(sheet)?.triggers ?? [];
-    } catch {
-      return []; // Another origin's sheet cannot be read.
-    }
-  }).join();
-}
-
-/** @type {(rules: CSSRuleList) => string[]} */
-function triggersIn(rules) {
-  return [...rules].flatMap(rule => {
-    if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? triggersIn(rule.cssRules) : [];
-    if (!rule.selectorText.includes(':hover')) return [];
-    const { display, visibility, opacity } = rule.style;
-    if ((!display || display === 'none') && visibility !== 'visible' && opacity !== '1') return [];
-    return rule.selectorText.split(',')
-      .map(selector => /^(.+?):hover[ >+~]+\S/.exec(selector.trim())?.[1] ?? '')
-      .filter(trigger => trigger && CSS.supports(`selector(${trigger})`));
-  });
 }

@@ -1,7 +1,7 @@
 // A date or time field drawn as a group of spin buttons is one field to a person, so it is one here.
 
 import { closest, isShown, shadowOf } from './dom.js';
-import { declaredRole, isEditor, isField } from './kinds.js';
+import { declaredRole, isEditor, isField, takesText } from './kinds.js';
 import { fold } from './text.js';
 import { isFormMirror } from './visibility.js';
 
@@ -39,7 +39,7 @@ export function segmentedFormat(el) {
 
 /** @type {(el: Element) => Element} A wrapper or a label stands for the one field that it holds. */
 export function fieldIn(el) {
-  if (isField(el) || isEditor(el) || isSegmented(el)) return el;
+  if (isField(el) || takesText(el) || isSegmented(el)) return el;
   if (el instanceof HTMLLabelElement && el.control) return el.control;
   const inner = [...(shadowOf(el) ?? el).querySelectorAll('input,textarea,select,[contenteditable]')].filter(each => isShown(each) && !isFormMirror(each));
   return inner.length === 1 ? inner[0] : closest(el, isEditor) ?? el;

@@ -1,6 +1,8 @@
 // The live value and state of a control.
 
+import { styledStates } from './chosen.js';
 import { isShown } from './dom.js';
+import { drawnCode, editorFedBy } from './editors.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL, takesText } from './kinds.js';
 import { hasAny, takesDrops } from './roles.js';
 import { isSegmented, segmentedFormat, segmentedValue } from './segments.js';
@@ -39,6 +41,8 @@ export function valueOf(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => fold(option.label)).join(', ');
   if (el instanceof HTMLInputElement && el.type === 'file') return [...(el.files ?? [])].map(file => file.name).join(', ');
   if (el instanceof HTMLInputElement && /^(checkbox|radio|button|submit|reset|image)$/.test(el.type)) return '';
+  const editor = editorFedBy(el);
+  if (editor) return drawnCode(editor);
   if (isField(el)) return el.value;
   if (isEditor(el)) return editorText(/** @type {HTMLElement} */ (el));
   if (isSegmented(el)) return segmentedValue(el);
@@ -102,7 +106,7 @@ export function statesOf(el, name) {
   else flag('invalid', aria('invalid'));
   flag('draggable', el.getAttribute('draggable') === 'true');
   flag('dropzone', takesDrops(el));
-  return states;
+  return [...states, ...styledStates(el, states)];
 }
 
 /** @type {(select: HTMLSelectElement) => string} */

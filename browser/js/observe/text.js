@@ -18,3 +18,12 @@ export function hashText(text) {
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return mix(hash, text.length);
 }
+
+/** Two of Unicode's non-characters, which outlast folding. browser/render.go turns them into a space and a bar. */
+export const [INDENT, CELL_BREAK] = ['\ufdd0', '\ufdd1'];
+
+/** @type {(text: string) => string} A line as it is searched: on the screen there is no bar between cells. */
+export const unmarked = text => fold(text.replace(/[\ufdd0\ufdd1]| \| /g, ' '));
+
+/** @type {(blanks: string) => string} */
+export const asIndent = blanks => INDENT.repeat(blanks.replaceAll('\t', '    ').length);

@@ -1,6 +1,8 @@
 // What a person can see: the ways in which a drawn element is still invisible.
 
-import { areaOf, eachChild, intersect, isShown, MAX_DEPTH, NEVER_DRAWN, viewport } from './dom.js';
+import { areaOf, childrenOf, eachChild, intersect, isShown, MAX_DEPTH, NEVER_DRAWN, viewport } from './dom.js';
+import { editorFedBy } from './editors.js';
+import { standsApart } from './gaps.js';
 import { isField, takesText } from './kinds.js';
 import { fold } from './text.js';
 
@@ -25,7 +27,7 @@ export function isConcealed(el, style, box) {
 /** @type {(el: Element, style: CSSStyleDeclaration) => boolean} Such children escape a collapsed parent. */
 function holdsPositioned(el, style) {
   const escapes = style.position === 'static' ? /fixed|absolute/ : /fixed/;
-  return [...el.children].slice(0, 10).some(child => escapes.test(getComputedStyle(child).position) && areaOf(child.getBoundingClientRect()) > 4);
+  return childrenOf(el, 10).some(child => escapes.test(getComputedStyle(child).position) && areaOf(child.getBoundingClientRect()) > 4);
 }
 
 /** @type {(el: Element) => boolean} */
@@ -66,8 +68,10 @@ export function isFormMirror(el) {
   return !hasSurface(el) || getComputedStyle(el).opacity === '0';
 }
 
-/** @type {(el: Element) => Element} What a person would point at to work `el`: a hidden field's label, or a slider's thumb. */
+/** @type {(el: Element) => Element} What a person would point at to work `el`: a hidden field's label, a slider's thumb, or an editor. */
 export function surfaceOf(el) {
+  const editor = editorFedBy(el);
+  if (editor) return editor.frame;
   if (!isField(el) || hasSurface(el)) return el;
   const thumb = isRange(el) && isShown(el) ? el.parentElement : null;
   if (thumb && Math.max(thumb.offsetWidth, thumb.offsetHeight) <= 48 && hasSurface(thumb)) return thumb;
@@ -82,13 +86,17 @@ export function surfaceOf(el) {
  */
 export function visibleText(el, limit, skip) {
   let text = '';
+  /** @type {Text | null} */
+  let last = null;
   /** @type {(parent: Element, style: CSSStyleDeclaration, depth: number) => void} */
   const gather = (parent, style, depth) => {
     const legible = isLegible(style, '');
     eachChild(parent, child => {
       if (text.length > limit) return;
       if (child instanceof Text) {
-        if (legible) text += child.data.slice(0, limit * 20).replace(/\s+/g, ' ');
+        if (!legible) return;
+        text += (text.at(-1) !== ' ' && standsApart(last, child) ? ' ' : '') + child.data.slice(0, limit * 20).replace(/\s+/g, ' ');
+        last = child;
       } else if (child instanceof Element && depth < MAX_DEPTH && !NEVER_DRAWN.has(child.localName) && !isField(child) && !skip?.(child)) {
         const own = getComputedStyle(child);
         if (own.display === 'none' || isConcealed(child, own, child.getBoundingClientRect())) return;

@@ -37,4 +37,36 @@ export class Wording {
     const bare = bareLabel(text);
     return bare === this.text ? EXACT_CASE : bare.toLowerCase() === this.text.toLowerCase() ? EXACT : PARTIAL;
   }
+
+  /** @type {(name: string) => number} Locks and flows may know a link with a badge as "Inbox5", which the view writes with its gap. */
+  gradeName(name) {
+    const glued = name.length > this.text.length && /\p{L}/u.test(this.text) && name.replace(/(?<=\p{L}) (?=\d)|(?<=\d) (?=\p{L})/gu, '') === this.text;
+    return glued ? EXACT : this.grade(name);
+  }
+}
+
+/**
+ * @template T
+ * @param {T[]} options
+ * @param {(option: T) => string[]} textsOf
+ * @param {Matcher} asked
+ * @param {boolean} exact
+ * @returns {T[]} The exact matches, or else those that hold the text.
+ */
+export function matchOptions(options, textsOf, asked, exact) {
+  const wanted = fold(asked.text).toLowerCase();
+  const words = compile(asked);
+  const [head, tail] = wanted.split('…'); // As the view shortens a long label.
+  /** @type {((texts: string[], asShown: string) => boolean)[]} */
+  const tests = [
+    ([label]) => label === wanted,
+    texts => texts.includes(wanted),
+    ([label], asShown) => !exact && wanted !== '' && (words.test(asShown.normalize()) || (tail !== undefined && label.startsWith(head) && label.endsWith(tail))),
+  ];
+  const texts = options.map(option => textsOf(option).map(fold));
+  for (const test of tests) {
+    const found = options.filter((_, i) => test(texts[i].map(each => each.toLowerCase()), texts[i][0]));
+    if (found.length) return test === tests[2] ? found : found.slice(0, 1);
+  }
+  return [];
 }

@@ -19,10 +19,13 @@ export function installHook(channel) {
   const FRAME_INTERVAL = 25;
   const REQUEST_CHAIN = 6;
   const MICROTASK_HOPS = 16;
+  /** An answer over a socket comes in pieces. It is taken to be whole after so long with no other. */
+  const SOCKET_PAUSE = 200;
+  const SOCKET_CHAIN = 3000;
 
   // The page may replace any of these later.
-  const { apply, defineProperty, getOwnPropertyDescriptor } = Reflect;
-  const { CustomEvent, FocusEvent, Proxy, Element, WebSocket, EventSource, Request, String, setTimeout, queueMicrotask } = window;
+  const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
+  const { CustomEvent, FocusEvent, Proxy, Element, WebSocket, EventSource, Request, String, setTimeout, clearTimeout, queueMicrotask } = window;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
   const { then } = Promise.prototype;
   const { get, set } = WeakMap.prototype;
@@ -174,7 +177,7 @@ export function installHook(channel) {
       if (self.readyState !== 4) listen(self, 'loadend', hold(apply(get, senders, [self]) ?? BACKGROUND), true);
       return result;
     });
-    // A message to a socket or a worker may get an answer, or may not.
+    // A message to a worker may get an answer, or may not.
     /** @type {Parameters<typeof wrap>[2]} */
     const expectAnswer = (original, self, args) => {
       const result = apply(original, self, args);
@@ -185,8 +188,55 @@ export function installHook(channel) {
       setTimeout(release, SHORT_TIMER);
       return result;
     };
-    wrap(WebSocket.prototype, 'send', expectAnswer);
     wrap(Worker.prototype, 'postMessage', expectAnswer);
+  }
+
+  function watchSockets() {
+    /** @type {WeakMap<object, {heardAt: number, expect?: (limit: number) => void}>} */
+    const sockets = new WeakMap();
+    window.WebSocket = new Proxy(WebSocket, {
+      construct(original, args, made) {
+        const socket = construct(original, args, made);
+        /** @type {NonNullable<ReturnType<typeof sockets.get>>} */
+        const state = { heardAt: 0 };
+        apply(set, sockets, [socket, state]);
+        // What a new page asks for once it is connected is part of loading it.
+        const work = cause();
+        const release = hold(work);
+        setTimeout(release, TIMER_CHAIN);
+        listen(socket, 'error', release, true);
+        listen(socket, 'open', () => (enter(work), setTimeout(release, SOCKET_PAUSE)), true);
+        listen(socket, 'message', () => {
+          if (state.expect) state.expect(SOCKET_PAUSE);
+          else state.heardAt = now();
+        });
+        return socket;
+      },
+    });
+    defineProperty(WebSocket.prototype, 'constructor', { value: window.WebSocket });
+    wrap(WebSocket.prototype, 'send', (original, self, args) => {
+      const result = apply(original, self, args);
+      const [work, state] = [timerCause(0), apply(get, sockets, [self])];
+      if (work === BACKGROUND || !state || !armed || work.action !== root.action) return result;
+      if (state.expect) return state.expect(SHORT_TIMER), result;
+      // On a socket that never falls silent, only the first message can be taken for the answer.
+      const end = now() + (now() - state.heardAt < SHORT_TIMER ? 0 : SOCKET_CHAIN);
+      const release = hold(work);
+      let timer = 0;
+      const finish = () => {
+        state.expect = undefined;
+        apply(set, senders, [self, undefined]);
+        release();
+      };
+      state.expect = (/** @type {number} */ limit) => {
+        clearTimeout(timer);
+        timer = setTimeout(finish, timer && now() > end ? 0 : limit);
+      };
+      apply(set, senders, [self, { ...work, since: 0 }]);
+      state.expect(SHORT_TIMER);
+      tell('socket');
+      return result;
+    });
   }
 
   function watchElements() {
@@ -194,7 +244,7 @@ export function installHook(channel) {
     const gestures = Object.assign(Object.create(null), {
       click: 'press', dblclick: 'press', contextmenu: 'press', mousedown: 'press', mouseup: 'press',
       pointerdown: 'press', pointerup: 'press', touchstart: 'press', touchend: 'press',
-      mouseenter: 'hover', mouseover: 'hover', pointerenter: 'hover', drop: 'drop', dragover: 'drop',
+      mouseenter: 'hover', mouseover: 'hover', pointerenter: 'hover', drop: 'drop', dragover: 'drop', wheel: 'wheel',
     });
     wrap(EventTarget.prototype, 'addEventListener', (original, self, args) => {
       if (typeof args[0] === 'string' && gestures[args[0]] && self instanceof Element) show(gestures[args[0]], self);
@@ -223,7 +273,11 @@ export function installHook(channel) {
   watchTimers('setInterval', ['clearInterval'], timers);
   watchTimers('requestAnimationFrame', ['cancelAnimationFrame'], Object.create(null), 16);
   watchRequests();
+  watchSockets();
   watchElements();
+
+  // The browser's print dialog would block the page, and nobody could answer it.
+  wrap(window, 'print', () => tell('print'));
 
   listen(bus, channel + 'arm', () => {
     root = { ...BACKGROUND, action: root.action + 1 };

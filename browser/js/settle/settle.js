@@ -1,15 +1,18 @@
 // Waits for what an action started, and for nothing that was going on before it.
 
+import { EVERYWHERE } from '../observe/bands.js';
 import { closest } from '../observe/dom.js';
-import { EVERYWHERE, LineWriter } from '../observe/lines.js';
+import { LineWriter } from '../observe/lines.js';
 import { hasMoved, isNoisy, moverOf } from '../observe/noise.js';
-import { fold } from '../observe/text.js';
-import { plainText } from '../observe/view.js';
+import { plainText } from '../observe/read.js';
+import { unmarked } from '../observe/text.js';
 import { actionBeganAt } from './action.js';
+import { looksBusy, stopWatchingForBusy, watchForBusy } from './busy.js';
 import { atMost, nextPaint, nextTask } from './timing.js';
 import { actionMutationCount, liveRoots, recentMessages } from './watch.js';
 
 const ANIMATION_LIMIT = 1000;
+const BUSY_POLL = 50;
 /** Animating these changes neither what is where nor what can be read. */
 const COSMETIC = /^(offset|easing|composite|computedOffset|filter|fill|stroke)$|color|shadow|outline|^background|^border/i;
 
@@ -17,9 +20,18 @@ const COSMETIC = /^(offset|easing|composite|computedOffset|filter|fill|stroke)$|
 let unfinished = 0;
 let onFinished = () => {};
 let downloadRequested = false;
+/** A socket does not say when its answer is whole, so then the page's own signs count. */
+let awaitsSocket = false;
 
 export function resetUnfinishedWork() {
   unfinished = 0;
+  awaitsSocket = false;
+  stopWatchingForBusy();
+}
+
+export function sentOverSocket() {
+  if (!awaitsSocket) watchForBusy();
+  awaitsSocket = true;
 }
 
 export function workBegan() {
@@ -65,13 +77,18 @@ export async function settle(limit, paint) {
     const seen = actionMutationCount();
     await nextTask();
     if (unfinished > 0) continue;
+    if (awaitsSocket && looksBusy()) {
+      waited = true;
+      await atMost(Math.min(left(), BUSY_POLL), () => {});
+      continue;
+    }
     const animations = animationRounds++ < 3 ? freshAnimations() : [];
     if (animations.length) {
       waited = true;
       await atMost(Math.min(left(), ANIMATION_LIMIT), finish => void Promise.allSettled(animations.map(each => each.finished)).then(finish));
     } else if (seen === actionMutationCount() || ++idleRounds > 5) break;
   }
-  return { waited, unfinished: unfinished > 0, download: downloadRequested };
+  return { waited, unfinished: unfinished > 0 || (awaitsSocket && looksBusy()), download: downloadRequested };
 }
 
 /** @type {(limit: number) => Promise<void>} Resolves when anything in the frame changes. */
@@ -83,8 +100,8 @@ export const nextChange = limit => atMost(limit, finish => {
 
 /** @type {(text: string) => boolean} Whether the text is shown, or was since the last snapshot. */
 export function shows(text) {
-  const wanted = fold(text).toLowerCase();
+  const wanted = unmarked(text).toLowerCase();
   /** @type {(shown: string) => boolean} */
-  const holds = shown => shown.toLowerCase().replaceAll(' | ', ' ').includes(wanted);
-  return recentMessages().some(holds) || holds(new LineWriter(EVERYWHERE).write().map(plainText).join(' '));
+  const holds = shown => unmarked(shown).toLowerCase().includes(wanted);
+  return recentMessages().some(holds) || holds(new LineWriter(EVERYWHERE).write().map(line => plainText(line)).join(' '));
 }

@@ -18,10 +18,11 @@ import { noteMoved } from './timing.js';
 
 const MESSAGE_LENGTH = 300;
 const MAX_MESSAGES = 60;
+const NOTICES = '[role=alert],[role=status],[aria-live=assertive],output,[class*=toast i],[class*=snackbar i],[class*=flash i],[class*=notification i]';
 /** These open and close in the course of one choice, and are no news. */
 const OPTION_LISTS = '[role=listbox],[role=menu]';
 
-/** @type {{text: string, el: Element}[]} Text that was put on show since the last snapshot. */
+/** @type {{text: string, el: Element, notice: boolean}[]} Text that was put on show since the last snapshot. */
 let messages = [];
 /** @type {Set<WeakRef<ShadowRoot>>} */
 const shadowRoots = new Set();
@@ -145,7 +146,7 @@ function noteMutations(records) {
     for (const node of record.type === 'childList' ? record.addedNodes : [el]) {
       if (node instanceof Element && node !== el) noteMover(node, mover);
       if (!restyled || /^(class|style|hidden|open)$/.test(record.attributeName ?? '')) {
-        if (wanted-- > 0) noteMessage(node instanceof Element ? node : el, mover === 'action' && records.length < 5);
+        if (wanted-- > 0) noteMessage(node instanceof Element ? node : el, mover === 'action' && records.length < 5, records.length < 5 && !record.removedNodes.length);
       }
     }
   }
@@ -162,8 +163,9 @@ function scanForNoise() {
 /**
  * @param {Element} el
  * @param {boolean} answers Whether the action wrote it, and little else.
+ * @param {boolean} alone Whether it came by itself and replaced nothing, unlike the parts of a page that is drawn again.
  */
-function noteMessage(el, answers) {
+function noteMessage(el, answers, alone) {
   if (isNoisy(el) || el.childElementCount > 8 || NEVER_DRAWN.has(el.localName) || el === document.body || el === document.documentElement) return;
   const length = el.textContent?.length ?? 0;
   if (!length || length > MESSAGE_LENGTH * 3 || !isShown(el) || isField(el) || el.closest('[contenteditable]')) return;
@@ -172,7 +174,16 @@ function noteMessage(el, answers) {
   if (isConcealed(el, getComputedStyle(el), el.getBoundingClientRect()) && !el.matches('[role=alert],[role=status]')) return;
   const text = clip(visibleText(el, MESSAGE_LENGTH), MESSAGE_LENGTH);
   if (answers && text && text.length < 100 && !el.closest(CONTROLS) && !el.querySelector(CONTROLS)) actionWrote = text;
-  if (text && messages.at(-1)?.text !== text) messages = [...messages.slice(1 - MAX_MESSAGES), { text, el }];
+  if (text && messages.at(-1)?.text !== text) messages = [...messages.slice(1 - MAX_MESSAGES), { text, el, notice: isNotice(el, alone) }];
+}
+
+/** @type {(el: Element, alone: boolean) => boolean} Whether the text is meant as a message. */
+function isNotice(el, alone) {
+  let levels = 4;
+  const marked = closest(el, each => levels-- > 0 && each.matches(NOTICES)) ?? el.querySelector(NOTICES);
+  if (marked) return !el.querySelector('table,[role=row]');
+  if (el.closest(`${CONTROLS},tr,[role=row],[role=tooltip]`) || el.querySelector(`${CONTROLS},tr,[role=row]`)) return false;
+  return alone || el.childElementCount === 0;
 }
 
 /**
@@ -180,7 +191,7 @@ function noteMessage(el, answers) {
  * @param {string} before The frame's text at the last snapshot.
  */
 export function takeVanishedMessages(before) {
-  const taken = messages.filter(({ el }) => !closest(el, each => isNoisy(each) && each !== document.body));
+  const taken = messages.filter(({ el, notice }) => notice && !closest(el, each => isNoisy(each) && each !== document.body));
   messages = [];
   /** @type {(text: string) => string} */
   const shape = text => text.replace(/\d+/g, '0');

@@ -1,0 +1,75 @@
+// What a control is known by when the page throws its node away and draws it again.
+
+import { childrenOf, closest } from './dom.js';
+import { declaredRole } from './kinds.js';
+import { firstText, rowOf } from './names.js';
+import { fold } from './text.js';
+
+/**
+ * @typedef {object} Identity
+ * @property {string} place Its role, name and addresses, the page's address, and the heading or dialog that it stands under.
+ * @property {string} row All the text of its row, or '' if it has no row with any text of its own.
+ * @property {boolean} twinned Whether another row reads the same, so that nothing tells the two apart.
+ */
+
+const ROW_TEXT = 400;
+const MAX_ROWS = 500;
+
+/** @type {(el: Element) => string} What the markup says that it is about. */
+const addressesOf = el => el.getAttributeNames().filter(name => /^(href|name|for|data-(.*-)?(id|key|value|action|name))$/.test(name) || (name === 'value' && el.matches('[type=checkbox],[type=radio],button')))
+  .map(name => el.getAttribute(name)).join();
+
+/** Works out identities for one look at the page, in which many controls share their surroundings. */
+export class Identities {
+  constructor() {
+    /** @type {Map<Element, string>} */
+    this.titles = new Map();
+    /** @type {Map<Element, Map<string, unknown[]>>} */
+    this.rowTexts = new Map();
+  }
+
+  /** @type {(el: Element, role: string, name: string) => Identity} */
+  of(el, role, name) {
+    const row = rowOf(el);
+    const text = row ? textOf(row) : '';
+    const ownRow = row && text !== textOf(el) ? row : null;
+    const caption = ownRow ? addressesOf(ownRow) : captionOf(el);
+    return {
+      place: [role, name, addressesOf(el), caption, this.titleOver(el.parentElement), location.pathname, location.hash].join('\n'),
+      row: ownRow ? text : '',
+      twinned: !!row?.parentElement && this.hasTwin(row, row.parentElement),
+    };
+  }
+
+  /** @type {(el: Element | null) => string} */
+  titleOver(el) {
+    if (!el) return '';
+    let title = this.titles.get(el);
+    if (title === undefined) {
+      const heading = el.childElementCount > MAX_ROWS ? null : el.querySelector(':scope > :is(h1,h2,h3,h4,legend), :scope > * > :is(h1,h2,h3,h4)');
+      const dialog = el.localName === 'dialog' || /dialog$/.test(declaredRole(el));
+      title = (dialog ? firstText(el, document.head) : fold(heading?.textContent).slice(0, 100)) + this.titleOver(el.parentElement);
+      this.titles.set(el, title);
+    }
+    return title;
+  }
+
+  /** @type {(row: Element, list: Element) => boolean} */
+  hasTwin(row, list) {
+    if (list.childElementCount > MAX_ROWS) return true; // Too many to tell.
+    /** @type {(each: Element) => string} */
+    const key = each => textOf(each) + addressesOf(each);
+    if (!this.rowTexts.has(list)) this.rowTexts.set(list, Map.groupBy(childrenOf(list), key));
+    return (this.rowTexts.get(list)?.get(key(row))?.length ?? 0) > 1;
+  }
+}
+
+/** @type {(el: Element) => string} */
+const textOf = el => fold(el.textContent?.slice(0, ROW_TEXT * 10)).slice(0, ROW_TEXT);
+
+/** @type {(el: Element) => string} The first words around a control with no row. They tell one record's "Delete" from the next one's. */
+function captionOf(el) {
+  let [caption, levels] = ['', 4];
+  closest(el.parentElement, each => levels-- <= 0 || each === document.body || (caption = firstText(each, el)));
+  return caption;
+}

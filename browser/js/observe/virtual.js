@@ -1,0 +1,52 @@
+// Tells a list that draws only the rows in sight from one that is all there.
+
+import { childrenOf, closest, FAR } from './dom.js';
+import { pageScroller } from './panes.js';
+/** @import { Line } from './lines.js' */
+
+/** No list draws more than this and still leaves rows out. */
+const MAX_DRAWN_LINES = 1500;
+const LIKE_ROWS = 3;
+
+/** @type {(pane: Element) => {top: number, bottom: number}} Where its content would begin and end, were it all drawn. */
+function extentOf(pane) {
+  const top = (pane === pageScroller() ? 0 : pane.getBoundingClientRect().top) - pane.scrollTop;
+  return { top, bottom: top + pane.scrollHeight };
+}
+
+/** @type {(el: Element, pane: Element) => boolean} */
+function isOneOfMany(el, pane) {
+  const row = closest(el, each => each === pane || childrenOf(each.parentElement, 20).filter(other => other.localName === each.localName).length >= LIKE_ROWS);
+  return row !== null && row !== pane;
+}
+
+/**
+ * Whether there is room for more rows than the pane holds: a long blank stretch before its first or after its last.
+ * @type {(pane: Element, lines: Line[]) => boolean}
+ */
+export function isPartlyDrawn(pane, lines) {
+  if (lines.length < LIKE_ROWS || lines.length > MAX_DRAWN_LINES) return false;
+  const [extent, blank] = [extentOf(pane), Math.max(100, Math.min(pane.clientHeight, innerHeight) / 2)];
+  const pictures = [...pane.querySelectorAll('img,canvas,video,iframe')].slice(0, MAX_DRAWN_LINES);
+  // A heading that sticks to the top of the pane says nothing about the rows under it.
+  const boxes = [...lines.map(line => line.owner), ...pictures].map(el => ({ el, box: el.getBoundingClientRect() })).filter(({ box }) => box.height > 0);
+  const [first, last] = [Math.min(FAR, ...boxes.map(({ box }) => box.top)), Math.max(-FAR, ...boxes.map(({ box }) => box.bottom))];
+  if (first - extent.top < blank && extent.bottom - last < blank) return false;
+  return boxes.filter(({ el }) => isOneOfMany(el, pane)).length >= LIKE_ROWS && (pane !== pageScroller() || hasSpacer(pane, lines));
+}
+
+/** @type {(pane: Element, lines: Line[]) => boolean} A page may be tall for many reasons, so it takes a list that is far taller than its rows. */
+function hasSpacer(pane, lines) {
+  const holders = new Set(lines.flatMap(line => closest(line.owner, each => each === pane || (each.parentElement?.childElementCount ?? 0) >= 8)?.parentElement ?? []));
+  return [...holders].some(list => {
+    const filled = childrenOf(list).reduce((sum, row) => sum + (row.firstChild ? row.getBoundingClientRect().height : 0), 0);
+    const tallest = Math.max(list.getBoundingClientRect().height, list.parentElement?.childElementCount === 1 ? list.parentElement.getBoundingClientRect().height : 0);
+    return list !== document.body && filled > innerHeight / 2 && tallest > filled + innerHeight;
+  });
+}
+
+/** @type {(grid: Element) => boolean} Whether a grid says that it has more columns than it draws. */
+export function lacksColumns(grid) {
+  const drawn = new Set([...grid.querySelectorAll('[aria-colindex]')].slice(0, 300).map(cell => cell.ariaColIndex));
+  return drawn.size > 0 && drawn.size < Number(grid.ariaColCount);
+}
