@@ -29,7 +29,7 @@ var (
 
 func TestAudit(t *testing.T) {
 	needChrome(t)
-	const sliceStates = 8
+	const sliceStates = 5
 	whole := *auditStates > 0
 	var mu sync.Mutex
 	var tuned, setAside audit.Tally

@@ -86,10 +86,14 @@ var (
 	rowLayout = strings.NewReplacer(indentMark, " ", "|", `\|`, cellMark, "|")
 )
 
+func (wire wireLine) isRow() bool {
+	return slices.ContainsFunc(wire.Parts, func(p part) bool { return strings.Contains(p.text, cellMark) })
+}
+
 // layOut turns the observer's marks into what a model reads. In a table's row, a bar of the page's own is escaped.
 func layOut(wire wireLine) wireLine {
 	replacer := layout
-	if slices.ContainsFunc(wire.Parts, func(p part) bool { return strings.Contains(p.text, cellMark) }) {
+	if wire.isRow() {
 		replacer = rowLayout
 	}
 	for i := range wire.Parts {
@@ -137,12 +141,16 @@ func detailsOf(lines []line) map[string]Detail {
 }
 
 func renderLine(w *world, wire wireLine) []line {
+	longest := lineTokens * 2
+	if wire.isRow() {
+		longest *= 3 // The rest of a row would read as another row.
+	}
 	wire = layOut(wire)
 	var lines []line
 	current, size, text := line{near: wire.Near, world: w, partial: wire.Remark}, 0, ""
 	add := func(piece, words string) {
 		cost := tokens.Estimate(piece)
-		if size > 0 && size+cost > lineTokens*2 {
+		if size > 0 && size+cost > longest {
 			lines = append(lines, current)
 			current, size = line{near: wire.Near, world: w}, 0
 		}

@@ -136,7 +136,7 @@ export function startObserver(channel) {
   on('socket', sentOverSocket);
   on('print', () => (printed = true));
   on('shadow', adoptShadow);
-  for (const gesture of /** @type {const} */ (['press', 'hover', 'drop', 'wheel'])) on(gesture, el => noteListener(gesture, el));
+  for (const gesture of /** @type {const} */ (['press', 'hover', 'drop', 'wheel', 'capture'])) on(gesture, el => noteListener(gesture, el));
   followDocument();
   startJournal();
   window.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && setDownloadRequested(true));

@@ -55,7 +55,8 @@ func claimsIn(view string) (claims []*claim) {
 func withoutElements(view string, keepNames bool) string {
 	_, body, _ := strings.Cut(view, "\n")
 	return elementPattern.ReplaceAllStringFunc(body, func(element string) string {
-		if c := claimsIn(element)[0]; keepNames {
+		// A row's name only repeats its first cells, which follow it.
+		if c := claimsIn(element)[0]; keepNames && (c.role != "row" || !strings.Contains(body, element+" ")) {
 			return strings.ReplaceAll(c.name+" "+c.states["value"]+" "+c.states["text"], "|", " ")
 		}
 		return " "

@@ -83,9 +83,14 @@ func (v *verdicts) judgeName(p *page, c control, refs map[*node]*claim, view str
 		// A name may be cut or be a heading, if the rest follows in the view or the part that is left tells it from the others.
 		head, tail, cut := strings.Cut(said.name, "…")
 		part := strings.Contains(chromes+shown, squeeze(head)) && strings.Contains(chromes+shown, squeeze(tail))
+		part = part || (!c.isDeclaredControl() && holdsWords(shown, said.name)) // A card's name leaves out its buttons.
 		right = part && (showsAllOf(view, c) || (cut && !hasTwin(c, refs)))
 	}
 	v.check(WrongName, right, "%s %s is called %s", c.markup(), quote(c.name+" / "+c.laidText()), said.line)
+}
+
+func holdsWords(text, name string) bool {
+	return !slices.ContainsFunc(strings.Fields(name), func(word string) bool { return !strings.Contains(text, squeeze(word)) })
 }
 
 func showsAllOf(view string, c control) bool {
@@ -166,6 +171,7 @@ func sameValue(c control, said *claim) bool {
 	head, _, cut := strings.Cut(value, "…")
 	chromes := squeeze(c.value)
 	// Chrome has no value for many a widget that draws its own.
-	return chromes == "" || squeeze(value) == chromes || squeeze(value) == squeeze(c.states["valuetext"]+c.attributes["aria-valuetext"]) ||
+	// For others it has words that only a screen reader gets, and then the text that is drawn counts.
+	return chromes == "" || squeeze(value) == chromes || (c.tag != "input" && value != "" && squeeze(value) == squeeze(c.laidText())) || squeeze(value) == squeeze(c.states["valuetext"]+c.attributes["aria-valuetext"]) ||
 		squeeze(value) == squeeze(c.attributes["aria-valuetext"]) && value != "" || (cut && strings.HasPrefix(chromes, squeeze(head)))
 }

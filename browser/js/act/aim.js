@@ -94,6 +94,13 @@ async function waitUntilStill(el) {
   }
 }
 
+/** @param {Element} el A virtual list turns the pointer off while it scrolls, and for a moment after. */
+async function waitForPointer(el) {
+  const began = performance.now();
+  const scrolled = () => closest(el, each => performance.now() - lastMovedAt(each) < STILLNESS_LIMIT);
+  while (getComputedStyle(el).pointerEvents === 'none' && performance.now() - began < STILLNESS_LIMIT && scrolled()) await nextPaint();
+}
+
 /** @type {(el: Element) => Point[]} */
 function spotsOn(el) {
   const boxes = [...el.getClientRects()].filter(box => areaOf(box) > 0);
@@ -118,6 +125,7 @@ async function pointOn(el, recentre) {
   let cover = null;
   for (const block of ALIGNMENTS.slice(recentre ? 1 : 0)) {
     if (block) surface.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+    if (block) await waitForPointer(surface);
     /** @type {Point | undefined} */
     let onInnerControl;
     for (const spot of spotsOn(surface)) {

@@ -7,6 +7,7 @@ import { takesText } from '../observe/kinds.js';
 import { mention } from '../observe/names.js';
 import { isPassword, VALUE_LENGTH } from '../observe/states.js';
 import { clip, fold } from '../observe/text.js';
+import { surfaceOf } from '../observe/visibility.js';
 
 /** @typedef {{focus: Element | null, selected: string, caret: unknown[]}} Whereabouts */
 
@@ -57,6 +58,6 @@ export function movedWhereabouts(clicked) {
   }
   const moved = now.caret.some((part, i) => part !== before.caret[i]);
   if (takesText(focus) && (focus !== before.focus || moved)) return { focus: mention(focus), field: true, place: caretPlace(focus) };
-  if (focus !== before.focus && !(clicked && (within(clicked, focus) || within(focus, clicked)))) return { focus: mention(focus) };
+  if (focus !== before.focus && !(clicked && (within(clicked, surfaceOf(focus)) || within(focus, clicked)))) return { focus: mention(focus) };
   return before.selected && !now.selected ? { unselected: true } : null;
 }

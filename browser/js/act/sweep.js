@@ -7,11 +7,16 @@ import { pageScroller } from '../observe/panes.js';
 import { plainText } from '../observe/read.js';
 import { settle } from '../settle/settle.js';
 import { nextPaint } from '../settle/timing.js';
+import { actionMutationCount } from '../settle/watch.js';
 /** @import { Line } from '../observe/lines.js' */
 /** @import { PartlyDrawn } from '../observe/read.js' */
 
 /** How long one step waits for rows that have to be fetched, in milliseconds. */
 const STEP_LIMIT = 1000;
+/** An editor has all its lines at hand. */
+const EDITOR_LIMIT = 150;
+/** Some grids draw their cells over several frames. */
+const MAX_FRAMES = 20;
 const OVERLAP = 0.9;
 
 export class Sweep {
@@ -19,6 +24,7 @@ export class Sweep {
   constructor({ el, lines, byWheel }) {
     this.el = el;
     this.lines = lines;
+    this.byWheel = byWheel;
     // An editor may well have a real pane inside, and that can be moved exactly.
     const inner = byWheel && [...el.querySelectorAll(':scope > *')].find(child => /auto|scroll/.test(getComputedStyle(child).overflowY) && child.textContent?.trim());
     this.pane = byWheel ? inner || null : el;
@@ -29,12 +35,35 @@ export class Sweep {
 
   /** @returns {Promise<boolean>} Whether other rows are drawn now. */
   async redraw() {
-    const text = () => this.lines.map(line => plainText(line)).join('\n');
-    const before = this.pane ? '' : text();
-    await nextPaint();
-    await settle(STEP_LIMIT, true);
+    const before = new Set(this.texts());
+    for (let frames = 0, seen = -1; frames < MAX_FRAMES && seen !== actionMutationCount(); frames++) {
+      seen = frames ? actionMutationCount() : -1;
+      await nextPaint();
+    }
+    this.look();
+    // Rows that wait for their data are blank, or all say the same.
+    const texts = this.texts();
+    if (!texts.some(text => !before.has(text)) || (!this.byWheel && (new Set(texts).size < texts.length * 0.8 || !this.fillsPane()))) {
+      await settle(this.byWheel ? EDITOR_LIMIT : STEP_LIMIT, true);
+      this.look();
+    }
+    return !!this.pane || this.texts().some(text => !before.has(text));
+  }
+
+  look() {
     this.lines = new LineWriter(EVERYWHERE).write(this.el === pageScroller() ? undefined : this.el);
-    return !!this.pane || text() !== before;
+  }
+
+  /** @returns {string[]} */
+  texts() {
+    return this.lines.map(line => plainText(line));
+  }
+
+  /** @returns {boolean} Whether rows reach from the top of what is in sight to its bottom. */
+  fillsPane() {
+    const { top, bottom } = this.el === pageScroller() ? { top: 0, bottom: innerHeight } : this.el.getBoundingClientRect();
+    const tops = this.lines.map(line => line.owner.getBoundingClientRect().top);
+    return [0, 1, 2].every(third => tops.some(each => Math.floor((each - top) * 3 / (bottom - top)) === third));
   }
 
   /** @type {(down: boolean) => Promise<boolean>} */

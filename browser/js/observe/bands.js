@@ -34,7 +34,8 @@ export function cutExtent(el, box, style) {
 
 /** @type {(el: Element, box: DOMRect, band: Box) => boolean} Content may overflow down and to the right. */
 export function isOutside(el, box, band) {
-  if (box.width === 0 && box.height === 0) return false;
+  // A box with no area may still hold something that is positioned.
+  if ((box.width === 0 && box.height === 0) || (box.width * box.height === 0 && el.firstElementChild && box.top <= band.bottom + 1)) return false;
   if (box.top > band.bottom || box.left > band.right) return true;
   const overflows = () => el.firstElementChild !== null && getComputedStyle(el).overflow === 'visible';
   if (box.bottom < band.top) return box.top + el.scrollHeight < band.top || !overflows();

@@ -3,10 +3,9 @@
 import { areaOf, childrenOf, closest, eachChild, elementAt, isShown, shadowOf, viewport } from './dom.js';
 import { editorFedBy } from './editors.js';
 import { isEditor, isField } from './kinds.js';
-import { listensFor } from './listeners.js';
 import { givenName, hintedName, NAME_LENGTH } from './names.js';
 import { hiddenExtent, overflowOf, pageScroller } from './panes.js';
-import { controlRole, hasAny, hearsPresses, holdsControls, reactsToHover, roleOf, takesDrops, wrapsWidget } from './roles.js';
+import { controlRole, fillsItsControl, hasAny, hearsPresses, holdsControls, onlyWrapsControl, reactsToHover, roleOf, takesDrops, wrapsWidget } from './roles.js';
 import { isSegmented } from './segments.js';
 import { isStyledAs } from './sheets.js';
 import { VALUE_LENGTH } from './states.js';
@@ -32,7 +31,7 @@ export function controlFor(el, style, box, scope, inner) {
     const field = el.control;
     return surfaceOf(field) === el && !isFormMirror(field) ? { control: { el: field, role: controlRole(field) }, whole: false } : null;
   }
-  const slider = el.childElementCount < 4 && childrenOf(el).find(child => isRange(child) && surfaceOf(child) === el);
+  const slider = el.childElementCount < 4 && childrenOf(el).map(child => child.firstElementChild ?? child).find(each => isRange(each) && surfaceOf(each) === el);
   if (slider) return { control: { el: slider, role: 'slider' }, whole: true };
   const role = controlRole(el);
   if (role) {
@@ -53,7 +52,8 @@ export function controlFor(el, style, box, scope, inner) {
   const points = pointsItself(el, inner.cursor, scope.cursor) || isItem(el, inner.cursor, scope.heard);
   const moves = el.getAttribute('draggable') === 'true' || takesDrops(el);
   const hears = hearsPresses(el);
-  inner.heard ||= hears && areaOf(box) < areaOf(viewport()) / 2;
+  inner.heard ||= hears && (areaOf(box) < areaOf(viewport()) / 2 || childrenOf(el, 2).some(child => child.localName === 'table'));
+  if (/-resize$/.test(inner.cursor) && !el.firstElementChild && !givenName(el)) return null;
   if (hears && !points && !moves && isList(el)) {
     inner.delegated = true;
     return null;
@@ -62,16 +62,19 @@ export function controlFor(el, style, box, scope, inner) {
   if (!pressable && !reactsToHover(el) && !(el.hasAttribute('tabindex') && /** @type {HTMLElement} */ (el).tabIndex >= 0 && !paneFor(el, style))) return null;
   // A toast listens only to tell a click on itself from one elsewhere.
   if (!points && !moves && el.matches('[role=alert],[role=status],:has(> [role=alert]:only-child, > [role=status]:only-child)')) return null;
+  if (!moves && (fillsItsControl(el) || onlyWrapsControl(el, box))) return null;
   if (style.position === 'fixed' && !el.firstChild && areaOf(box) > areaOf(viewport()) * 0.9 && !givenName(el)) {
     return elementAt(2, innerHeight / 2) === el ? { control: { el, role: 'clickable', name: 'backdrop' }, whole: true } : null;
   }
+  if (el.localName === 'canvas' && el.firstElementChild) return { control: { el, role: 'canvas', name: givenName(el) }, whole: false };
   const parts = el.firstElementChild ? partsIn(el, inner) : [];
   // A calendar or a menu listens on behalf of its items.
   if (parts.length > 1 && !points && !moves && !el.matches('tr,li,[role=row]')) return null;
   const divided = parts.length > 1 || (parts.length === 1 && fold(parts[0].textContent) !== fold(el.textContent));
   if (!divided && isLeaf(el) && el.localName !== 'tr') return { control: { el, role: roleOf(el) }, whole: true };
+  if (parts.length === 1 && !divided && !points && !moves) return null; // That part stands for it.
   // Frameworks listen on the root of the whole app, and a row that reacts to hovering can be hovered through its controls.
-  const vast = areaOf(box) > areaOf(viewport()) / 2 || (el.parentElement === document.body && el.childElementCount > 0 && listensFor('drop', el) && hears);
+  const vast = areaOf(box) > areaOf(viewport()) / 2;
   if (pressable ? vast && !points : vast || holdsControls(el)) return null;
   const track = box.height <= 48 && el.querySelector('[type=range],[role=slider]');
   if (!moves && (track || !points) && wrapsWidget(el)) return null;
@@ -93,6 +96,8 @@ function pointsItself(el, cursor, around) {
 /** @type {(el: Element, cursor: string, heard: boolean) => boolean} One of several that light up under the pointer, where clicks are listened for. */
 function isItem(el, cursor, heard) {
   if (!heard && cursor !== 'pointer') return false;
+  // A calendar's day says which it is, for the listener to read.
+  if (heard && el.matches('[role=gridcell]:is([data-date],[data-day],[data-value])') && !el.querySelector(':scope > button')) return true;
   const twin = el.nextElementSibling ?? el.previousElementSibling;
   return twin?.localName === el.localName && twin.classList[0] === el.classList[0] && !el.matches('tr,[role=row]') && isStyledAs(el, 'lights');
 }
@@ -115,7 +120,7 @@ function partsIn(el, inner) {
 }
 
 /** @type {(el: Element) => boolean} */
-export const isLeaf = el => !holdsControls(el) && visibleText(el, NAME_LENGTH).length <= NAME_LENGTH;
+export const isLeaf = el => !holdsControls(el) && visibleText(el, NAME_LENGTH).length <= NAME_LENGTH && !el.querySelector('tr + tr,canvas > *');
 
 /** @type {(el: Element) => boolean} Whether a listener here most likely serves the items inside. */
 function isList(el) {

@@ -31,10 +31,14 @@ export function editorFedBy(el) {
 }
 
 /** @type {(root: Document | ShadowRoot) => [frame: Element, field: Element][]} */
-export const codeEditorsIn = root => [...root.querySelectorAll('textarea,[role=textbox]:empty')].flatMap(field => {
-  const editor = editorFedBy(field);
-  return editor ? [[editor.frame, field]] : [];
-});
+export function codeEditorsIn(root) {
+  const fields = [...root.querySelectorAll('textarea,[role=textbox]:empty')];
+  // An editor may keep a second, read-only field for other purposes. The last of a frame's fields counts.
+  return fields.sort((a, b) => Number(b.hasAttribute('readonly')) - Number(a.hasAttribute('readonly'))).flatMap(field => {
+    const editor = editorFedBy(field);
+    return editor ? [[editor.frame, field]] : [];
+  });
+}
 
 /** @type {(editor: CodeEditor) => string} The lines that it has drawn, which need not be all that it holds. */
 export function drawnCode({ sheet }) {

@@ -5,7 +5,7 @@ import { paneFor } from './controls.js';
 import { eachChild } from './dom.js';
 import { frameIdOf, holdsFrame } from './frames.js';
 import { standsApart } from './gaps.js';
-import { declaredRole, isField } from './kinds.js';
+import { declaredRole, isEditor, isField } from './kinds.js';
 import { givenName, hintedName } from './names.js';
 import { inScreenOrder } from './order.js';
 import { pageScroller } from './panes.js';
@@ -140,7 +140,7 @@ export class LineWriter extends Walker {
 
   /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope) => boolean} A tall row with no headings only lays the page out. */
   isRow(el, style, box, scope) {
-    if (scope.joined || (style.display !== 'table-row' && declaredRole(el) !== 'row')) return false;
+    if (scope.joined || /^(presentation|none)$/.test(declaredRole(el)) && el.querySelector('tr') || (style.display !== 'table-row' && declaredRole(el) !== 'row')) return false;
     return box.height <= ROW_HEIGHT * 2 || (el.closest('table')?.querySelector('th') && !el.querySelector('table,h1,h2,h3')) === true;
   }
 
@@ -169,11 +169,13 @@ export class LineWriter extends Walker {
     const { display } = style;
     const block = !/^(inline|contents|ruby|math)/.test(display) && !(style.float !== 'none' && box.height <= 40);
     const apart = display !== 'inline' && display !== 'contents';
-    const lane = !scope.joined && box.height <= ROW_HEIGHT && box.width + box.height > 0 && style.position !== 'absolute' ? scope.lane : null;
+    const lane = !scope.joined && box.height <= ROW_HEIGHT && box.width + box.height > 0 && style.position !== 'absolute' && scope.lane && !el.querySelector('tr,[role=row]') ? scope.lane : null;
     if (lane && box.height) this.beginLaneCell(box, lane, inner);
     else if (block && !lane) this.endBlock(scope);
     else if (apart) this.separator ||= ' ';
     if (/^h[1-6]$/.test(el.localName) && !this.line) this.prefix = '#'.repeat(Number(el.localName[1])) + ' ';
+    // An editor's line numbers would else take a line each.
+    if (el.ariaHidden === 'true' && el.nextElementSibling && isEditor(el.nextElementSibling)) inner.joined = true;
     const added = this.added;
     this.content(el, style, box, scope, inner);
     this.prefix = '';

@@ -5,7 +5,7 @@ import { standsApart } from './gaps.js';
 import { iconName } from './icons.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
 import { controlRole, CONTROLS } from './roles.js';
-import { clip, fold } from './text.js';
+import { clip, fold, joined } from './text.js';
 import { hasSurface, surfaceOf, visibleText } from './visibility.js';
 
 export const NAME_LENGTH = 160;
@@ -23,11 +23,11 @@ function referenced(el, attribute) {
  * @type {(el: Element, depth?: number, last?: {node: Text | null}) => string}
  */
 function spokenText(el, depth = 0, last = { node: null }) {
-  let text = '';
+  let text = '\u200b'; // Keeps a blank at the start, which may be all that parts this from the text before.
   eachChild(el, child => {
     if (text.length > NAME_LENGTH * 2) return;
     if (child instanceof Text) {
-      text += (standsApart(last.node, child) ? ' ' : '') + child.data.slice(0, NAME_LENGTH * 20).replace(/\s+/g, ' ');
+      text = joined(text, (standsApart(last.node, child) ? ' ' : '') + child.data.slice(0, NAME_LENGTH * 20));
       last.node = child;
     }
     if (!(child instanceof Element) || depth > 30 || isField(child) || child.getAttribute('aria-hidden') === 'true') return;
@@ -37,9 +37,9 @@ function spokenText(el, depth = 0, last = { node: null }) {
     if (NEVER_DRAWN.has(child.localName) || display === 'none' || visibility !== 'visible') return;
     const own = child.getAttribute('aria-label') ?? child.getAttribute('alt');
     const gap = own === null && (display === 'inline' || display === 'contents') && child.localName !== 'br' ? '' : ' ';
-    text += gap + (own ?? spokenText(child, depth + 1, last)) + gap;
+    text = joined(text, gap + (own ?? spokenText(child, depth + 1, last)) + gap);
   });
-  return text;
+  return text.slice(1);
 }
 
 /** @type {(el: Element) => string} The name that the author gave outright. */
@@ -51,7 +51,7 @@ export function givenName(el) {
 }
 
 /** @type {(el: Element) => string} */
-export const labelText = el => fold([.../** @type {HTMLInputElement} */ (el).labels ?? []].map(label => spokenText(label)).join(' '));
+export const labelText = el => fold([.../** @type {HTMLInputElement} */ (el).labels ?? []].map(label => label.ariaLabel ?? spokenText(label)).join(' '));
 
 /** @type {(el: Element, role: string) => string} */
 export function nameOf(el, role) {
@@ -81,6 +81,7 @@ function guessedName(el, role) {
     return (ticked && nearbyText(el, 'nextSibling')) || nearbyText(el, 'previousSibling') || fold(el.getAttribute('name')) ||
       (isField(el) || isEditor(el) ? '' : visibleText(el, 60)) || (ticked ? rowCaption(el) : '');
   }
+  if (/^(row|(grid)?cell)$/.test(role) && !el.querySelector('*')) return '';
   const drawn = ['::before', '::after'].map(part => /^"([^\ue000-\uf8ff]+)"$/.exec(getComputedStyle(el, part).content)?.[1]).find(Boolean);
   return fold(drawn) || fold(el.querySelector('[title]')?.getAttribute('title')) || iconName(el);
 }
@@ -101,6 +102,7 @@ function nearbyText(el, side) {
   for (let /** @type {Element | null} */ from = el, level = 0; from && from !== document.body && level < 4; from = from.parentElement, level++) {
     for (let node = from[side], steps = 0; node && steps < 4; node = node[side], steps++) {
       if (node instanceof Element && (node.matches(CONTROLS) || node.querySelector(CONTROLS))) return '';
+      if (node instanceof Element && node.ariaHidden === 'true' && node.childElementCount > 1) return ''; // Such as an editor's line numbers.
       const drawn = node instanceof Element && !NEVER_DRAWN.has(node.localName) && hasSurface(node);
       const text = node instanceof Text ? fold(node.data) : drawn ? visibleText(/** @type {Element} */ (node), 80) : '';
       if (!text) continue;
@@ -128,11 +130,13 @@ export function rowOf(el) {
     if (levels-- <= 0 || each === document.body || !each.parentElement) return false;
     if (each.matches('tr,li,article,[role=row],[role=listitem],[role=option]')) return true;
     if (each !== el && declaredRole(each) === 'button') return true; // A tag, whose cross means nothing without it.
-    const twin = each.nextElementSibling ?? each.previousElementSibling;
-    return each !== el && twin?.localName === each.localName && each.localName !== 'td' &&
-      twin.getAttribute('class') === each.getAttribute('class') && firstText(each, el) !== '';
+    return each !== el && each.localName !== 'td' && areTwins(each, each.nextElementSibling ?? each.previousElementSibling) && firstText(each, el) !== '';
   });
 }
+
+/** @type {(el: Element, other: Element | null) => boolean} A row may have a class more than the next, such as "unread". */
+const areTwins = (el, other) => other?.localName === el.localName && (other.getAttribute('class') === el.getAttribute('class') ||
+  (el.childElementCount >= 3 && other.childElementCount === el.childElementCount && !!el.classList[0] && other.classList[0] === el.classList[0]));
 
 /** @type {(row: Element, except: Element) => string} The first words in a row, which usually say what it is about. */
 export function firstText(row, except) {

@@ -12,7 +12,7 @@ export function pictureText(el) {
   if (el instanceof HTMLMeterElement) return `meter ${el.value} of ${el.max}`;
   const role = declaredRole(el);
   if (role === 'progressbar') return el.hasAttribute('aria-valuenow') ? `progress ${valueOf(el)}` : 'loading';
-  if (el.localName === 'canvas') return fold('canvas ' + givenName(el));
+  if (el.localName === 'canvas') return el.closest('[aria-hidden=true]') ? '' : fold('canvas ' + givenName(el));
   const name = el.localName === 'img' || role === 'img' ? givenName(el) || fold(el.getAttribute('alt')) : '';
   return name && 'image: ' + clip(name, 100);
 }

@@ -6,6 +6,7 @@ import { isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
 import { LineWriter } from './lines.js';
 import { givenName, nameOf } from './names.js';
 import { pageScroller, scrollsAlong } from './panes.js';
+import { isSegmented, segmentedFormat } from './segments.js';
 import { isPassword, tickOf, valueOf } from './states.js';
 import { asIndent, fold } from './text.js';
 import { isPartlyDrawn, lacksColumns } from './virtual.js';
@@ -25,7 +26,7 @@ function wordsOf({ el, role, name: headline, spread }) {
   const mayShowMore = name.endsWith('…') || el.firstElementChild || el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby');
   const shown = mayShowMore && !isField(el) && !isEditor(el) && !spread && !NAMED_BY_LABEL.has(role) ? visibleText(el, LONGEST_CONTROL_TEXT) : '';
   const words = name.toLowerCase().includes(shown.toLowerCase()) ? name : shown.includes(name.replace(/…$/, '')) ? shown : `${name} (${shown})`;
-  const placeholder = !value && isField(el) && fold(el.getAttribute('placeholder'));
+  const placeholder = !value && (isField(el) ? fold(el.getAttribute('placeholder')) : isSegmented(el) && segmentedFormat(el));
   return words + (value && ': ' + value.replace(/\n([ \t]*)/g, (_, blanks) => '\n' + asIndent(blanks))) + (placeholder && placeholder !== name ? ` (${placeholder})` : '');
 }
 

@@ -1,6 +1,6 @@
 // Which elements can be acted on, and what to call them.
 
-import { eachChild, isShown } from './dom.js';
+import { areaOf, eachChild, isShown, parentOf } from './dom.js';
 import { holdsFrame } from './frames.js';
 import { declaredRole, isEditor, NAMED_BY_LABEL } from './kinds.js';
 import { listensFor } from './listeners.js';
@@ -63,6 +63,27 @@ export const takesDrops = el => listensFor('drop', el) || hasAny(el, 'ondrop', '
 export const reactsToHover = el =>
   listensFor('hover', el) || hasAny(el, 'onmouseenter', 'onmouseover') || isStyledAs(el, 'reveals', document);
 
+/** @type {(el: Element) => Element | null} Its one child that is drawn, if it has no other and no text. */
+function soleContent(el) {
+  /** @type {Node[]} */
+  const drawn = [];
+  if (el.childElementCount > 6) return null;
+  eachChild(el, child => void ((child instanceof Element ? areaOf(child.getBoundingClientRect()) : child instanceof Text && child.data.trim()) && drawn.push(child)));
+  return drawn.length === 1 && drawn[0] instanceof Element ? drawn[0] : null;
+}
+
+/** @type {(el: Element) => boolean} Whether it is all that a declared control shows, and so no other thing than that. */
+export function fillsItsControl(el) {
+  const parent = parentOf(el);
+  return !!parent && soleContent(parent) === el && (/^(button|link)$/.test(controlRole(parent)) || fillsItsControl(parent));
+}
+
+/** @type {(el: Element, box: DOMRect) => boolean} Whether a declared control is all that it shows, as with a web component's host. */
+export function onlyWrapsControl(el, box) {
+  const inner = soleContent(el);
+  return !!inner && areaOf(inner.getBoundingClientRect()) > areaOf(box) / 2 && ((!!controlRole(inner) && !isFormMirror(inner)) || onlyWrapsControl(inner, box));
+}
+
 /** @type {(el: Element) => boolean} Whether a control is shown somewhere inside. */
 export function holdsControls(el) {
   let budget = 300;
@@ -70,7 +91,7 @@ export function holdsControls(el) {
   /** @type {(child: Node) => void} */
   const visit = child => {
     if (found || !(child instanceof Element) || budget-- <= 0) return;
-    if ((controlRole(child) || hearsPresses(child) || holdsFrame(child)) && isShown(surfaceOf(child))) found = true;
+    if ((controlRole(child) || (hearsPresses(child) && !fillsItsControl(child)) || holdsFrame(child)) && isShown(surfaceOf(child))) found = true;
     else eachChild(child, visit);
   };
   eachChild(el, visit);

@@ -93,7 +93,7 @@ class Scanner {
     if ((!inline || tag === 'a') && !NEVER_FIXED.has(tag) && isFixed(el)) this.fixed.push(el);
 
     const { look, state, notice, advert } = this.read(el, tag);
-    const before = notice && { lines: this.lines.length, line: this.line, controls: this.controls, look: this.look };
+    const before = notice && { lines: this.lines.length, line: this.line, controls: this.controls, look: this.look, notices: this.notices.size };
     muted ||= advert;
     if (look && this.cells.note(key + 1, look, mover, muted, el)) this.look = mix(this.look, look);
     if (state && this.cells.note(key + 2, hashText(state), mover, muted, el)) this.line += ` ${STATE_OPEN}${state}${STATE_CLOSE} `;
@@ -109,7 +109,8 @@ class Scanner {
     }
     if (!inline) this.endLine();
     else if (tag === 'td' || tag === 'th') this.line += ' ';
-    if (before) this.dropRepeatedNotice(before);
+    // A notice's own frame is no second notice.
+    if (before && before.notices === this.notices.size) this.dropRepeatedNotice(before);
     return look | 1;
   }
 

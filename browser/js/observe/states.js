@@ -7,7 +7,7 @@ import { declaredRole, isEditor, isField, NAMED_BY_LABEL, takesText } from './ki
 import { hasAny, takesDrops } from './roles.js';
 import { isSegmented, segmentedFormat, segmentedValue } from './segments.js';
 import { clip, fold, hashText } from './text.js';
-import { visibleText } from './visibility.js';
+import { surfaceOf, visibleText } from './visibility.js';
 
 export const VALUE_LENGTH = 300;
 export const LISTED_OPTIONS = 15;
@@ -47,7 +47,7 @@ export function valueOf(el) {
   if (isEditor(el)) return editorText(/** @type {HTMLElement} */ (el));
   if (isSegmented(el)) return segmentedValue(el);
   return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ??
-    (NAMED_BY_LABEL.has(declaredRole(el)) ? visibleText(el, VALUE_LENGTH) : '');
+    (NAMED_BY_LABEL.has(declaredRole(el)) ? visibleText(el, VALUE_LENGTH, each => declaredRole(el) === 'combobox' && /^(listbox|menu|option)$/.test(declaredRole(each))) : '');
 }
 
 /** @type {(editor: HTMLElement) => string} A paragraph is a line, where innerText would put a blank one after each. */
@@ -79,7 +79,7 @@ export function statesOf(el, name) {
   const value = valueOf(el);
   pair('value', isPassword(el) ? '•'.repeat(value ? 8 : 0) : value);
   // Left unsaid, small models take a field's name for its content.
-  flag('empty', !value && takesText(el));
+  flag('empty', !value && takesText(el) && !(declaredRole(el) === 'combobox' && (el.hasAttribute('readonly') || surfaceOf(el) !== el)));
   if (el instanceof HTMLSelectElement && optionList(el)) states.push(['options', optionList(el)]);
   if (isSegmented(el)) pair('format', segmentedFormat(el));
   if (el instanceof HTMLInputElement) {

@@ -3,6 +3,9 @@
 /** @type {(text: string | null | undefined) => string} */
 export const fold = text => (text ?? '').replace(/[\u200b\ufeff\u00ad]/g, '').replace(/\s+/g, ' ').trim();
 
+/** @type {(text: string, more: string) => string} Blanks are folded as they come, so that they do not use up a limit on length. */
+export const joined = (text, more) => text + (!text || text.endsWith(' ') ? more.trimStart() : more).replace(/\s+/g, ' ');
+
 /** @type {(text: string, length: number) => string} */
 export const clip = (text, length) => (text.length > length ? text.slice(0, length).toWellFormed().trimEnd() + '…' : text);
 

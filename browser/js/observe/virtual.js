@@ -28,12 +28,14 @@ export function isPartlyDrawn(pane, lines) {
   if (lines.length < LIKE_ROWS || lines.length > MAX_DRAWN_LINES) return false;
   const [extent, blank] = [extentOf(pane), Math.max(100, Math.min(pane.clientHeight, innerHeight) / 2)];
   const pictures = [...pane.querySelectorAll('img,canvas,video,iframe')].slice(0, MAX_DRAWN_LINES);
-  // A heading that sticks to the top of the pane says nothing about the rows under it.
-  const boxes = [...lines.map(line => line.owner), ...pictures].map(el => ({ el, box: el.getBoundingClientRect() })).filter(({ box }) => box.height > 0);
+  const boxes = [...lines.filter(line => !isHolder(line)).map(line => line.owner), ...pictures].map(el => ({ el, box: el.getBoundingClientRect() })).filter(({ box }) => box.height > 0);
   const [first, last] = [Math.min(FAR, ...boxes.map(({ box }) => box.top)), Math.max(-FAR, ...boxes.map(({ box }) => box.bottom))];
   if (first - extent.top < blank && extent.bottom - last < blank) return false;
   return boxes.filter(({ el }) => isOneOfMany(el, pane)).length >= LIKE_ROWS && (pane !== pageScroller() || hasSpacer(pane, lines));
 }
+
+/** @type {(line: Line) => boolean} A control whose content follows it is as tall as all its rows, drawn or not. */
+const isHolder = ({ parts: [, control], owner }) => typeof control === 'object' && control.el === owner && (!!control.spread || control.name !== undefined) && owner.childElementCount >= LIKE_ROWS * 3;
 
 /** @type {(pane: Element, lines: Line[]) => boolean} A page may be tall for many reasons, so it takes a list that is far taller than its rows. */
 function hasSpacer(pane, lines) {

@@ -4,7 +4,7 @@ import { areaOf, childrenOf, eachChild, intersect, isShown, MAX_DEPTH, NEVER_DRA
 import { editorFedBy } from './editors.js';
 import { standsApart } from './gaps.js';
 import { isField, takesText } from './kinds.js';
-import { fold } from './text.js';
+import { fold, joined } from './text.js';
 
 /**
  * Whether the element and all within it are out of sight wherever the page is scrolled.
@@ -57,6 +57,10 @@ export function hasSurface(el) {
   return box.width > 1 && box.height > 1 && isShown(el) && !isConcealed(el, getComputedStyle(el), box);
 }
 
+/** @type {(field: Element) => boolean} Libraries hide a field by hiding a wrapper of its own. */
+const isInHiddenWrapper = ({ parentElement: wrapper }) =>
+  !!wrapper && wrapper.childElementCount <= 2 && isConcealed(wrapper, getComputedStyle(wrapper), wrapper.getBoundingClientRect());
+
 /** @type {(el: Element) => boolean} */
 export const isRange = el => el instanceof HTMLInputElement && el.type === 'range';
 
@@ -72,8 +76,10 @@ export function isFormMirror(el) {
 export function surfaceOf(el) {
   const editor = editorFedBy(el);
   if (editor) return editor.frame;
-  if (!isField(el) || hasSurface(el)) return el;
-  const thumb = isRange(el) && isShown(el) ? el.parentElement : null;
+  if (!isField(el)) return el;
+  const wrapped = isInHiddenWrapper(el);
+  if (!wrapped && hasSurface(el)) return el;
+  const thumb = isRange(el) && isShown(el) ? (wrapped ? el.parentElement : el)?.parentElement : null;
   if (thumb && Math.max(thumb.offsetWidth, thumb.offsetHeight) <= 48 && hasSurface(thumb)) return thumb;
   return [...(el.labels ?? [])].find(hasSurface) ?? el;
 }
@@ -95,15 +101,15 @@ export function visibleText(el, limit, skip) {
       if (text.length > limit) return;
       if (child instanceof Text) {
         if (!legible) return;
-        text += (text.at(-1) !== ' ' && standsApart(last, child) ? ' ' : '') + child.data.slice(0, limit * 20).replace(/\s+/g, ' ');
+        text = joined(text, (text.at(-1) !== ' ' && standsApart(last, child) ? ' ' : '') + child.data.slice(0, limit * 20));
         last = child;
       } else if (child instanceof Element && depth < MAX_DEPTH && !NEVER_DRAWN.has(child.localName) && !isField(child) && !skip?.(child)) {
         const own = getComputedStyle(child);
         if (own.display === 'none' || isConcealed(child, own, child.getBoundingClientRect())) return;
         const gap = own.display === 'inline' && child.localName !== 'br' ? '' : ' ';
-        text += gap;
+        text = joined(text, gap);
         gather(child, own, depth + 1);
-        text += gap;
+        text = joined(text, gap);
       }
     });
   };

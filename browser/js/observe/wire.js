@@ -54,6 +54,7 @@ export function withoutCrowds(lines, instead) {
 function described({ el, role, name, note, spread }) {
   const result = describe(el, role, name);
   if (note) result.states = [note];
+  if (name !== undefined) result.states = result.states.filter(([state]) => state !== 'text'); // It follows anyway.
   if (spread) result.states = [['editor'], ...result.states.filter(([state]) => state !== 'value' && state !== 'text')];
   return result;
 }

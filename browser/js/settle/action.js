@@ -3,6 +3,8 @@
 /** Loading the document counts as the first action. */
 let acting = true;
 let beganAt = 0;
+/** Whether the page has shown that it works on what the action sent over a socket. All that it then draws is the answer. */
+let answering = false;
 /** Prefix of the events shared with the hook. */
 let hookChannel = '';
 /** What carries them. It is held on to, because a window that is reused gets another. */
@@ -10,11 +12,19 @@ const hookBus = performance;
 
 export const isActing = () => acting;
 
+export const isAnswering = () => acting && answering;
+
+/** @param {boolean} now */
+export function setAnswering(now) {
+  answering = now;
+}
+
 export const actionBeganAt = () => beganAt;
 
 /** @param {boolean} now */
 export function setActing(now) {
   acting = now;
+  answering = false;
   if (now) beganAt = performance.now();
   tellHook(now ? 'arm' : 'disarm');
 }

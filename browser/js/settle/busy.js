@@ -1,6 +1,7 @@
 // Whether the page says, by its markup, that it is working on something.
 
 import { areaOf, intersect, isShown, viewport } from '../observe/dom.js';
+import { setAnswering } from './action.js';
 import { liveRoots } from './watch.js';
 
 const BUSY_MARKUP = '[aria-busy=true],progress:not([value]),[role=progressbar]:not([aria-valuenow])';
@@ -28,6 +29,7 @@ function signs() {
 /** @param {MutationRecord[]} records */
 function noteFlags(records) {
   for (const { target, attributeName } of records) if (attributeName?.startsWith('data-') && isFlagged(/** @type {Element} */ (target))) flagged.add(/** @type {Element} */ (target));
+  if (flagged.size) setAnswering(true);
 }
 
 const flagWatcher = new MutationObserver(noteFlags);

@@ -60,7 +60,7 @@ export function installHook(channel) {
     if (running) return running;
     const source = apply(currentEvent, window, [])?.target;
     const sender = source && apply(get, senders, [source]);
-    if (sender) return sender;
+    if (sender && (!(source instanceof WebSocket) || (armed && sender.action === root.action))) return sender;
     return armed && !(source instanceof WebSocket || source instanceof EventSource) ? root : BACKGROUND;
   }
 
@@ -220,12 +220,14 @@ export function installHook(channel) {
       if (work === BACKGROUND || !state || !armed || work.action !== root.action) return result;
       if (state.expect) return state.expect(SHORT_TIMER), result;
       // On a socket that never falls silent, only the first message can be taken for the answer.
-      const end = now() + (now() - state.heardAt < SHORT_TIMER ? 0 : SOCKET_CHAIN);
+      const chatters = now() - state.heardAt < SHORT_TIMER;
+      const end = now() + (chatters ? 0 : SOCKET_CHAIN);
       const release = hold(work);
       let timer = 0;
       const finish = () => {
         state.expect = undefined;
-        apply(set, senders, [self, undefined]);
+        // On a quiet one, whatever comes while the page still looks busy belongs to the answer.
+        if (chatters) apply(set, senders, [self, undefined]);
         release();
       };
       state.expect = (/** @type {number} */ limit) => {
@@ -245,6 +247,7 @@ export function installHook(channel) {
       click: 'press', dblclick: 'press', contextmenu: 'press', mousedown: 'press', mouseup: 'press',
       pointerdown: 'press', pointerup: 'press', touchstart: 'press', touchend: 'press',
       mouseenter: 'hover', mouseover: 'hover', pointerenter: 'hover', drop: 'drop', dragover: 'drop', wheel: 'wheel',
+      gotpointercapture: 'capture',
     });
     wrap(EventTarget.prototype, 'addEventListener', (original, self, args) => {
       if (typeof args[0] === 'string' && gestures[args[0]] && self instanceof Element) show(gestures[args[0]], self);

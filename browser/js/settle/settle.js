@@ -6,7 +6,7 @@ import { LineWriter } from '../observe/lines.js';
 import { hasMoved, isNoisy, moverOf } from '../observe/noise.js';
 import { plainText } from '../observe/read.js';
 import { unmarked } from '../observe/text.js';
-import { actionBeganAt } from './action.js';
+import { actionBeganAt, setAnswering } from './action.js';
 import { looksBusy, stopWatchingForBusy, watchForBusy } from './busy.js';
 import { atMost, nextPaint, nextTask } from './timing.js';
 import { actionMutationCount, liveRoots, recentMessages } from './watch.js';
@@ -79,6 +79,7 @@ export async function settle(limit, paint) {
     if (unfinished > 0) continue;
     if (awaitsSocket && looksBusy()) {
       waited = true;
+      setAnswering(true);
       await atMost(Math.min(left(), BUSY_POLL), () => {});
       continue;
     }

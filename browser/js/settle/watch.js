@@ -12,7 +12,7 @@ import { noteScrolledPane, scan } from '../observe/scan.js';
 import { clip, fold } from '../observe/text.js';
 import { outdateScan } from '../observe/unchanged.js';
 import { isConcealed, visibleText } from '../observe/visibility.js';
-import { isActing, tellHook } from './action.js';
+import { isActing, isAnswering, tellHook } from './action.js';
 import { noteMoved } from './timing.js';
 /** @import { Mover } from '../observe/noise.js' */
 
@@ -133,7 +133,7 @@ function noteMutations(records) {
   if (document.readyState === 'loading' && !wasScanned()) return;
   reportedMover = isActing() ? 'action' : 'page';
   tellHook('who');
-  const mover = /** @type {Mover} */ (reportedMover);
+  const mover = isAnswering() ? 'action' : /** @type {Mover} */ (reportedMover);
   const now = performance.now();
   let wanted = 20;
   for (const record of records) {
@@ -180,7 +180,8 @@ function noteMessage(el, answers, alone) {
 /** @type {(el: Element, alone: boolean) => boolean} Whether the text is meant as a message. */
 function isNotice(el, alone) {
   let levels = 4;
-  const marked = closest(el, each => levels-- > 0 && each.matches(NOTICES)) ?? el.querySelector(NOTICES);
+  const inner = el.querySelector(NOTICES)?.textContent?.length ?? 0;
+  const marked = closest(el, each => levels-- > 0 && each.matches(NOTICES)) || inner * 2 > (el.textContent?.length ?? 0);
   if (marked) return !el.querySelector('table,[role=row]');
   if (el.closest(`${CONTROLS},tr,[role=row],[role=tooltip]`) || el.querySelector(`${CONTROLS},tr,[role=row]`)) return false;
   return alone || el.childElementCount === 0;
