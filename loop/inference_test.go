@@ -122,6 +122,13 @@ func TestAnAnswerInPlainWordsIsKept(t *testing.T) {
 	holds(t, r.ends(Stuck, 5).Answer, "one guest")
 }
 
+func TestTheModelIsToldWhatFailedOnTheStartPage(t *testing.T) {
+	newRig(t, `<div id=app></div><script>throw new Error('no config')</script>`, Config{}, func(a asked) (model.Reply, error) {
+		holds(t, a.whole(), "Opening the start URL", "no config")
+		return model.Reply{}, errors.New("seen enough")
+	}).ends(Errored, 0)
+}
+
 func TestEachStageHasItsError(t *testing.T) {
 	r := newRig(t, stepper, Config{})
 	if _, ok := errors.AsType[*ContextError](r.ends(Errored, 0, Task{Text: "Go.", URL: "file:///"}).Err); !ok {
