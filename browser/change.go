@@ -123,21 +123,44 @@ func newLines(before, after observation) []string {
 		old[withoutStates(text)]++
 	}
 	var shown strings.Builder
+	gaps := map[int]bool{}
 	for _, l := range after.lines {
-		shown.WriteString(squeeze(l.words))
+		for word := range strings.FieldsSeq(l.words) {
+			gaps[shown.Len()] = true
+			shown.WriteString(squeeze(word))
+		}
 	}
 	var added []string
 	for text := range strings.Lines(after.Content) {
 		text = withoutStates(text)
 		old[text]--
-		if old[text] < 0 && squeeze(text) != "" && strings.Contains(shown.String(), squeeze(text)) {
-			added = append(added, text)
+		if old[text] >= 0 || squeeze(text) == "" {
+			continue
+		}
+		if at := strings.Index(shown.String(), squeeze(text)); at >= 0 {
+			added = append(added, withGaps(text, gaps, at))
 			if len(added) > listedLines {
 				break
 			}
 		}
 	}
 	return added
+}
+
+// withGaps parts the words that Content glues together and the view does not. gaps marks where the view's words begin,
+// counted in its letters and digits, and at is where text begins by that count.
+func withGaps(text string, gaps map[int]bool, at int) string {
+	var parted strings.Builder
+	inWord := false
+	for _, r := range text {
+		letter := squeeze(string(r))
+		if inWord && letter != "" && gaps[at] {
+			parted.WriteByte(' ')
+		}
+		parted.WriteRune(r)
+		inWord, at = letter != "", at+len(letter)
+	}
+	return parted.String()
 }
 
 // noticesOnly returns the observation with its alerts and toasts for its whole content.

@@ -24,6 +24,9 @@ func TestEachControlHasOneRefAndItsOwnName(t *testing.T) {
 			[]string{`[] clickable "Open"`, `[] clickable "Save"`}},
 		{"days that say which they are", `<div onmousedown=""><table><tr><td role=gridcell data-date=03-01>1<td role=gridcell data-date=03-02>2<tr><td>.</table></div>`,
 			[]string{`[] gridcell "1" | [] gridcell "2"`}},
+		{"a tree under one listener", `<div onclick=""><ul><li><span>Docs</span><ul><li>a.txt</ul><li>Pics</ul></div>`, []string{`"Docs"`, `"a.txt"`, `"Pics"`}},
+		{"a class that names an action", `<button class=clear-completed>Clear</button>`, []string{"!class="}},
+		{"a field that shows dots", `<input aria-label=PIN value=4711 style="-webkit-text-security:disc">`, []string{"password", "!4711"}},
 		{"a field in a hidden wrapper", `<label><span style="` + forScreenReaders + `"><input type=radio checked></span>EUR</label>
 			<div style="width:12px;height:12px"><div style="` + forScreenReaders + `"><input type=range aria-label=Tons></div></div>`,
 			[]string{`[] radio "EUR" checked`, `[] slider "Tons"`}},
@@ -88,16 +91,22 @@ func TestARefFollowsItsControlThroughARedraw(t *testing.T) {
 
 func TestARefNeverLandsOnAnotherControl(t *testing.T) {
 	for name, html := range map[string]string{
-		"its row has gone":     redrawn(`['Ann', 'Bo']`, "names.shift()"),
-		"its row had a twin":   redrawn(`['Ann', 'Ann']`, "names.shift()"),
-		"its row is now alike": redrawn(`['Ann', 'Bo']`, "names[0] = 'Anne'"),
+		"its row has gone":            redrawn(`['Ann', 'Bo']`, "names.shift()"),
+		"its row had a twin":          redrawn(`['Ann', 'Ann']`, "names.shift()"),
+		"its row is now alike":        redrawn(`['Ann', 'Bo']`, "names[0] = 'Anne'"),
+		"only a number differs":       redrawn(`['Ann <b>17</b>']`, "names[0] = 'Ann <b>18</b>'"),
+		"only a field differs":        redrawn(`['<input value=Ann> User']`, "names[0] = '<input value=Bo> User'"),
+		"its node shows the next row": `<ul><li><b>Ann</b> <button onclick="report(); for (const b of document.querySelectorAll('b')) b.textContent = {Ann: 'Bo', Bo: 'Cy'}[b.textContent]">Pick</button><li><b>Bo</b></ul>`,
+		"another record is shown":     `<main></main><script>(draw = name => $('main').innerHTML = '<div>Details</div><p>' + name + '</p><button onclick="report(); draw(\'Bo\')">Pick</button>')('Ann')</script>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := open(t, html)
 			first := f.ref("Pick")
 			f.ok(f.Click(f.ctx, first, ClickOptions{}))
 			f.refused(Stale)(f.Click(f.ctx, first, ClickOptions{}))
-			f.reported("Ann")
+			if got := f.site.Reports(); len(got) != 1 {
+				t.Errorf("the page reported %q, want one click", got)
+			}
 		})
 	}
 }
@@ -107,4 +116,11 @@ func TestAnEditorAndItsHiddenFieldAreOneControl(t *testing.T) {
 		<textarea id=field aria-label=Code style="position:absolute;width:1px;height:1px;opacity:0" oninput="$('pre').textContent = this.value">old</textarea>
 		<pre style="cursor:text;height:100%">old</pre></div>`)
 	f.shows(`[] textbox "Code" editor`+"\nold", "!clickable").fill("Code", "new").says("!But").shows("\nnew\n")
+}
+
+func TestSelectKeepsToItsOwnList(t *testing.T) {
+	f := open(t, `<div role=listbox><div role=option onclick="report('from')">Oslo</div></div>
+		<div role=combobox aria-label=To onclick="to.hidden = false">None</div><div id=to role=listbox hidden><div role=option>Rome</div></div>`)
+	f.refused(Invalid, "The options: Rome")(f.Select(f.ctx, f.ref("To"), "Oslo"))
+	f.reported()
 }

@@ -42,6 +42,11 @@ func TestLayoutIsReadAsItIsSeen(t *testing.T) {
 		{"a reversed column", `<div style="display:flex;flex-direction:column-reverse"><p>Last</p><p>First</p></div>`, []string{"First\nLast"}},
 		{"cells that span rows and columns", `<table><tr><th>Port<th>Item<th>Tons<tr><td rowspan=2>Genoa<td>Oak<td>4<tr><td>Pine<td>9<tr><td colspan=2>Total<td>13</table>`,
 			[]string{"Genoa | Oak | 4\nGenoa | Pine | 9\nTotal | | 13"}},
+		{"headings in a table of their own", `<style>td, th { width: 80px }</style><table><tr><th>Name<th>Debit<th>Credit</table><table><tr><td>Ann<td><td>50</table>`,
+			[]string{"Name | Debit | Credit\nAnn | | 50"}},
+		{"a month that begins on its third day", `<div style="display:grid;grid-template-columns:repeat(7,40px)"><b style="grid-column-start:3">1</b>` + strings.Repeat("<b>x</b>", 6) + "</div>",
+			[]string{"| | 1 | x"}},
+		{"a raised number", `<p>$19<sup>99</sup></p>`, []string{"$19 99"}},
 		{"a bar in a cell", `<table><tr><td>a|b<td>c</table>`, []string{`a\|b | c`}},
 		{"pinned columns", `<style>[role=row] { display: flex; height: 20px } [role=gridcell] { width: 80px }</style><div role=grid style="display:flex">
 			<div><div role=row><div role=gridcell>A1</div></div><div role=row><div role=gridcell>A2</div></div></div>
@@ -103,9 +108,13 @@ func TestAPaneInAClippedShellIsReadToItsEnd(t *testing.T) {
 		shows("!Entry 79.").reads("Entry 79.").finds("Entry 79", "1 match")
 }
 
+func TestFindFollowsAPhraseOverSeveralLines(t *testing.T) {
+	open(t, "<pre>start\nif a {\n  b\n}\nend</pre>").finds("{ b } end", "1 match", "if a {")
+}
+
 func TestClippedContentIsSaidToBeCutOff(t *testing.T) {
 	open(t, `<div style="height:60px;overflow:hidden">`+testsite.Repeat(9, "<p>Clause %d.</p>")+"</div>").
-		shows("Clause 0.", "more is cut off here", "!Clause 8.").reads("cut off on the screen", "Clause 8.")
+		shows("Clause 0.", "more is cut off here", "!Clause 8.").reads("is cut off on the screen", "Clause 8.")
 }
 
 func TestLinkAddressesAreGivenOnRequest(t *testing.T) {

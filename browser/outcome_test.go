@@ -40,7 +40,7 @@ func TestOnlyFormatted(t *testing.T) {
 			t.Errorf("%q is only another form of %q", held, typed)
 		}
 	}
-	for typed, held := range map[string]string{"12.5": "125", "-5": "5", "007": "7", "a.b@c.de": "abcde", "1200": "120", "5": "-5"} {
+	for typed, held := range map[string]string{"12.5": "125", "-5": "5", "007": "7", "a.b@c.de": "abcde", "1200": "120", "5": "-5", "1/2": "12", "10-20": "1020", "5 kg": "5 lb", "$50": "€50", "6": "6 M"} {
 		if onlyFormatted(typed, held) {
 			t.Errorf("%q is another value than %q", held, typed)
 		}
@@ -94,7 +94,21 @@ func TestAnAnswerOverASocketIsWaitedFor(t *testing.T) {
 	open(t, overSocket("Quote: 140")).shows("Connected").click("Ask").says(`"Quote: 140"`, "!still")
 }
 
+func TestAQuestionThatGetsNoAnswerIsSaidToBeOpen(t *testing.T) {
+	shorten(t, &requestLimit, requestLimit/4)
+	f := open(t, overSocket(""))
+	if _, err := f.Evaluate(f.ctx, `$('button').onclick = () => socket.send('unknown')`); err != nil {
+		t.Fatal(err)
+	}
+	f.click("Ask").says("still loading or working")
+}
+
 func TestAPageThatStaysBusyIsSaidToBe(t *testing.T) {
 	shorten(t, &requestLimit, requestLimit/4)
 	open(t, overSocket("")).click("Ask").says("still loading or working")
+}
+
+func TestNewTextIsQuotedWithItsGaps(t *testing.T) {
+	open(t, `<button onclick="slot.innerHTML = '<span>dues.py</span><span style=margin-left:20px>18m ago</span>'">Go</button><p id=slot></p>`).
+		click("Go").says(`"dues.py 18m ago"`)
 }

@@ -84,19 +84,28 @@ func readings(text string) (numbers []float64) {
 	return numbers
 }
 
+// sameUnit allows a unit to be added, unless it is one that multiplies. One that was typed has to stay, or go.
+func sameUnit(wanted, held string) bool {
+	typed, shown := strings.Trim(wanted, "0123456789.,' -"), strings.Trim(held, "0123456789.,' -")
+	return strings.EqualFold(typed, shown) || shown == "" || (typed == "" && !slices.Contains([]string{"k", "K", "M", "B", "bn"}, shown))
+}
+
 // onlyFormatted reports whether held is the same value as wanted, in another form: 120.00 for 120, or (555) 010-4567 for 5550104567.
 func onlyFormatted(wanted, held string) bool {
 	const exactDigits = 15 // What a float64 tells apart.
+	const shortestGrouped = 5
 	wanted, held = strings.Join(strings.Fields(wanted), " "), strings.Join(strings.Fields(held), " ")
 	if given, shown := readings(wanted), readings(held); given != nil && shown != nil && len(squeeze(wanted)) <= exactDigits {
 		// Zeros in front belong to a code, and one that has lost them is another code.
 		code := len(wanted) > 1 && wanted[0] == '0' && unicode.IsDigit(rune(wanted[1]))
-		return slices.Contains(shown, given[0]) && (!code || strings.Contains(squeeze(held), squeeze(wanted)))
+		return slices.Contains(shown, given[0]) && (!code || strings.Contains(squeeze(held), squeeze(wanted))) && sameUnit(wanted, held)
 	}
+	// In a short text a mark has a meaning, as in 1/2 and 10-20.
+	groups := len(squeeze(wanted)) >= shortestGrouped
 	// Marks may be added. Only those that group a number may be taken away, and a minus sign is none of them.
 	rest := strings.ToLower(held)
 	for i, r := range strings.ToLower(wanted) {
-		if strings.ContainsRune(" -/()", r) && (i > 0 || r != '-') {
+		if strings.ContainsRune(" -/()", r) && (i > 0 || r != '-') && groups {
 			continue
 		}
 		skipped, after, found := strings.Cut(rest, string(r))

@@ -158,7 +158,7 @@ func renderLine(w *world, wire wireLine) []line {
 			current.text += " "
 		}
 		current.text += piece
-		current.words += words
+		current.words += words + " "
 		current.partial = current.partial || strings.Contains(piece, "…")
 		size += cost
 	}

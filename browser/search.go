@@ -106,9 +106,9 @@ type searchDoubts struct {
 	// Swept says that a list draws only the rows in sight, and was scrolled through. Moved says that it was left at a match,
 	// Unfinished that the search did not get to its end, and OutOfSight that some matches are not drawn now.
 	Swept, Moved, Unfinished, OutOfSight bool
-	// Columns and Canvas say that a grid has columns that are not drawn, and that there is a large canvas.
-	Columns, Canvas bool
-	silentFrame     bool
+	// Rows and Columns say that a grid declares more of them than it draws, and Canvas that there is a large canvas.
+	Rows, Columns, Canvas bool
+	silentFrame           bool
 }
 
 // findings are the matches in all frames.
@@ -127,6 +127,7 @@ func when(due bool, sentence string) string {
 
 func (f findings) denial() string {
 	unsearched := when(f.Unfinished, " A list was too long to be scrolled through to its end: use its own search or filter.") +
+		when(f.Rows && !f.Swept, " A grid has more rows than it draws: scroll it, or go to its next page.") +
 		when(f.Columns, " A grid draws only the columns in sight: scroll it sideways and find again.") +
 		when(f.Canvas, " What a canvas draws cannot be searched.") +
 		when(f.silentFrame, " A frame is still loading or not responding.")
@@ -157,7 +158,7 @@ func (p *Page) findIn(ctx context.Context, all *findings, w *world, text string,
 	}
 	a, d := all.searchDoubts, found.Doubts
 	all.total += found.Total
-	all.searchDoubts = searchDoubts{a.Swept || d.Swept, a.Moved || d.Moved, a.Unfinished || d.Unfinished, a.OutOfSight || d.OutOfSight, a.Columns || d.Columns, a.Canvas || d.Canvas, a.silentFrame}
+	all.searchDoubts = searchDoubts{a.Swept || d.Swept, a.Moved || d.Moved, a.Unfinished || d.Unfinished, a.OutOfSight || d.OutOfSight, a.Rows || d.Rows, a.Columns || d.Columns, a.Canvas || d.Canvas, a.silentFrame}
 	for _, id := range found.Frames {
 		err := errNoAnswer
 		if child := p.childWorld(id); child != nil && depth < maxFrameDepth {

@@ -74,12 +74,13 @@ func (p *Page) needsAnotherRound(ctx context.Context, results map[*world]settled
 		return false, err
 	}
 	hadScripts := locked(p, p.traffic.blocked)
-	if _, err := p.atMost(ctx, time.Until(deadline), func() bool { return !p.traffic.blocked() }); err != nil {
+	loaded, err := p.atMost(ctx, time.Until(deadline), func() bool { return !p.traffic.blocked() })
+	if err != nil {
 		return false, err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.activity.stalled = p.activity.stalled || all.Unfinished
+	p.activity.stalled = p.activity.stalled || all.Unfinished || !loaded || (hadScripts && time.Now().After(deadline))
 	t := p.current
 	if t == nil || t.main.requested || t.main.navigating || t.main.parsing || len(p.activity.popups) > 0 {
 		return true, nil

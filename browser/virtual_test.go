@@ -37,3 +37,17 @@ func TestSelectScrollsThroughAVirtualList(t *testing.T) {
 func TestAWholeListIsNotSaidToBePartlyDrawn(t *testing.T) {
 	open(t, `<div style="height:200px;overflow:auto"><div style="height:900px;background:#eee">Map</div></div>`).reads("!drawn").finds("Invoice", "No match on this page")
 }
+
+func TestAPaneKeepsItsRefWhileItsRowsChange(t *testing.T) {
+	f := open(t, orders).finds("Order 120.", "1 match")
+	f.ok(f.Wait(f.ctx, 0, ""))
+	holds(t, f.last.View.Text, "[e1] scrollable", "Order 120.")
+}
+
+func TestRowsThatReadAlikeAreEachCounted(t *testing.T) {
+	open(t, virtualList("", `(i % 100 ? 'Order ' + i : 'Refund')`)).finds("Refund", "3 matches")
+}
+
+func TestAGridThatDeclaresMoreRowsIsNotSaidToLackOne(t *testing.T) {
+	open(t, `<table aria-rowcount=90><tr><td>Ann</table>`).finds("Zed", "more rows than it draws", "!on this page")
+}

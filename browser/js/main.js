@@ -25,7 +25,7 @@ import { clip, fold } from './observe/text.js';
 import { outdateScan } from './observe/unchanged.js';
 import { view } from './observe/view.js';
 import { connectHook, hearHook, isActing, setActing } from './settle/action.js';
-import { nextChange, resetUnfinishedWork, sentOverSocket, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
+import { heardOverSocket, nextChange, resetUnfinishedWork, sentOverSocket, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
 import { adoptShadow, followDocument, forgetWrittenText, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
 /** @import { Matcher } from './observe/wording.js' */
 
@@ -134,6 +134,7 @@ export function startObserver(channel) {
   on('page', () => reportMover('page'));
   on('action', () => reportMover('action'));
   on('socket', sentOverSocket);
+  on('answer', heardOverSocket);
   on('print', () => (printed = true));
   on('shadow', adoptShadow);
   for (const gesture of /** @type {const} */ (['press', 'hover', 'drop', 'wheel', 'capture'])) on(gesture, el => noteListener(gesture, el));

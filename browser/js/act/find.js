@@ -29,17 +29,24 @@ function matchesIn(lines, asked, loosely) {
   const matches = [...new Set([...where(each => whole.test(each)), ...where(each => each.includes(wanted))])];
   if (matches.length || !loosely) return matches;
   const scattered = where(each => wanted.split(' ').every(word => each.includes(word)));
-  // A phrase may run on from one line to the next.
-  return scattered.length ? scattered : texts.flatMap((each, i) => (each && `${each} ${texts[i + 1]}`.includes(wanted) ? i : []));
+  // A highlight with some padding parts a word. Numbers that stand apart are not one number.
+  const parted = scattered.length || /\d/.test(wanted) ? scattered : where(each => each.replaceAll(' ', '').includes(wanted.replaceAll(' ', '')));
+  return parted.length ? parted : runningOn(texts, wanted);
+}
+
+/** @type {(texts: string[], wanted: string) => number[]} The line in which a phrase begins that runs on over the next ones. */
+function runningOn(texts, wanted) {
+  let before = texts.filter(Boolean).join(' ').indexOf(wanted);
+  return before < 0 ? [] : [texts.findIndex(each => each && (before -= each.length + 1) < 0)];
 }
 
 /**
  * Scrolls through the lists. One that holds a match is left at its first, unless one was in sight already.
- * @type {(lists: PartlyDrawn[], asked: Matcher, found: boolean) => Promise<{lines: Line[], complete: boolean, moved: boolean}>}
+ * @type {(lists: PartlyDrawn[], asked: Matcher, found: boolean) => Promise<{lines: Map<string, Line & {text: string}>, complete: boolean, moved: boolean}>}
  */
 async function searchLists(lists, asked, found) {
   const began = performance.now();
-  /** @type {Map<string, Line>} */
+  /** @type {Map<string, Line & {text: string}>} Rows that read alike are told apart by their places. */
   const matches = new Map();
   let [complete, moved] = [true, false];
   for (const list of lists) {
@@ -48,7 +55,8 @@ async function searchLists(lists, asked, found) {
     let place = inSight ? sweep.origin : NaN;
     const ended = await sweep.run(lines => {
       for (const i of matchesIn(lines, asked, false)) {
-        matches.set(plainText(lines[i]), { ...lines[i], parts: [plainText(aroundMatch(lines[i], asked))] });
+        const text = plainText(lines[i]);
+        matches.set(text + sweep.placeOf(lines[i]), { ...lines[i], text, parts: [plainText(aroundMatch(lines[i], asked))] });
         if (Number.isNaN(place)) place = sweep.position;
       }
       return matches.size > MAX_MATCHES;
@@ -57,7 +65,7 @@ async function searchLists(lists, asked, found) {
     moved ||= !inSight && !Number.isNaN(place);
     await sweep.moveTo(Number.isNaN(place) ? sweep.origin : place);
   }
-  return { lines: [...matches].map(([key, line]) => ({ ...line, key })), complete, moved };
+  return { lines: matches, complete, moved };
 }
 
 /**
@@ -70,9 +78,9 @@ export async function find(asked, asAction) {
   const lists = partlyDrawnIn(writer);
   const swept = lists.length ? await asAction(() => searchLists(lists, asked, matchesIn(lines, asked, false).length > 0)) : null;
   if (swept) lines = new LineWriter(EVERYWHERE).write();
-  const matches = matchesIn(lines, asked, !swept?.lines.length);
-  const drawn = new Set(swept ? matches.map(i => plainText(lines[i])) : []);
-  const others = swept?.lines.filter(line => !drawn.has(Reflect.get(line, 'key'))) ?? [];
+  const matches = matchesIn(lines, asked, !swept?.lines.size);
+  const drawn = Map.groupBy(swept ? matches : [], i => plainText(lines[i]));
+  const others = [...swept?.lines.values() ?? []].filter(({ text }) => drawn.get(text)?.pop() === undefined);
   const shown = matches.slice(0, MAX_MATCHES).map(i => aroundMatch(withItsCard(lines, i), asked));
   return {
     total: matches.length + others.length,

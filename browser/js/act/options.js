@@ -4,7 +4,7 @@ import { EVERYWHERE } from '../observe/bands.js';
 import { focusedElement, within } from '../observe/dom.js';
 import { declaredRole } from '../observe/kinds.js';
 import { LineWriter } from '../observe/lines.js';
-import { NAME_LENGTH, nameOf } from '../observe/names.js';
+import { NAME_LENGTH, nameOf, referenced } from '../observe/names.js';
 import { partlyDrawnIn } from '../observe/read.js';
 import { describe, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
@@ -76,6 +76,8 @@ export function finishChoice() {
 
 /** @type {WeakSet<Element>} */
 let offeredBefore = new WeakSet();
+/** @type {Element | null} The custom list that a choice is being made in. */
+let chooser = null;
 
 /** How long a list that draws only the options in sight is scrolled through, in milliseconds. */
 const SWEEP_LIMIT = 10000;
@@ -88,7 +90,7 @@ const shownIn = lines => lines.filter(line => !line.remark).flatMap(line => {
 
 /** @type {(ref: string) => boolean} Notes what is shown, and says whether the custom list still has to be opened. */
 export function beforeOpening(ref) {
-  const el = resolve(ref);
+  const el = (chooser = resolve(ref));
   offeredBefore = new WeakSet(shownIn(new LineWriter(EVERYWHERE).write()));
   return el.getAttribute('aria-expanded') !== 'true' && declaredRole(el) !== 'listbox';
 }
@@ -99,12 +101,23 @@ const label = el => nameOf(el, roleOf(el));
 /** @type {(el: Element) => string[]} */
 const textsOf = el => [label(el), visibleText(el, NAME_LENGTH)];
 
-/** @type {(asked: Matcher, exact: boolean) => Promise<Described>} The option of a custom list: one that says so, or that has just appeared. */
+/** @type {(el: Element) => boolean} */
+const isOption = el => /^(option|menuitem|treeitem)/.test(declaredRole(el));
+
+/** @type {(shown: Element[]) => Element[]} Those of the list that the chooser names as its own, or else of the one that has just opened. */
+function optionsAmong(shown) {
+  const lists = !chooser ? [] : declaredRole(chooser) === 'listbox' ? [chooser] : [...referenced(chooser, 'aria-controls'), ...referenced(chooser, 'aria-owns')];
+  const own = shown.filter(el => lists.some(list => list !== el && within(el, list)));
+  if (own.some(isOption)) return own;
+  const fresh = shown.filter(el => !offeredBefore.has(el));
+  return fresh.some(isOption) ? fresh : [...new Set([...fresh, ...shown.filter(isOption)])];
+}
+
+/** @type {(asked: Matcher, exact: boolean) => Promise<Described>} The option of a custom list. */
 export async function findOption(asked, exact) {
   const writer = new LineWriter(EVERYWHERE);
   const shown = shownIn(writer.write());
-  const declared = shown.filter(el => /^(option|menuitem|treeitem)/.test(declaredRole(el)));
-  const options = [...new Set([...shown.filter(el => !offeredBefore.has(el)), ...declared])];
+  const options = optionsAmong(shown);
   const list = partlyDrawnIn(writer).find(({ el }) => el !== document.scrollingElement && options.some(option => within(option, el)));
   // Part of an option's text may be the whole of one that is not drawn yet.
   const found = matchOptions(options, textsOf, asked, exact || !!list);

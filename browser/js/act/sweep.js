@@ -50,6 +50,12 @@ export class Sweep {
     return !!this.pane || this.texts().some(text => !before.has(text));
   }
 
+  /** @type {(line: Line) => number} How far down the list a line is, roughly. An editor's lines move as they are measured. */
+  placeOf({ owner }) {
+    const top = this.el === pageScroller() ? 0 : this.el.getBoundingClientRect().top;
+    return this.byWheel ? 0 : Math.round((owner.getBoundingClientRect().top - top + this.el.scrollTop) / 8);
+  }
+
   look() {
     this.lines = new LineWriter(EVERYWHERE).write(this.el === pageScroller() ? undefined : this.el);
   }

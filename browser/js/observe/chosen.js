@@ -9,7 +9,13 @@ const NO_STATE_CLASS = /\S*(?:(?:^|\s|\b)(?:not?|non|un|in|has|text|bg|color|bor
 const MAX_COMPARED = 60;
 
 /** @type {(el: Element) => string} */
-const stateClassOf = el => STATE_CLASS.exec(el.getAttribute('class')?.replace(NO_STATE_CLASS, ' ') ?? '')?.[1].toLowerCase() ?? '';
+function stateClassOf(el) {
+  const classes = el.getAttribute('class')?.replace(NO_STATE_CLASS, ' ').split(/\s+/) ?? [];
+  // "tab-active" beside "tab" is a state. "delete-selected" alone says what the button does.
+  /** @type {(name: string) => boolean} */
+  const namesAction = name => /^(?!is-)[a-z]+-[a-z]+$/.test(name) && !classes.some(other => other !== name && other.startsWith(name.split('-')[0]));
+  return STATE_CLASS.exec(classes.filter(name => !namesAction(name)).join(' '))?.[1].toLowerCase() ?? '';
+}
 
 /** @type {(el: Element) => Element[]} The control, and the wrapper that holds nothing else, such as a list item. */
 function withWrapper(el) {

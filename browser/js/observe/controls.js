@@ -53,15 +53,15 @@ export function controlFor(el, style, box, scope, inner) {
   const moves = el.getAttribute('draggable') === 'true' || takesDrops(el);
   const hears = hearsPresses(el);
   inner.heard ||= hears && (areaOf(box) < areaOf(viewport()) / 2 || childrenOf(el, 2).some(child => child.localName === 'table'));
-  if (/-resize$/.test(inner.cursor) && !el.firstElementChild && !givenName(el)) return null;
   if (hears && !points && !moves && isList(el)) {
     inner.delegated = true;
     return null;
   }
-  const pressable = points || moves || hears || scope.delegated;
+  const pressable = points || moves || hears || (scope.delegated && !holdsItems(el));
   if (!pressable && !reactsToHover(el) && !(el.hasAttribute('tabindex') && /** @type {HTMLElement} */ (el).tabIndex >= 0 && !paneFor(el, style))) return null;
   // A toast listens only to tell a click on itself from one elsewhere.
   if (!points && !moves && el.matches('[role=alert],[role=status],:has(> [role=alert]:only-child, > [role=status]:only-child)')) return null;
+  if (isFrameHandle(el, inner.cursor) && !givenName(el)) return null;
   if (!moves && (fillsItsControl(el) || onlyWrapsControl(el, box))) return null;
   if (style.position === 'fixed' && !el.firstChild && areaOf(box) > areaOf(viewport()) * 0.9 && !givenName(el)) {
     return elementAt(2, innerHeight / 2) === el ? { control: { el, role: 'clickable', name: 'backdrop' }, whole: true } : null;
@@ -81,6 +81,9 @@ export function controlFor(el, style, box, scope, inner) {
   const name = headline(el);
   return name || moves ? { control: { el, role: roleOf(el), name }, whole: false } : null;
 }
+
+/** @type {(el: Element, cursor: string) => boolean} A handle that resizes a column, or a scroll bar that the page draws itself. */
+const isFrameHandle = (el, cursor) => (/-resize$/.test(cursor) && !el.firstElementChild) || (/scroll-?bar/i.test(el.getAttribute('class') ?? '') && !el.textContent?.trim() && !el.querySelector('img,svg,canvas'));
 
 /** Attributes by which common libraries say what a click does. */
 const CLICK_ATTRIBUTES = '[data-action],[data-toggle],[data-bs-toggle],[ng-click],[hx-get],[hx-post]';
@@ -122,10 +125,13 @@ function partsIn(el, inner) {
 /** @type {(el: Element) => boolean} */
 export const isLeaf = el => !holdsControls(el) && visibleText(el, NAME_LENGTH).length <= NAME_LENGTH && !el.querySelector('tr + tr,canvas > *');
 
+/** @type {(el: Element) => boolean} Under a list's listener, this is not an item but holds some. */
+export const holdsItems = el => el.matches('tbody,ul,ol,li:has(> :first-child ~ :is(ul,ol))');
+
 /** @type {(el: Element) => boolean} Whether a listener here most likely serves the items inside. */
 function isList(el) {
   const items = childrenOf(el, 50);
-  if (/^(ul|ol|table|tbody)$/.test(el.localName)) return true;
+  if (/^(ul|ol|table|tbody)$/.test(el.localName) || (items.length === 1 && items[0].matches('ul:has(li li)'))) return true;
   return items.length > 2 && items.every(item => item.localName === items[0].localName && item.classList[0] === items[0].classList[0]);
 }
 

@@ -16,6 +16,8 @@ function boxOfCharacter(node, from) {
 export function standsApart(before, node) {
   if (!before || before.parentNode === node.parentNode && before.nextSibling === node) return false;
   if (!ENDS_IN_WORD.test(before.data.slice(-2)) || !BEGINS_WITH_WORD.test(node.data.slice(0, 2))) return false;
+  if (node.parentElement?.localName === 'sup' && /^\d\d/.test(before.data.slice(-1) + node.data)) return true; // $19⁹⁹ is not $1999.
+  if (before.parentElement?.localName === 'mark' || node.parentElement?.localName === 'mark') return false; // A highlight may have padding.
   const [a, b] = [boxOfCharacter(before, before.length - 1), boxOfCharacter(node, 0)];
   const level = a.top < b.bottom && b.top < a.bottom;
   // Chinese and Japanese wrap anywhere, so there a new line is no gap.

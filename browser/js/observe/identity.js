@@ -3,12 +3,14 @@
 import { childrenOf, closest } from './dom.js';
 import { declaredRole } from './kinds.js';
 import { firstText, rowOf } from './names.js';
+import { isPassword, valueOf } from './states.js';
 import { fold } from './text.js';
 
 /**
  * @typedef {object} Identity
  * @property {string} place Its role, name and addresses, the page's address, and the heading or dialog that it stands under.
  * @property {string} row All the text of its row, or '' if it has no row with any text of its own.
+ * @property {boolean} knownByWords Whether it takes no number to tell its row from the others, so that numbers in it may change.
  * @property {boolean} twinned Whether another row reads the same, so that nothing tells the two apart.
  */
 
@@ -18,6 +20,15 @@ const MAX_ROWS = 500;
 /** @type {(el: Element) => string} What the markup says that it is about. */
 const addressesOf = el => el.getAttributeNames().filter(name => /^(href|name|for|data-(.*-)?(id|key|value|action|name))$/.test(name) || (name === 'value' && el.matches('[type=checkbox],[type=radio],button')))
   .map(name => el.getAttribute(name)).join();
+
+/** @type {(row: Element) => Element | null} Another row of the same list. */
+export const neighbourOf = row => [row.previousElementSibling, row.nextElementSibling].find(other => other?.localName === row.localName) ?? null;
+
+/** @type {(row: Element | null) => string[]} The words of a row and of its neighbour. Numbers are left out, since prices and times move. */
+export function wordsAround(row) {
+  const neighbour = row && row.clientHeight <= 300 && neighbourOf(row);
+  return neighbour ? [row, neighbour].map(each => wordsIn(each).replace(/[\d.,:+-]+/g, '')) : [];
+}
 
 /** Works out identities for one look at the page, in which many controls share their surroundings. */
 export class Identities {
@@ -33,10 +44,11 @@ export class Identities {
     const row = rowOf(el);
     const text = row ? textOf(row) : '';
     const ownRow = row && text !== textOf(el) ? row : null;
-    const caption = ownRow ? addressesOf(ownRow) : captionOf(el);
+    const caption = ownRow ? addressesOf(ownRow) : captionOf(el, /^(checkbox|radio|switch)$/.test(role));
     return {
-      place: [role, name, addressesOf(el), caption, this.titleOver(el.parentElement), location.pathname, location.hash].join('\n'),
+      place: [role, name, addressesOf(el), caption, this.titleOver(el.parentElement), location.href].join('\n'),
       row: ownRow ? text : '',
+      knownByWords: !!ownRow && (neighbourOf(ownRow) !== null || !/\p{L}/u.test(name)),
       twinned: !!row?.parentElement && this.hasTwin(row, row.parentElement),
     };
   }
@@ -65,11 +77,24 @@ export class Identities {
 }
 
 /** @type {(el: Element) => string} */
-const textOf = el => fold(el.textContent?.slice(0, ROW_TEXT * 10)).slice(0, ROW_TEXT);
+const wordsIn = el => fold(el.textContent?.slice(0, ROW_TEXT * 10)).slice(0, ROW_TEXT);
 
-/** @type {(el: Element) => string} The first words around a control with no row. They tell one record's "Delete" from the next one's. */
-function captionOf(el) {
-  let [caption, levels] = ['', 4];
-  closest(el.parentElement, each => levels-- <= 0 || each === document.body || (caption = firstText(each, el)));
-  return caption;
+/** @type {(el: Element) => string} A row that begins with a field is known by what that holds. */
+function textOf(el) {
+  const field = el.querySelector('input[type=text],input:not([type]),select');
+  if (!field || isPassword(field)) return wordsIn(el);
+  const before = document.createRange();
+  before.setStart(el, 0);
+  before.setEndBefore(field);
+  return wordsIn(el) + (before.toString().trim() ? '' : valueOf(field));
+}
+
+/**
+ * The words around a control with no row. They tell one record's "Delete" from the next one's.
+ * @type {(el: Element, isTick: boolean) => string} A tick takes only the first, since a count of ticks often follows.
+ */
+function captionOf(el, isTick) {
+  let levels = 4;
+  const around = closest(el.parentElement, each => levels-- <= 0 || each === document.body || firstText(each, el));
+  return !around || levels < 0 || around === document.body ? '' : isTick ? firstText(around, el) : wordsIn(around);
 }

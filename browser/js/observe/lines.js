@@ -59,7 +59,7 @@ export class LineWriter extends Walker {
   write(root) {
     this.walk(root);
     assembleRows(this.rows);
-    return this.lines.filter(line => line.frame || line.parts.length > 1 || /\S/.test(/** @type {string} */ (line.parts[0])));
+    return this.lines.filter(line => line.frame || line.parts.length > 1 || /[^\s|]/.test(/** @type {string} */ (line.parts[0])));
   }
 
   /** @type {(owner: Element, scope: Scope) => Line} */
@@ -133,7 +133,7 @@ export class LineWriter extends Walker {
     // The cells of a row are cut off by the edge of the grid, and nobody takes them for hidden.
     if (scope.row || !scope.cut) return this.whole;
     if (!el.textContent?.trim()) return false;
-    if (!scope.cut.told) this.remark(this.whole ? 'cut off on the screen:' : 'more is cut off here: use read', el.parentElement ?? el, scope);
+    if (!scope.cut.told) this.remark(this.whole ? 'some of what follows is cut off on the screen' : 'more is cut off here: use read', el.parentElement ?? el, scope);
     scope.cut.told = true;
     return this.whole;
   }
@@ -173,6 +173,9 @@ export class LineWriter extends Walker {
     if (lane && box.height) this.beginLaneCell(box, lane, inner);
     else if (block && !lane) this.endBlock(scope);
     else if (apart) this.separator ||= ' ';
+    // The first day of a month is placed in its column with nothing before it.
+    const skipped = lane && !this.line && (el.parentElement?.childElementCount ?? 0) >= 7 ? Number(style.gridColumnStart) - 1 : 0;
+    for (let i = 0; i < Math.min(skipped, 12); i++) this.skipColumn(el, scope);
     if (/^h[1-6]$/.test(el.localName) && !this.line) this.prefix = '#'.repeat(Number(el.localName[1])) + ' ';
     // An editor's line numbers would else take a line each.
     if (el.ariaHidden === 'true' && el.nextElementSibling && isEditor(el.nextElementSibling)) inner.joined = true;
@@ -194,8 +197,13 @@ export class LineWriter extends Walker {
 
   /** @type {(el: Element, box: DOMRect, scope: Scope) => void} It keeps its place, so that the columns still line up. */
   emptyLaneCell(el, box, scope) {
-    if (!this.line || scope.quiet || !el.nextElementSibling || !keepsColumn(el, box)) return;
-    this.line.parts[this.line.parts.length - 1] += ' |';
+    if (!scope.quiet && el.nextElementSibling && keepsColumn(el, box)) this.skipColumn(el, scope);
+  }
+
+  /** @type {(el: Element, scope: Scope) => void} */
+  skipColumn(el, scope) {
+    if (this.line) this.line.parts[this.line.parts.length - 1] += ' |';
+    else this.line = this.newLine(el, scope);
   }
 
   /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => void} */

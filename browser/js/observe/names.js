@@ -13,7 +13,7 @@ export const NAME_LENGTH = 160;
 const LABEL_GAP = 48;
 
 /** @type {(el: Element, attribute: string) => Element[]} */
-function referenced(el, attribute) {
+export function referenced(el, attribute) {
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   return (el.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap(id => root.getElementById?.(id) ?? []);
 }
@@ -79,7 +79,7 @@ function guessedName(el, role) {
   const ticked = role === 'checkbox' || role === 'radio' || role === 'switch';
   if (ticked || NAMED_BY_LABEL.has(role)) {
     return (ticked && nearbyText(el, 'nextSibling')) || nearbyText(el, 'previousSibling') || fold(el.getAttribute('name')) ||
-      (isField(el) || isEditor(el) ? '' : visibleText(el, 60)) || (ticked ? rowCaption(el) : '');
+      (isField(el) || isEditor(el) ? '' : visibleText(el, 60)) || (ticked ? rowCaption(el) : '') || (/^[a-z_-]{4,40}$/i.test(el.id) ? el.id : '');
   }
   if (/^(row|(grid)?cell)$/.test(role) && !el.querySelector('*')) return '';
   const drawn = ['::before', '::after'].map(part => /^"([^\ue000-\uf8ff]+)"$/.exec(getComputedStyle(el, part).content)?.[1]).find(Boolean);
@@ -136,7 +136,7 @@ export function rowOf(el) {
 
 /** @type {(el: Element, other: Element | null) => boolean} A row may have a class more than the next, such as "unread". */
 const areTwins = (el, other) => other?.localName === el.localName && (other.getAttribute('class') === el.getAttribute('class') ||
-  (el.childElementCount >= 3 && other.childElementCount === el.childElementCount && !!el.classList[0] && other.classList[0] === el.classList[0]));
+  (el.childElementCount >= 3 && Math.abs(other.childElementCount - el.childElementCount) <= 1 && !!el.classList[0] && other.classList[0] === el.classList[0]));
 
 /** @type {(row: Element, except: Element) => string} The first words in a row, which usually say what it is about. */
 export function firstText(row, except) {

@@ -5,7 +5,7 @@ const MAX_SORTED = 2000;
 
 /** @type {(style: CSSStyleDeclaration, first: Element) => boolean} Whether children can lie in another order than they are written. */
 function mayReorder(style, first) {
-  if (/flex|grid/.test(style.display)) return true;
+  if (/flex|grid/.test(style.display) || (style.display === 'table' && first.parentElement?.querySelector(':scope > tfoot'))) return true;
   return [first, first.nextElementSibling ?? first, first.parentElement?.lastElementChild ?? first].some(child => {
     const { position, transform, translate } = getComputedStyle(child);
     return position === 'absolute' || transform !== 'none' || translate !== 'none';
@@ -19,13 +19,15 @@ function mayReorder(style, first) {
 export function inScreenOrder(el, style, children) {
   const first = el.firstElementChild;
   if (!first?.nextElementSibling || children.length > MAX_SORTED || !mayReorder(style, first)) return children;
+  if (style.flexDirection === 'row-reverse' && style.flexWrap === 'nowrap' && style.display.endsWith('flex')) return children.toReversed();
+  const oneStack = style.display === 'table' || (style.display.endsWith('flex') && style.flexDirection === 'column-reverse' && style.flexWrap === 'nowrap');
   /** @type {Map<string, {at: number, top: number}[]>} */
   const stacks = new Map();
   children.forEach((child, at) => {
     const box = child instanceof Element ? child.getBoundingClientRect() : null;
     if (!box?.height) return;
     // Lines of code are as wide as their text, so only where they start counts.
-    const key = child.nodeName + Math.round(style.direction === 'rtl' ? box.right : box.left);
+    const key = oneStack ? '' : child.nodeName + Math.round(style.direction === 'rtl' ? box.right : box.left);
     const stack = stacks.get(key) ?? [];
     stack.push({ at, top: Math.round(box.top) });
     stacks.set(key, stack);

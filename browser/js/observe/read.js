@@ -9,7 +9,7 @@ import { pageScroller, scrollsAlong } from './panes.js';
 import { isSegmented, segmentedFormat } from './segments.js';
 import { isPassword, tickOf, valueOf } from './states.js';
 import { asIndent, fold } from './text.js';
-import { isPartlyDrawn, lacksColumns } from './virtual.js';
+import { isPartlyDrawn, lacksColumns, lacksRows } from './virtual.js';
 import { visibleText } from './visibility.js';
 import { withoutCrowds } from './wire.js';
 /** @import { Line } from './lines.js' */
@@ -75,8 +75,9 @@ function fillsItsFrame(frame, lines) {
   return boxes.length > 1 && (hasScrollBar || boxes.some(box => box.top < own.top - 4 || box.bottom > own.bottom - box.height * 2));
 }
 
-/** @returns {{columns: boolean, canvas: boolean}} What else the page holds that no text of it shows. */
+/** @returns {{rows: boolean, columns: boolean, canvas: boolean}} What else the page holds that no text of it shows. */
 export const undrawn = () => ({
+  rows: [...document.querySelectorAll('[aria-rowcount]')].some(grid => grid.checkVisibility() && lacksRows(grid)),
   columns: [...document.querySelectorAll('[aria-colcount]')].some(grid => grid.checkVisibility() && lacksColumns(grid)),
   canvas: [...document.querySelectorAll('canvas')].some(el => el.checkVisibility() && areaOf(el.getBoundingClientRect()) > areaOf(viewport()) / 20),
 });

@@ -2,7 +2,7 @@
 
 import { EVERYWHERE } from './bands.js';
 import { childrenOf } from './dom.js';
-import { Identities } from './identity.js';
+import { Identities, neighbourOf, wordsAround } from './identity.js';
 import { LineWriter } from './lines.js';
 import { firstText, givenName, mention, nameOf, rowOf } from './names.js';
 import { Refusal } from './refusal.js';
@@ -18,6 +18,8 @@ import { statesOf } from './states.js';
  * @property {number} ref
  * @property {string} name
  * @property {string} row
+ * @property {string[]} [around] The words of its row and of the next.
+ * @property {boolean} [scrolls] A pane stays itself whatever it shows.
  * @property {Identity} [identity] Gone once no other node may take its place.
  */
 /** @typedef {{ref: string, role: string, name: string, row: string, states: State[], form?: string, submits?: boolean, alike?: string[]}} Described */
@@ -69,11 +71,16 @@ export function rowText(el) {
  * @type {(el: Element, known: Referent, name: string, row: string) => boolean}
  */
 function meansTheSame(el, known, name, row) {
+  if (known.scrolls) return true;
+  const holder = rowOf(el);
+  // An edit changes one row. When the next has changed too, the list has been sorted, paged or shortened.
+  const around = wordsAround(holder);
+  if (around.length && known.around?.length && around.every((words, i) => words !== known.around?.[i]) && holder?.matches('tr,li,[role=row]')) return false;
   if (lastTarget?.deref() === el) return true;
-  /** @type {(before: string, now: string) => boolean} */
-  const alike = (before, now) => !before || !now || ` ${before} `.includes(` ${now} `) || ` ${now} `.includes(` ${before} `) ||
-    (before.replace(/\d+/g, '') === now.replace(/\d+/g, '') && !isInList(el));
-  return alike(known.name, name) && alike(known.row, row);
+  /** @type {(before: string, now: string, numbersTell: () => boolean) => boolean} */
+  const alike = (before, now, numbersTell) => !before || !now || ` ${before} `.includes(` ${now} `) || ` ${now} `.includes(` ${before} `) ||
+    (before.replace(/\d+/g, '') === now.replace(/\d+/g, '') && !numbersTell());
+  return alike(known.name, name, () => isInList(el)) && alike(known.row, row, () => isInList(el) || (!!holder?.matches('tr,li,[role=row]') && !!neighbourOf(holder)));
 }
 
 /** @type {(el: Element) => boolean} */
@@ -93,7 +100,7 @@ export function describe(el, role = roleOf(el), name = nameOf(el, role)) {
     referents.set(known.ref, known);
     referentOf.set(el, known);
   }
-  Object.assign(known, { name: own, row });
+  Object.assign(known, { name: own, row, around: wordsAround(rowOf(el)), scrolls: role === 'scrollable' && !controlRole(el) });
   if (referents.size > sweepAt) sweepRefs();
   return { ref: 'e' + known.ref, role, name, row, states: statesOf(el, name), ...formOf(el, known.ref) };
 }
@@ -119,7 +126,7 @@ function followRedraws(drawn) {
     for (const [shared, [[el, identity], twin]] of Map.groupBy(drawn, ([, each]) => key(each))) {
       const [old, other] = before.get(shared) ?? [];
       if (!old || other || twin || identity.twinned || old.identity?.twinned || old.node.deref()?.isConnected || referentOf.has(el)) continue;
-      if (key === loosely && (!identity.row || old.identity?.row !== lastReferent?.identity?.row || old.row !== rowText(el))) continue;
+      if (key === loosely && (!identity.knownByWords || old.identity?.row !== lastReferent?.identity?.row || old.row !== rowText(el))) continue;
       old.node = new WeakRef(el);
       referentOf.set(el, old);
       if (old === lastReferent) lastTarget = old.node;

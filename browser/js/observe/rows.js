@@ -18,6 +18,8 @@ import { visibleText } from './visibility.js';
 const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
 const TABLES = 'table,[role=table],[role=grid],[role=treegrid]';
 const MAX_SPAN = 1000;
+/** A blank column that is no wider than this only makes room. */
+const SPACER = 20;
 
 /** @type {(el: Element, line: Line) => Row} */
 export const newRow = (el, line) => ({ el, line, cells: [], declaresCells: el.querySelector(CELLS) !== null });
@@ -44,10 +46,12 @@ export function assembleRows(rows) {
   for (const pieces of tables.values()) {
     const whole = pieces[0].el.localName === 'tr' && declaredRole(pieces[0].el) !== 'row' ? pieces : joinPieces(pieces);
     const edges = columnEdges(whole);
-    /** @type {Map<number, Cell>} The latest cell of each column that spans rows. */
-    const spanning = new Map();
+    /** @type {Map<number, Element>} The latest cell of each column that spans rows. */
+    const spanning = new Map(whole.filter((row, i) => row.el.parentElement !== whole[i - 1]?.el.parentElement).slice(0, 3).flatMap(spansFromAbove));
     const grid = whole.map(row => inColumns(row, edges, spanning));
-    const used = edges.map((_, i) => grid.some(cells => cells && hasContent(cells[i])));
+    // A blank column matters where the headings stand in a table of their own.
+    const complete = [true, false].every(heads => whole.some(row => row.cells.some(cell => cell.el.matches('th,[role=columnheader]') === heads)));
+    const used = edges.map((edge, i) => grid.some(cells => cells && hasContent(cells[i])) || (!complete && edges[i + 1] - edge > SPACER));
     whole.forEach((row, i) => writeRow(row, grid[i]?.filter((_, column) => used[column]) ?? row.cells.map(cell => cell.line)));
   }
 }
@@ -80,7 +84,7 @@ function columnEdges(rows) {
   return [...new Set(rows.flatMap(row => row.cells.map(cell => cell.edge)))].sort((a, b) => a - b);
 }
 
-/** @type {(row: Row, edges: number[], spanning: Map<number, Cell>) => (Line | undefined)[] | null} Null if its cells fit no columns. */
+/** @type {(row: Row, edges: number[], spanning: Map<number, Element>) => (Line | undefined)[] | null} Null if its cells fit no columns. */
 function inColumns(row, edges, spanning) {
   /** @type {(Line | undefined)[]} */
   const lines = edges.map(() => undefined);
@@ -89,28 +93,27 @@ function inColumns(row, edges, spanning) {
     do column++; while (column < edges.length && Math.abs(edges[column] - cell.edge) > 1);
     if (column === edges.length) return null;
     lines[column] = cell.line;
-    if (spansRows(cell.el)) spanning.set(cell.edge, cell);
+    if (spansRows(cell.el)) spanning.set(cell.edge, cell.el);
   }
   if (row.cells.length === edges.length || !row.cells.length) return lines;
-  return lines.map((line, i) => line ?? (row.cells.some(cell => cell.edge < edges[i] && edges[i] < cell.end - 1) ? undefined : fromAbove(row, edges[i], spanning)));
+  return lines.map((line, i) => line ?? (row.cells.some(cell => cell.edge < edges[i] && edges[i] < cell.end - 1) ? undefined : repeated(row, spanning.get(edges[i]))));
 }
 
 /** @type {(cell: Element) => boolean} */
 const spansRows = cell => (cell.getAttribute('rowspan') ?? cell.ariaRowSpan ?? '1') !== '1';
 
-/** @type {(row: Row, edge: number, spanning: Map<number, Cell>) => Line | undefined} A cell that spans rows is repeated in each. */
-function fromAbove(row, edge, spanning) {
-  /** @type {(el: Element) => boolean} */
-  const covers = el => {
-    const box = el.getBoundingClientRect();
-    return box.bottom > row.cells[0].top + 2 && (Math.abs(box.left - edge) <= 1 || Math.abs(box.right + edge) <= 1);
-  };
-  let cell = spanning.get(edge)?.el;
-  // Its own row may lie above the part of the page that is wanted.
-  for (let above = row.el.previousElementSibling, rows = 0; !cell && above && rows < MAX_SPAN && row.el.parentElement?.querySelector('[rowspan]'); above = above.previousElementSibling, rows++) {
-    cell = childrenOf(above).find(each => spansRows(each) && covers(each));
-  }
-  return cell && covers(cell) ? { ...row.line, parts: [clip(visibleText(cell, 60), 60)] } : undefined;
+/** @type {(first: Row) => [edge: number, cell: Element][]} Cells that span rows, from above the part of the page that is wanted. */
+function spansFromAbove({ el }) {
+  const cells = [];
+  for (let above = el.previousElementSibling, rows = 0; above && rows < MAX_SPAN; above = above.previousElementSibling, rows++) cells.push(...childrenOf(above).filter(spansRows));
+  const backwards = cells.length > 0 && getComputedStyle(el).direction === 'rtl';
+  return cells.reverse().map(cell => [Math.round(backwards ? -cell.getBoundingClientRect().right : cell.getBoundingClientRect().left), cell]);
+}
+
+/** @type {(row: Row, cell: Element | undefined) => Line | undefined} A cell that spans rows is repeated in each. */
+function repeated(row, cell) {
+  if (!cell || cell.getBoundingClientRect().bottom <= row.cells[0].top + 2) return undefined;
+  return { ...row.line, parts: [clip(visibleText(cell, 60), 60) || (cell.querySelector('input,select,textarea') ? '(as above)' : '')] };
 }
 
 /** @type {(row: Row, cells: (Line | undefined)[]) => void} */
@@ -150,6 +153,6 @@ export function sortOrderOf(cell) {
   if (declared) return /scending$/.test(declared) ? declared : '';
   const classes = cell.localName === 'th' || declaredRole(cell) === 'columnheader' ? cell.getAttribute('class') ?? '' : '';
   // A class such as "sortable-asc" or "desc" may only say what a click would do, or stand for "description".
-  const match = /sort(?!able)/i.test(classes) && SORTED_CLASS.exec(classes.replace(/\S*(sortable|orderable|default)\S*/gi, ''));
+  const match = /sorted|sort(ing)?(\s|$|[_-]?(asc|desc))/i.test(classes) && SORTED_CLASS.exec(classes.replace(/\S*(sortable|orderable|default)\S*/gi, ''));
   return match ? (match[1] ? 'ascending' : 'descending') : '';
 }

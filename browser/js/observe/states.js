@@ -7,7 +7,7 @@ import { declaredRole, isEditor, isField, NAMED_BY_LABEL, takesText } from './ki
 import { hasAny, takesDrops } from './roles.js';
 import { isSegmented, segmentedFormat, segmentedValue } from './segments.js';
 import { clip, fold, hashText } from './text.js';
-import { surfaceOf, visibleText } from './visibility.js';
+import { showsDots, surfaceOf, visibleText } from './visibility.js';
 
 export const VALUE_LENGTH = 300;
 export const LISTED_OPTIONS = 15;
@@ -34,7 +34,7 @@ export function markSecret(el, secret) {
 export const isDisabled = el => el.matches(':disabled') || el.closest('[aria-disabled=true]') !== null;
 
 /** @type {(el: Element) => boolean} */
-export const isPassword = el => (el instanceof HTMLInputElement && el.type === 'password') || secretFields.has(el);
+export const isPassword = el => secretFields.has(el) || (el instanceof HTMLInputElement && (el.type === 'password' || (el.value !== '' && showsDots(getComputedStyle(el)))));
 
 /** @type {(el: Element) => string} */
 export function valueOf(el) {

@@ -25,7 +25,8 @@ function isOneOfMany(el, pane) {
  * @type {(pane: Element, lines: Line[]) => boolean}
  */
 export function isPartlyDrawn(pane, lines) {
-  if (lines.length < LIKE_ROWS || lines.length > MAX_DRAWN_LINES) return false;
+  if (!lines.length || lines.length > MAX_DRAWN_LINES) return false;
+  if (pane !== pageScroller() && listsIn(pane, 3).some(hasRoomForRows)) return true;
   const [extent, blank] = [extentOf(pane), Math.max(100, Math.min(pane.clientHeight, innerHeight) / 2)];
   const pictures = [...pane.querySelectorAll('img,canvas,video,iframe')].slice(0, MAX_DRAWN_LINES);
   const boxes = [...lines.filter(line => !isHolder(line)).map(line => line.owner), ...pictures].map(el => ({ el, box: el.getBoundingClientRect() })).filter(({ box }) => box.height > 0);
@@ -33,6 +34,21 @@ export function isPartlyDrawn(pane, lines) {
   if (first - extent.top < blank && extent.bottom - last < blank) return false;
   return boxes.filter(({ el }) => isOneOfMany(el, pane)).length >= LIKE_ROWS && (pane !== pageScroller() || hasSpacer(pane, lines));
 }
+
+/** @type {(el: Element, depth: number) => Element[]} */
+const listsIn = (el, depth) => (depth ? childrenOf(el, 4).flatMap(child => [child, ...listsIn(child, depth - 1)]) : []);
+
+/** @type {(list: Element) => boolean} Whether rows are placed in it by position, one right under the other, and leave room for more. */
+function hasRoomForRows(list) {
+  const rows = childrenOf(list, MAX_DRAWN_LINES);
+  if (rows.length < 2 || rows.some(row => row.localName !== rows[0].localName || getComputedStyle(row).position !== 'absolute')) return false;
+  const boxes = rows.map(row => row.getBoundingClientRect()).sort((a, b) => a.top - b.top);
+  const stacked = boxes.every((box, i) => !i || (box.left === boxes[0].left && Math.abs(box.top - boxes[i - 1].bottom) <= 1));
+  return stacked && boxes[0].height > 8 && list.clientHeight - (boxes[boxes.length - 1].bottom - boxes[0].top) >= boxes[0].height;
+}
+
+/** @type {(list: Element) => boolean} Whether a grid says that it has more rows than it draws. */
+export const lacksRows = list => Number(list.ariaRowCount) > list.querySelectorAll('tr,[role=row]').length + 1;
 
 /** @type {(line: Line) => boolean} A control whose content follows it is as tall as all its rows, drawn or not. */
 const isHolder = ({ parts: [, control], owner }) => typeof control === 'object' && control.el === owner && (!!control.spread || control.name !== undefined) && owner.childElementCount >= LIKE_ROWS * 3;

@@ -44,9 +44,12 @@ export function backdropOf(style, behind) {
   return colour.startsWith('rgb(') ? colour : '';
 }
 
+/** @type {(style: CSSStyleDeclaration) => boolean} */
+export const showsDots = style => /disc|circle|square/.test(style.getPropertyValue('-webkit-text-security'));
+
 /** @type {(style: CSSStyleDeclaration, backdrop: string) => boolean} */
 export function isLegible(style, backdrop) {
-  if (style.visibility !== 'visible' || parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -500) return false;
+  if (style.visibility !== 'visible' || parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -500 || showsDots(style)) return false;
   // Gradient headings have transparent text over a background, which leaves the backdrop unknown.
   return !backdrop || (style.color !== backdrop && style.color !== 'rgba(0, 0, 0, 0)') || style.textShadow !== 'none';
 }

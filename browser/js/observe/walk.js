@@ -1,7 +1,7 @@
 // Walks what is drawn within a band. What to make of each element is left to a subclass.
 
 import { bandWithin, cutExtent, isOutside } from './bands.js';
-import { controlFor, namesItsField } from './controls.js';
+import { controlFor, holdsItems, namesItsField } from './controls.js';
 import { closest, FAR, intersect, MAX_DEPTH, MAX_ELEMENTS, NEVER_DRAWN, shadowOf } from './dom.js';
 import { codeEditorsIn } from './editors.js';
 import { declaredRole } from './kinds.js';
@@ -122,7 +122,7 @@ export class Walker {
       joined: scope.joined,
       quiet: scope.quiet || (el instanceof HTMLLabelElement && namesItsField(el)),
       inert: scope.inert || el.hasAttribute('inert'),
-      delegated: scope.delegated && el.localName === 'tbody',
+      delegated: scope.delegated && holdsItems(el),
       heard: scope.heard,
       lane: lanes ? { bottom: -FAR } : style.display === 'contents' ? scope.lane : null,
       row: scope.row,

@@ -15,6 +15,7 @@ import { visibleText } from './visibility.js';
 const CROWD = 30;
 const SMALL = 20;
 const TELLING_LENGTH = 60;
+const MAX_TWINS = 200;
 const LONGEST_NAME = 2000;
 
 /** @type {(part: string | Control) => boolean} */
@@ -63,7 +64,7 @@ function described({ el, role, name, note, spread }) {
 function tellApart(all) {
   const cut = [...all].filter(([control, { name }]) => name.endsWith('…') && control.name === undefined);
   for (const twins of Map.groupBy(cut, ([, { name }]) => name).values()) {
-    const texts = twins.length > 1 ? twins.map(([{ el }]) => givenName(el) || visibleText(el, LONGEST_NAME) || hintedName(el)) : [];
+    const texts = twins.length > 1 && twins.length <= MAX_TWINS ? twins.map(([{ el }]) => givenName(el) || visibleText(el, LONGEST_NAME) || hintedName(el)) : [];
     twins.forEach(([, result], i) => {
       const shared = Math.max(0, ...texts.filter(other => other !== texts[i]).map(other => sharedStart(other, texts[i])));
       const from = texts[i]?.lastIndexOf(' ', shared) + 1;

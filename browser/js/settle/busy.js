@@ -1,8 +1,9 @@
 // Whether the page says, by its markup, that it is working on something.
 
 import { areaOf, intersect, isShown, viewport } from '../observe/dom.js';
+import { moverOf } from '../observe/noise.js';
 import { setAnswering } from './action.js';
-import { liveRoots } from './watch.js';
+import { collectMutations, liveRoots } from './watch.js';
 
 const BUSY_MARKUP = '[aria-busy=true],progress:not([value]),[role=progressbar]:not([aria-valuenow])';
 const BUSY_STATE = /^(running|busy|loading|pending)$/i;
@@ -36,7 +37,9 @@ const flagWatcher = new MutationObserver(noteFlags);
 
 /** Begins to tell new signs from old. It costs a pass over the page, so it is for an action that has sent something over a socket. */
 export function watchForBusy() {
-  oldSigns = new WeakSet(signs());
+  collectMutations();
+  // A page usually shows that it is busy before it sends.
+  oldSigns = new WeakSet(signs().filter(el => ![el, el.parentElement].some(each => each && moverOf(each) === 'action')));
   flagWatcher.observe(document, { subtree: true, attributes: true });
 }
 

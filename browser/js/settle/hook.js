@@ -207,6 +207,7 @@ export function installHook(channel) {
         listen(socket, 'error', release, true);
         listen(socket, 'open', () => (enter(work), setTimeout(release, SOCKET_PAUSE)), true);
         listen(socket, 'message', () => {
+          if (apply(get, senders, [socket])?.action === root.action) tell('answer');
           if (state.expect) state.expect(SOCKET_PAUSE);
           else state.heardAt = now();
         });

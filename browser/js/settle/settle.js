@@ -12,6 +12,7 @@ import { atMost, nextPaint, nextTask } from './timing.js';
 import { actionMutationCount, liveRoots, recentMessages } from './watch.js';
 
 const ANIMATION_LIMIT = 1000;
+const ANSWER_LIMIT = 2000;
 const BUSY_POLL = 50;
 /** Animating these changes neither what is where nor what can be read. */
 const COSMETIC = /^(offset|easing|composite|computedOffset|filter|fill|stroke)$|color|shadow|outline|^background|^border/i;
@@ -22,17 +23,27 @@ let onFinished = () => {};
 let downloadRequested = false;
 /** A socket does not say when its answer is whole, so then the page's own signs count. */
 let awaitsSocket = false;
+let unanswered = false;
+let mutationsBefore = 0;
 
 export function resetUnfinishedWork() {
   unfinished = 0;
-  awaitsSocket = false;
+  awaitsSocket = unanswered = false;
+  mutationsBefore = actionMutationCount();
   stopWatchingForBusy();
 }
 
 export function sentOverSocket() {
   if (!awaitsSocket) watchForBusy();
-  awaitsSocket = true;
+  awaitsSocket = unanswered = true;
 }
+
+export function heardOverSocket() {
+  unanswered = false;
+}
+
+/** Whether all that the action has done is to send something over a socket. */
+const onlyAsked = () => unanswered && actionMutationCount() === mutationsBefore;
 
 export function workBegan() {
   unfinished++;
@@ -77,6 +88,10 @@ export async function settle(limit, paint) {
     const seen = actionMutationCount();
     await nextTask();
     if (unfinished > 0) continue;
+    if (onlyAsked() && performance.now() - actionBeganAt() < ANSWER_LIMIT) {
+      await atMost(Math.min(left(), BUSY_POLL), () => {});
+      continue;
+    }
     if (awaitsSocket && looksBusy()) {
       waited = true;
       setAnswering(true);
@@ -89,7 +104,7 @@ export async function settle(limit, paint) {
       await atMost(Math.min(left(), ANIMATION_LIMIT), finish => void Promise.allSettled(animations.map(each => each.finished)).then(finish));
     } else if (seen === actionMutationCount() || ++idleRounds > 5) break;
   }
-  return { waited, unfinished: unfinished > 0 || (awaitsSocket && looksBusy()), download: downloadRequested };
+  return { waited, unfinished: unfinished > 0 || onlyAsked() || (awaitsSocket && looksBusy()), download: downloadRequested };
 }
 
 /** @type {(limit: number) => Promise<void>} Resolves when anything in the frame changes. */
