@@ -72,7 +72,7 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	if seen.chooser != nil && !a.effective {
 		effects = append(effects, "It opens a file chooser: use upload on it.")
 	} else if !o.Changed && len(effects) == 0 {
-		effects = append(effects, strings.TrimSpace("Nothing changed. "+a.hint))
+		effects = append(effects, strings.TrimSpace(noEffect(before, after)+" "+a.hint))
 	}
 	if after.complaint != "" {
 		effects = append(effects, "The form does not accept "+untrusted.Escape(after.complaint)+".")
@@ -85,6 +85,22 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	}
 	o.Summary = strings.Join(slices.Concat([]string{a.did + "."}, a.notes, effects), " ")
 	return o
+}
+
+// noEffect words an action that did nothing. Moving the pointer may still have brought up a row's own buttons.
+func noEffect(before, after observation) string {
+	var shown []string
+	for _, l := range after.lines {
+		for _, r := range l.elements {
+			if _, known := before.Details[r.Ref]; r.besidePointer && !known {
+				shown = append(shown, r.String())
+			}
+		}
+	}
+	if shown == nil {
+		return "Nothing changed."
+	}
+	return "Beside the pointer, the page now shows " + strings.Join(shown[:min(len(shown), listedLines)], ", ") + when(len(shown) > listedLines, " and more") + ". Nothing else changed."
 }
 
 var (

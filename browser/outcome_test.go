@@ -22,6 +22,14 @@ func TestMovingTheFocusOrTheCaretIsTold(t *testing.T) {
 	}
 }
 
+func TestButtonsThatThePointerBringsUpAreTold(t *testing.T) {
+	f := open(t, `<style>p a {opacity: 0} p:hover a {opacity: 1}</style><div style="height: 400px"></div><p><button>Ann</button> <a href=#>Remove</a></p>`)
+	if f.click("Ann").says(`now shows link "Remove". Nothing else changed.`); f.last.Changed {
+		t.Error("a dead button counts as a change")
+	}
+	f.click("Ann").says("Nothing changed")
+}
+
 func TestPrintingIsTold(t *testing.T) {
 	open(t, `<button onclick="print()">Print</button>`).click("Print").says("asked to be printed", "!Nothing changed")
 }

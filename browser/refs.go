@@ -44,7 +44,8 @@ type described struct {
 	Form    string
 	Submits bool
 	// Alike are the refs of the nameless elements after it that look the same.
-	Alike []string
+	Alike         []string
+	BesidePointer bool
 }
 
 type referent struct {
@@ -53,6 +54,8 @@ type referent struct {
 	toggle string // Such as checked or collapsed.
 	detail Detail
 	alike  []string
+	// besidePointer says that the pointer rests in its row or card.
+	besidePointer bool
 }
 
 // Models write a ref as e12, [e12], E12 or 12, sometimes with the rest of its line, or as Save [e12].

@@ -177,7 +177,7 @@ func renderLine(w *world, wire wireLine) []line {
 		}
 		addText()
 		add(part.element.render(), part.element.Name)
-		current.elements = append(current.elements, referent{part.element.Element, w, part.element.toggle(), part.element.detail(), part.element.Alike})
+		current.elements = append(current.elements, referent{part.element.Element, w, part.element.toggle(), part.element.detail(), part.element.Alike, part.element.BesidePointer})
 		current.partial = current.partial || part.element.Role == "scrollable"
 	}
 	addText()

@@ -70,8 +70,16 @@ func Table(headings []string, tallies []Tally) string {
 	}
 	fmt.Fprintf(&table, "| | %s |\n|%s\n", strings.Join(headings, " | "), strings.Repeat("---|", len(tallies)+1))
 	row("Distinct states", func(t Tally) string { return fmt.Sprint(t.States) })
-	row("Controls with a ref of their own", func(t Tally) string { return fmt.Sprintf("%.2f%%", t.OwnRefShare()*100) })
-	row("Controls with the right name", func(t Tally) string { return fmt.Sprintf("%.2f%%", t.Share(WrongName)*100) })
+	shareRow := func(label string, share func(Tally) float64) {
+		row(label, func(t Tally) string {
+			if t.States == 0 {
+				return "not run"
+			}
+			return fmt.Sprintf("%.2f%%", share(t)*100)
+		})
+	}
+	shareRow("Controls with a ref of their own", Tally.OwnRefShare)
+	shareRow("Controls with the right name", func(t Tally) float64 { return t.Share(WrongName) })
 	for _, kind := range kinds {
 		row(string(kind), func(t Tally) string { return fmt.Sprintf("%d of %d", t.Faults[kind], t.Checked[kind]) })
 	}

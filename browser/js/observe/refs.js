@@ -22,7 +22,7 @@ import { statesOf } from './states.js';
  * @property {boolean} [scrolls] A pane stays itself whatever it shows.
  * @property {Identity} [identity] Gone once no other node may take its place.
  */
-/** @typedef {{ref: string, role: string, name: string, row: string, states: State[], form?: string, submits?: boolean, alike?: string[]}} Described */
+/** @typedef {{ref: string, role: string, name: string, row: string, states: State[], form?: string, submits?: boolean, alike?: string[], besidePointer?: boolean}} Described */
 
 /** @type {Map<number, Referent>} */
 const referents = new Map();

@@ -17,6 +17,7 @@ const SMALL = 20;
 const TELLING_LENGTH = 60;
 const MAX_TWINS = 200;
 const LONGEST_NAME = 2000;
+const CARD_HEIGHT = 300;
 
 /** @type {(part: string | Control) => boolean} */
 function isSpeck(part) {
@@ -51,9 +52,13 @@ export function withoutCrowds(lines, instead) {
   });
 }
 
+/** @type {(el: Element) => boolean} Whether the pointer is in the same row or card. */
+const isBesidePointer = el => (el.closest(':hover')?.getBoundingClientRect().height ?? Infinity) <= CARD_HEIGHT;
+
 /** @type {(control: Control) => Described} */
 function described({ el, role, name, note, spread }) {
   const result = describe(el, role, name);
+  if (isBesidePointer(el)) result.besidePointer = true;
   if (note) result.states = [note];
   if (name !== undefined) result.states = result.states.filter(([state]) => state !== 'text'); // It follows anyway.
   if (spread) result.states = [['editor'], ...result.states.filter(([state]) => state !== 'value' && state !== 'text')];
