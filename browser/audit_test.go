@@ -52,8 +52,8 @@ func TestAudit(t *testing.T) {
 		}
 	})
 	t.Log("\n" + audit.Table([]string{"Apps used in tuning", "Apps set aside"}, []audit.Tally{tuned, setAside}))
-	if tuned.OwnRefShare() < 0.99 || tuned.Share(audit.WrongName) < 0.98 || tuned.Faults[audit.FalseNoMatch]+tuned.Faults[audit.FalseNothing]+tuned.Faults[audit.Disorder] > 0 {
-		t.Error("the view misses a target: 99% with a ref of their own, 98% with the right name, and no false denial or wrong order")
+	if tuned.OwnRefShare() < 0.99 || tuned.Share(audit.WrongName) < 0.98 || tuned.Faults[audit.FalseNoMatch]+tuned.Faults[audit.FalseNothing]+tuned.Faults[audit.Disorder]+tuned.Faults[audit.Drifted] > 0 {
+		t.Error("the view misses a target: 99% with a ref of their own, 98% with the right name, and no false denial, wrong order or stale page model")
 	}
 }
 
@@ -123,6 +123,11 @@ func (a audited) ClickAt(x, y float64) (audit.Result, error) {
 
 func (a audited) Press(key string) (audit.Result, error) {
 	return a.result(a.f.Press(a.f.ctx, key, ""))
+}
+
+func (a audited) Drift() ([]string, error) {
+	faults, _, err := a.f.drift()
+	return faults, err
 }
 
 func (a audited) Find(text string) (string, error) { return a.f.Find(a.f.ctx, text) }

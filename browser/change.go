@@ -64,6 +64,7 @@ func (p *Page) changeBetween(before, after observation, how manner) (c change) {
 		c.notices = newLines(before.noticesOnly(), after.noticesOnly())
 		return c
 	}
+	before.Content, after.Content = withoutSharedLines(before.Content, after.Content)
 	c.added = newLines(before, after)
 	if c.added == nil {
 		c.removed = newLines(after, before)
@@ -112,7 +113,7 @@ func sortedWords(content string) []string {
 	return slices.Sorted(strings.FieldsSeq(controlState.ReplaceAllString(content, " ")))
 }
 
-// controlState matches what scan.js puts in the text for a control's value and state.
+// controlState matches what print.js puts in the text for a control's value and state.
 var controlState = regexp.MustCompile(` ?⟦[^⟧\n]*⟧ ?`)
 
 // newLines returns the lines that after has and before has not. Content includes text that is

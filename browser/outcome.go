@@ -92,7 +92,11 @@ func noEffect(before, after observation) string {
 	var shown []string
 	for _, l := range after.lines {
 		for _, r := range l.elements {
-			if _, known := before.Details[r.Ref]; r.besidePointer && !known {
+			// A control that was only drawn again may have a new ref.
+			wasThere := func(e Element) bool {
+				return e.Ref == r.Ref || (e.Role == r.Role && e.Name == r.Name && e.Row == r.Row && e.Nth == r.Nth)
+			}
+			if r.besidePointer && !slices.ContainsFunc(before.Elements, wasThere) {
 				shown = append(shown, r.String())
 			}
 		}

@@ -19,19 +19,25 @@ import (
 // snapshot is one frame's account of all that it holds.
 type snapshot struct {
 	URL, Title string
-	Text       *string // Nil if it is the same as last time.
-	Notices    []string
-	Controls   int
-	Look       int64
-	Frames     []cdp.FrameID
-	Wrote      string
-	Complaint  string
-	Affected   bool
-	Cut        bool
-	Vanished   []string
-	Printed    bool
-	Moved      *whereabouts
+	// Text comes whole, or else as Edits to the last one. It should have so many Lines.
+	Text      string
+	Edits     []lineEdit
+	Lines     int
+	Notices   []string
+	Controls  int
+	Look      int64
+	Frames    []cdp.FrameID
+	Wrote     string
+	Complaint string
+	Affected  bool
+	Cut       bool
+	Vanished  []string
+	Printed   bool
+	Moved     *whereabouts
 }
+
+// isWhole reports whether edits can be applied to it. Masking a secret of several lines shifts those after it.
+func (s snapshot) isWhole() bool { return s.URL != "" && strings.Count(s.Text, "\n") == s.Lines }
 
 // takeSnapshots ends the action in every frame, and fills in what describes the whole page.
 func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
@@ -43,17 +49,17 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 		if w.last.URL == "" {
 			known = p.noise.recall(p.urlOf(w))
 		}
-		return p.send(w, "snapshot", known, w.last.Text == nil)
+		return p.send(w, "snapshot", known, !w.last.isWhole())
 	})
 	if err != nil {
 		for _, w := range p.responsiveWorlds() {
-			w.last.Text = nil // It may have sent text that we did not get.
+			w.last.Lines = -1 // It may have sent text that we did not get.
 		}
 		return err
 	}
 	for w, s := range snapshots {
-		if s.Text == nil {
-			s.Text = w.last.Text
+		if s.Edits != nil {
+			s.Text = edited(w.last.Text, s.Edits)
 		}
 		w.last = s
 	}
@@ -64,10 +70,10 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 	if strings.HasPrefix(seen.URL, "chrome-error:") {
 		seen.URL, seen.errorPage = p.urlOf(seen.world), true
 	}
-	var content strings.Builder
+	var content []string
 	var gather func(w *world, depth int)
 	gather = func(w *world, depth int) {
-		content.WriteString(*w.last.Text + "\n")
+		content = append(content, w.last.Text)
 		seen.frames = append(seen.frames, w)
 		seen.Notices = append(seen.Notices, w.last.Notices...)
 		seen.Controls += w.last.Controls
@@ -86,7 +92,7 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 		}
 	}
 	gather(seen.world, 0)
-	seen.Content = content.String()
+	seen.Content = strings.Join(content, "")
 	return nil
 }
 

@@ -9,12 +9,15 @@ import { clearMarks, drawMarks } from './act/marks.js';
 import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice } from './act/options.js';
 import { chooseScroller, finishScroll } from './act/scroll.js';
 import { clearCovers, drawCovers, drawnText, insertSecret } from './act/secrets.js';
+import { checkModel } from './model/check.js';
+import { editsBetween } from './model/edits.js';
+import { noteRuleHeld, noteRulesAdded } from './model/styles.js';
 import { registerFrame } from './observe/frames.js';
 import { startJournal } from './observe/journal.js';
-import { latestScan } from './observe/lastscan.js';
+import { latestScan } from './model/lastscan.js';
 import { noteListener } from './observe/listeners.js';
 import { inspect, locate } from './observe/locate.js';
-import { actionHadEffect, beginCountingEffects, endCountingEffects, exportNoise, hasMoved, importNoise } from './observe/noise.js';
+import { actionHadEffect, beginCountingEffects, endCountingEffects, exportNoise, hasMoved, importNoise } from './model/noise.js';
 import { wholeText } from './observe/pagetext.js';
 import { addressOf, read } from './observe/read.js';
 import { describe, forgetRefs, nextFreeRef, nodeOf, resolve, skipRefsBefore } from './observe/refs.js';
@@ -22,33 +25,35 @@ import { Refusal } from './observe/refusal.js';
 import { fieldIn } from './observe/segments.js';
 import { clearSuspect, shadowSuspect } from './observe/suspects.js';
 import { clip, fold } from './observe/text.js';
-import { outdateScan } from './observe/unchanged.js';
 import { view } from './observe/view.js';
 import { connectHook, hearHook, isActing, setActing } from './settle/action.js';
 import { heardOverSocket, nextChange, resetUnfinishedWork, sentOverSocket, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
 import { adoptShadow, followDocument, forgetWrittenText, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
 /** @import { Matcher } from './observe/wording.js' */
 
-let snapshotText = '';
+/** @type {string | null} What Go has of the frame's text. */
+let snapshotText = null;
 let printed = false;
 
 /**
  * Ends the action and reports the whole frame.
  * @param {[number, number][] | null} knownNoise From earlier visits to the same site.
- * @param {boolean} wantsText Even if it has not changed.
+ * @param {boolean} wantsText All of it, and not only the edits.
  */
 function snapshot(knownNoise, wantsText) {
   if (knownNoise) importNoise(knownNoise);
   rescan();
   const acted = isActing();
   endAction();
-  const before = snapshotText;
+  const [before, sent] = [snapshotText ?? '', snapshotText !== null];
   const latest = latestScan();
   snapshotText = latest.text;
   return {
     url: location.href,
     title: clip(fold(document.title), 200),
-    text: latest.text === before && !wantsText ? null : latest.text,
+    edits: wantsText || !sent ? null : editsBetween(before, latest.text),
+    text: wantsText || !sent ? latest.text : '',
+    lines: latest.lines,
     notices: latest.notices,
     controls: latest.controls,
     look: latest.look,
@@ -72,7 +77,7 @@ function beginAction(counts, toApprove) {
   noteWhereabouts();
   printed = false;
   // What changed since the last look must not be put down to this action.
-  if (hasMoved() || latestScan().drawn || latestScan().cost < 3) rescan();
+  if (hasMoved() || latestScan().drawn || latestScan().cost < 10) rescan();
   dropPressGuard();
   forgetAim();
   forgetWrittenText();
@@ -114,7 +119,7 @@ const calls = {
   clearChoices, beginChoice, finishChoice, beforeOpening, findOption,
   splitForSegments, focusSegment, pasteLines,
   chooseScroller, finishScroll, drawMarks, clearMarks,
-  insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve,
+  insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve, checkModel,
   begin: beginAction,
   find: (/** @type {Matcher} */ asked) => find(asked, asAction),
   addressOf: (/** @type {string} */ ref) => addressOf(resolve(ref)),
@@ -137,6 +142,8 @@ export function startObserver(channel) {
   on('answer', heardOverSocket);
   on('print', () => (printed = true));
   on('shadow', adoptShadow);
+  on('rules', noteRulesAdded);
+  on('rule', noteRuleHeld);
   for (const gesture of /** @type {const} */ (['press', 'hover', 'drop', 'wheel', 'capture'])) on(gesture, el => noteListener(gesture, el));
   followDocument();
   startJournal();
@@ -158,7 +165,7 @@ export function startObserver(channel) {
     async call(id, firstFreeRef, name, args = []) {
       if (id !== visit) {
         forgetRefs();
-        snapshotText = '';
+        snapshotText = null;
         visit = id;
       }
       skipRefsBefore(firstFreeRef);
@@ -171,11 +178,7 @@ export function startObserver(channel) {
         return JSON.stringify({ cause: error.kind, message: error.message, advice: error.advice, nextRef: nextFreeRef() });
       }
     },
-    /** @type {(el: Element, id: string) => void} */
-    adoptFrame(el, id) {
-      outdateScan();
-      registerFrame(el, id);
-    },
+    adoptFrame: registerFrame,
     adoptShadow,
     shadowSuspect,
     clearSuspect,

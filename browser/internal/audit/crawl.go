@@ -42,6 +42,8 @@ type Subject interface {
 	Read() (string, error)
 	ClickAt(x, y float64) (Result, error)
 	Press(key string) (Result, error)
+	// Drift says how the page model differs from a reading from scratch.
+	Drift() ([]string, error)
 }
 
 // Finding is a state in which something was wrong.
@@ -106,6 +108,9 @@ func (c *Crawl) visit(ctx context.Context, address string, until int) error {
 		v := &verdicts{tally: &c.tally, view: view}
 		if did.result.Summary != "" {
 			v.judgeResult(did, before, p)
+		}
+		if drift, err := c.Subject.Drift(); err == nil {
+			v.check(Drifted, len(drift) == 0, "%s", drift)
 		}
 		moves := len(c.trail)
 		reading, err := c.judge(ctx, v, p)

@@ -23,9 +23,10 @@ const (
 	Disorder     Kind = "Rows or cells out of order"
 	FalseNothing Kind = `False "Nothing changed"`
 	Early        Kind = "Results given before the page was done"
+	Drifted      Kind = "Page models that differ from a fresh reading"
 )
 
-var kinds = []Kind{NoRef, SharedRef, WrongName, UnfairName, WrongState, Unread, FalseNoMatch, Unseen, Glued, Disorder, FalseNothing, Early}
+var kinds = []Kind{NoRef, SharedRef, WrongName, UnfairName, WrongState, Unread, FalseNoMatch, Unseen, Glued, Disorder, FalseNothing, Early, Drifted}
 
 // Tally is what a crawl counted.
 type Tally struct {

@@ -5,7 +5,7 @@ import { areaOf, closest, elementAt, intersect, isShown, viewport, within } from
 import { frameElementOf, frameIdOf } from '../observe/frames.js';
 import { iconName } from '../observe/icons.js';
 import { isField } from '../observe/kinds.js';
-import { latestScan } from '../observe/lastscan.js';
+import { latestScan } from '../model/lastscan.js';
 import { LineWriter } from '../observe/lines.js';
 import { givenName, mention } from '../observe/names.js';
 import { plainText } from '../observe/read.js';

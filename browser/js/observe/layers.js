@@ -1,7 +1,7 @@
 // What a dialog or an overlay covers.
 
 import { areaOf, closest, focusedElement, intersect, isShown, parentOf, shadowOf, viewport, within } from './dom.js';
-import { latestScan } from './lastscan.js';
+import { latestScan } from '../model/lastscan.js';
 
 /** @returns {Element | undefined} A layer that keeps the pointer from the whole page. */
 export function findBlocker() {

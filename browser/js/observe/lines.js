@@ -2,12 +2,10 @@
 
 import { EVERYWHERE, PANE_MARGIN, textInBand } from './bands.js';
 import { paneFor } from './controls.js';
-import { eachChild } from './dom.js';
 import { frameIdOf, holdsFrame } from './frames.js';
 import { standsApart } from './gaps.js';
 import { declaredRole, isEditor, isField } from './kinds.js';
 import { givenName, hintedName } from './names.js';
-import { inScreenOrder } from './order.js';
 import { pageScroller } from './panes.js';
 import { fallbackLines, generatedText, pictureText } from './pictures.js';
 import { assembleRows, isCellOf, keepsColumn, newCell, newRow, sortOrderOf } from './rows.js';
@@ -224,10 +222,7 @@ export class LineWriter extends Walker {
     const writes = speaks && isStyledAs(el, 'writes', document);
     if (struck) this.add('~~', el, inner);
     if (writes) this.add(generatedText(el, '::before') + ' ', el, inner);
-    /** @type {Node[]} */
-    const children = [];
-    eachChild(el, child => void children.push(child));
-    for (const child of inScreenOrder(el, style, children)) {
+    for (const child of this.childrenToVisit(el, style, inner)) {
       if (child instanceof Text) this.text(child, el, inner);
       else if (child instanceof Element) this.visit(child, inner);
     }

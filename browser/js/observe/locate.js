@@ -11,7 +11,7 @@ import { PageText } from './pagetext.js';
 import { describe, resolve } from './refs.js';
 import { Refusal } from './refusal.js';
 import { controlRole, roleOf } from './roles.js';
-import { GENERATED_NAME } from './scan.js';
+import { GENERATED_NAME } from '../model/facts.js';
 import { fieldIn } from './segments.js';
 import { isDisabled, isPassword, tickOf, valueOf } from './states.js';
 import { clip, fold } from './text.js';

@@ -12,13 +12,14 @@ function mayReorder(style, first) {
   });
 }
 
+/** @type {(el: Element, style: CSSStyleDeclaration, count: number) => boolean} Whether its `count` child elements are put in order. */
+export const isSorted = (el, style, count) => count > 1 && count <= MAX_SORTED && mayReorder(style, /** @type {Element} */ (el.firstElementChild));
+
 /**
  * Sorts like elements that stand one above the other, among the places that they have in the markup.
  * @type {(el: Element, style: CSSStyleDeclaration, children: Node[]) => Node[]}
  */
 export function inScreenOrder(el, style, children) {
-  const first = el.firstElementChild;
-  if (!first?.nextElementSibling || children.length > MAX_SORTED || !mayReorder(style, first)) return children;
   if (style.flexDirection === 'row-reverse' && style.flexWrap === 'nowrap' && style.display.endsWith('flex')) return children.toReversed();
   const oneStack = style.display === 'table' || (style.display.endsWith('flex') && style.flexDirection === 'column-reverse' && style.flexWrap === 'nowrap');
   /** @type {Map<string, {at: number, top: number}[]>} */

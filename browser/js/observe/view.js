@@ -10,9 +10,12 @@ import { withRefs } from './wire.js';
 
 const MAX_VIEW_LINES = 1200;
 
+/** @returns {Box} */
+export const screenBand = () => ({ left: -PANE_MARGIN, top: -PANE_MARGIN, right: innerWidth + 400, bottom: innerHeight + 400 });
+
 /** @param {Box | null} band In this frame's own coordinates; null for the top frame. */
 export function view(band) {
-  const writer = new LineWriter(band ?? { left: -PANE_MARGIN, top: -PANE_MARGIN, right: innerWidth + 400, bottom: innerHeight + 400 });
+  const writer = new LineWriter(band ?? screenBand());
   const all = writer.write().slice(0, MAX_VIEW_LINES);
   const blocker = findBlocker();
   const front = blocker ? all.filter(line => !isBehind(line.owner, blocker)) : all;

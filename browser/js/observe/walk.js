@@ -2,10 +2,12 @@
 
 import { bandWithin, cutExtent, isOutside } from './bands.js';
 import { controlFor, holdsItems, namesItsField } from './controls.js';
-import { closest, FAR, intersect, MAX_DEPTH, MAX_ELEMENTS, NEVER_DRAWN, shadowOf } from './dom.js';
+import { closest, eachChild, FAR, intersect, MAX_DEPTH, MAX_ELEMENTS, NEVER_DRAWN, shadowOf } from './dom.js';
 import { codeEditorsIn } from './editors.js';
 import { declaredRole } from './kinds.js';
-import { latestScan } from './lastscan.js';
+import { latestScan } from '../model/lastscan.js';
+import { childrenNear } from './longlists.js';
+import { inScreenOrder, isSorted } from './order.js';
 import { overflowOf } from './panes.js';
 import { forgetRules } from './sheets.js';
 import { backdropOf, isConcealed, isLegible } from './visibility.js';
@@ -51,6 +53,8 @@ export class Walker {
   constructor(band) {
     this.band = band;
     this.whole = band.bottom >= FAR;
+    /** Whether the far parts of a long list are passed over without a look. */
+    this.skips = !this.whole;
     this.budget = MAX_ELEMENTS;
     /** @type {Map<Element, Element>} The frame of each code editor, and its field. */
     this.codeEditors = new Map(codeEditorsIn(document));
@@ -101,6 +105,18 @@ export class Walker {
       band = scope.cut.band;
     }
     this.element(el, style, box, scope, this.scopeOf(el, style, box, { ...scope, band }));
+  }
+
+  /** @type {(el: Element, style: CSSStyleDeclaration, inner: Scope) => Node[]} */
+  childrenToVisit(el, style, inner) {
+    const count = el.childElementCount;
+    const sorted = isSorted(el, style, count);
+    const near = this.skips && !sorted && childrenNear(el, style, inner.band, this.anchors, count);
+    if (near) return near;
+    /** @type {Node[]} */
+    const children = [];
+    eachChild(el, child => void children.push(child));
+    return sorted ? inScreenOrder(el, style, children) : children;
   }
 
   /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope) => Scope} */

@@ -1,7 +1,7 @@
 // Whether the page says, by its markup, that it is working on something.
 
 import { areaOf, intersect, isShown, viewport } from '../observe/dom.js';
-import { moverOf } from '../observe/noise.js';
+import { moverOf } from '../model/noise.js';
 import { setAnswering } from './action.js';
 import { collectMutations, liveRoots } from './watch.js';
 

@@ -1,5 +1,5 @@
 // Runs in the page's own world, before its scripts, to report what an isolated world cannot see:
-// timers, requests, listeners and closed shadow roots. It holds no power. A page that tampers
+// timers, requests, listeners, style rules and closed shadow roots. It holds no power. A page that tampers
 // with it can at worst make us wait for the wrong things, and every wait has a deadline.
 
 /**
@@ -272,6 +272,22 @@ export function installHook(channel) {
     });
   }
 
+  function watchStyles() {
+    /** @type {(name: string) => Parameters<typeof wrap>[2]} */
+    const telling = name => (original, self, args) => (tell(name), apply(original, self, args));
+    for (const { prototype } of [CSSStyleSheet, CSSGroupingRule, CSSStyleRule]) {
+      for (const name of ['insertRule', 'addRule', 'replace', 'replaceSync']) wrap(prototype, name, telling('rules'));
+    }
+    for (const { prototype } of [CSSStyleRule, Reflect.get(window, 'CSSNestedDeclarations') ?? Object]) {
+      for (const [name, accessor] of [['style', 'get'], ['styleMap', 'get'], ['selectorText', 'set']]) {
+        const property = getOwnPropertyDescriptor(prototype, name);
+        if (!property) continue;
+        wrap(property, accessor, telling('rule'));
+        defineProperty(prototype, name, property);
+      }
+    }
+  }
+
   const timers = Object.create(null); // Timeouts and intervals share their ids.
   watchTimers('setTimeout', ['clearTimeout'], timers);
   watchTimers('setInterval', ['clearInterval'], timers);
@@ -279,6 +295,7 @@ export function installHook(channel) {
   watchRequests();
   watchSockets();
   watchElements();
+  watchStyles();
 
   // The browser's print dialog would block the page, and nobody could answer it.
   wrap(window, 'print', () => tell('print'));

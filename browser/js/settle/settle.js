@@ -3,7 +3,7 @@
 import { EVERYWHERE } from '../observe/bands.js';
 import { closest } from '../observe/dom.js';
 import { LineWriter } from '../observe/lines.js';
-import { hasMoved, isNoisy, moverOf } from '../observe/noise.js';
+import { hasMoved, isNoisy, moverOf } from '../model/noise.js';
 import { plainText } from '../observe/read.js';
 import { unmarked } from '../observe/text.js';
 import { actionBeganAt, setAnswering } from './action.js';

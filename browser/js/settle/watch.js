@@ -1,20 +1,21 @@
 // Listens to the page between scans: who changes what, and which messages come and go.
 
 import { watchForUnapproved } from '../act/approval.js';
+import { noteScrolledPane } from '../model/facts.js';
+import { scan } from '../model/scan.js';
+import { markMutations, markStale, OWN, WHOLE } from '../model/stale.js';
 import { closest, focusedElement, isShown, NEVER_DRAWN, parentOf, registerClosedRoot } from '../observe/dom.js';
 import { journalMutations } from '../observe/journal.js';
 import { isField } from '../observe/kinds.js';
-import { latestScan } from '../observe/lastscan.js';
+import { latestScan } from '../model/lastscan.js';
 import { mention } from '../observe/names.js';
-import { hasMoved, isNoisy, moverOf, noteMover, wasScanned } from '../observe/noise.js';
+import { hasMoved, isNoisy, moverOf, noteMover } from '../model/noise.js';
 import { CONTROLS } from '../observe/roles.js';
-import { noteScrolledPane, scan } from '../observe/scan.js';
 import { clip, fold } from '../observe/text.js';
-import { outdateScan } from '../observe/unchanged.js';
 import { isConcealed, visibleText } from '../observe/visibility.js';
 import { isActing, isAnswering, tellHook } from './action.js';
 import { noteMoved } from './timing.js';
-/** @import { Mover } from '../observe/noise.js' */
+/** @import { Mover } from '../model/noise.js' */
 
 const MESSAGE_LENGTH = 300;
 const MAX_MESSAGES = 60;
@@ -68,7 +69,6 @@ export function liveRoots() {
 
 /** @param {Document | ShadowRoot} root */
 function watchRoot(root) {
-  outdateScan();
   mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   root.addEventListener('scroll', noteScroll, { capture: true, passive: true });
   root.addEventListener('invalid', noteInvalid, true);
@@ -88,6 +88,7 @@ export function adoptShadow(root) {
   adoptedRoots.add(root);
   if (root.mode === 'closed') registerClosedRoot(root);
   shadowRoots.add(new WeakRef(root));
+  markStale(root.host, WHOLE);
   watchForUnapproved(root);
   watchRoot(root);
 }
@@ -97,7 +98,7 @@ function noteScroll({ target }) {
   const pane = target instanceof Element ? target : document.documentElement;
   if (pane === target) {
     noteScrolledPane(pane);
-    outdateScan();
+    markStale(pane, OWN);
   }
   if (!isActing()) noteMoved(pane, performance.now());
 }
@@ -128,9 +129,9 @@ export function rescan() {
 
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
-  outdateScan();
+  markMutations(records);
   journalMutations(records);
-  if (document.readyState === 'loading' && !wasScanned()) return;
+  if (document.readyState === 'loading' && !latestScan().root) return;
   reportedMover = isActing() ? 'action' : 'page';
   tellHook('who');
   const mover = isAnswering() ? 'action' : /** @type {Mover} */ (reportedMover);

@@ -1,8 +1,12 @@
 // What the latest scan found.
 
+/** @import { Part } from './parts.js' */
+
 /**
  * @typedef {object} Scan
+ * @property {Part | null} root
  * @property {string} text The frame's lines, less those that change by themselves.
+ * @property {number} lines How many.
  * @property {string[]} notices Those of its lines that are alerts or toasts.
  * @property {number} controls
  * @property {number} look A hash of what shows but is not text: classes, styles, pictures, scroll offsets.
@@ -10,11 +14,12 @@
  * @property {string[]} frames The child frames that are shown.
  * @property {boolean} drawn Whether there is a canvas, which changes without notice.
  * @property {boolean} cut Whether the frame holds more than MAX_ELEMENTS.
+ * @property {boolean} knowsStyles Whether the parts' traits cover all that a style may do to them.
  * @property {number} cost In milliseconds.
  */
 
 /** @type {Scan} */
-let latest = { text: '', notices: [], controls: 0, look: 0, fixed: [], frames: [], drawn: false, cut: false, cost: 0 };
+let latest = { root: null, text: '', lines: 0, notices: [], controls: 0, look: 0, fixed: [], frames: [], drawn: false, cut: false, knowsStyles: false, cost: 0 };
 
 /** @returns {Readonly<Scan>} */
 export const latestScan = () => latest;

@@ -2,8 +2,8 @@
 // look alike, so only the cause counts: a cell is noise when it keeps changing out of step with the agent.
 
 import { isActing } from '../settle/action.js';
-import { FAR } from './dom.js';
-import { visibleText } from './visibility.js';
+import { FAR } from '../observe/dom.js';
+import { visibleText } from '../observe/visibility.js';
 
 /** @typedef {'action' | 'page' | 'unknown'} Mover */
 /**
@@ -25,8 +25,6 @@ const BARE_COUNT = /(?<![\d:.])\d[\d,]*(?![\d:.,]| ?(s|sec|seconds?|ms|min|minut
 
 /** @type {Map<Element, Mover>} Who touched each element since the last scan. */
 const movers = new Map();
-/** @type {Map<number, number>} */
-let previousCells = new Map();
 /** @type {Map<number, SelfChange>} */
 const selfChanges = new Map();
 /** @type {Set<number>} Cells whose latest change an action made. They count even inside a feed. */
@@ -37,11 +35,16 @@ let acts = 0;
 /** How many cells the current action has changed. */
 let effects = 0;
 let actedSinceScan = true;
+/** Whether a cell has gone that never changed by itself. */
+let lostCell = false;
+let imports = 0;
+/** One scan has one time, so that no noise lapses halfway through. */
+let clock = 0;
 
 /** @type {(key: number) => boolean} A cell that falls quiet, such as a finished countdown, counts again. */
 export function isNoise(key) {
   const record = selfChanges.size ? selfChanges.get(key) : undefined;
-  return !!record?.pace && performance.now() - record.last < Math.max(1500, record.pace * 3);
+  return !!record?.pace && clock - record.last < Math.max(1500, record.pace * 3);
 }
 
 /** @type {(el: Element) => number} How far a progress indicator has come, or NaN. */
@@ -55,7 +58,7 @@ function gaugeOf(el) {
 }
 
 /** @type {(key: number, mover: Mover, el?: Element) => void} */
-function recordChange(key, mover, el) {
+export function recordChange(key, mover, el) {
   if (mover === 'action' || (mover === 'unknown' && actedSinceScan)) {
     if (acts && answered.size < MAX_TRACKED_CELLS) answered.add(key);
     // What was a clock on another page of the site may be something else on this one.
@@ -81,57 +84,45 @@ function recordChange(key, mover, el) {
   if (record.pace && el) noisyElements.add(el);
 }
 
-/** The cells of one scan, compared with those of the last as they come. */
-export class CellLog {
-  constructor() {
-    /** @type {Map<number, number>} */
-    this.cells = new Map();
-    this.kept = 0;
-  }
-
-  /**
-   * @type {(key: number, value: number, mover: Mover, muted: boolean, el: Element) => boolean}
-   * @returns Whether the cell belongs in the fingerprint.
-   */
-  note(key, value, mover, muted, el) {
-    this.cells.set(key, value);
-    const before = previousCells.get(key);
-    if (before !== undefined) this.kept++;
-    if (before !== value && previousCells.size) recordChange(key, mover, el);
-    return !isNoise(key) && (!muted || answered.has(key));
-  }
-
-  close() {
-    // A blinking element spends half of its changes on vanishing.
-    if (this.kept < previousCells.size) for (const key of selfChanges.keys()) if (previousCells.has(key) && !this.cells.has(key)) recordChange(key, 'unknown');
-    // What vanishes from the end of its parent moves no other cell.
-    const acted = this.kept < previousCells.size && [...movers.values()].some(mover => mover === 'action' || (mover === 'unknown' && actedSinceScan));
-    if (acted && !effects && [...previousCells.keys()].some(key => !this.cells.has(key) && !selfChanges.has(key))) effects++;
-    previousCells = this.cells;
-    movers.clear();
-    actedSinceScan = isActing();
-  }
+/** @param {number} key A blinking element spends half of its changes on vanishing. */
+export function recordVanishing(key) {
+  if (selfChanges.has(key)) recordChange(key, 'unknown');
+  else lostCell = true;
 }
 
-/** @type {(scroll: number) => void} Stands in for a scan of a frame in which nothing else has changed. */
-export function noteOnlyScroll(scroll) {
-  if (previousCells.get(0) !== scroll) recordChange(0, 'unknown', document.documentElement);
-  previousCells.set(0, scroll);
+export function beginComparison() {
+  clock = performance.now();
+}
+
+export function endComparison() {
+  // What vanishes from the end of its parent moves no other cell.
+  if (lostCell && !effects && movers.values().some(mover => mover === 'action' || (mover === 'unknown' && actedSinceScan))) effects++;
+  lostCell = false;
+  movers.clear();
   actedSinceScan = isActing();
 }
 
+/** @type {(key: number) => boolean} Whether an action made the cell's latest change. */
+export const isAnswer = key => answered.has(key);
+
 /** @returns {[key: number, pace: number][]} What later pages should know. Pace 0 marks a cell that changed once, before any action. */
 export function exportNoise() {
+  clock = performance.now();
   return [...selfChanges].filter(([key, record]) => (record.changes > 0 && isNoise(key)) || (record.acts === 0 && record.changes === 1))
     .slice(0, 500).map(([key, record]) => [key, Math.ceil(record.pace)]);
 }
 
 /** @param {[key: number, pace: number][]} known */
 export function importNoise(known) {
+  imports++;
   const now = performance.now();
   for (const [key, pace] of known) selfChanges.set(key, { changes: 0, first: now - pace, last: now, acts: -1, pace, gauge: NaN });
 }
 
+/** Differs once cells have become noise without changing. */
+export const noiseEdition = () => imports;
+
+export const STAMPS = /(?<![\d:])\d\d?:(\d\d):(\d\d)(?:\.\d+)?|(?<![\d.])1\d{9}(?:\d{3})?(?:\.\d+)?(?!\d)|(?<=\bin |took |\()\d+(?:\.\d+ ?s(?:ec|econds)?|(?:\.\d+)? ?ms)\b/g;
 /** @type {Set<string>} */
 const stamps = new Set();
 
@@ -141,9 +132,9 @@ const stamps = new Set();
  * @param {string} text
  */
 export function withoutStamps(text) {
-  const now = Date.now() / 1000;
-  if (stamps.size > 5000) stamps.clear();
-  return text.replace(/(?<![\d:])\d\d?:(\d\d):(\d\d)(?:\.\d+)?|(?<![\d.])1\d{9}(?:\d{3})?(?:\.\d+)?(?!\d)|(?<=\bin |took |\()\d+(?:\.\d+ ?s(?:ec|econds)?|(?:\.\d+)? ?ms)\b/g, (stamp, minutes, seconds) => {
+  return text.replace(STAMPS, (stamp, minutes, seconds) => {
+    const now = Date.now() / 1000;
+    if (stamps.size > 5000) stamps.clear();
     // Time zones differ by quarters of an hour.
     const age = minutes ? (now - minutes * 60 - seconds + 1) % 900 : now - Number(stamp.slice(0, 10)) + 1;
     // A time that a picker was set to is nearly always a whole minute.
@@ -161,10 +152,6 @@ export function noteMover(el, mover) {
 }
 
 export const hasMoved = () => movers.size > 0;
-
-export const wasScanned = () => previousCells.size > 0;
-
-export const hasNoise = () => selfChanges.values().some(({ pace }) => pace);
 
 /** @type {(el: Element) => boolean} */
 export const isNoisy = el => noisyElements.has(el);
