@@ -120,3 +120,20 @@ func TestNewTextIsQuotedWithItsGaps(t *testing.T) {
 	open(t, `<button onclick="slot.innerHTML = '<span>dues.py</span><span style=margin-left:20px>18m ago</span>'">Go</button><p id=slot></p>`).
 		click("Go").says(`"dues.py 18m ago"`)
 }
+
+func TestAKeyThatScrollsAPaneIsNotSaidToDoNothing(t *testing.T) {
+	f := open(t, `<div style="height:100px;overflow:auto"><button>Start</button><p style=height:900px>Long</div>`).click("Start")
+	f.ok(f.Press(f.ctx, "End", "")).says("!Nothing changed")
+	f.ok(f.Press(f.ctx, "End", "")).says("Nothing changed")
+}
+
+func TestANativeListIsNotOpenedByAPoint(t *testing.T) {
+	f := open(t, `<select aria-label=Scope style="width:200px;height:40px"><option>Globals</select>`)
+	f.refused(Invalid, "choose from it with select")(f.ClickAt(f.ctx, 50, 20, ClickOptions{}))
+}
+
+func TestWhatAStyleWritesOnAButtonIsShownAndFound(t *testing.T) {
+	f := open(t, `<style>button::after { content: attr(level) }</style><button aria-label="Add heading" level=3></button>`).shows(`button "Add heading" text="3"`)
+	found, err := f.Find(f.ctx, "3")
+	holds(t, fmt.Sprint(found, err), "Add heading", "!No match")
+}

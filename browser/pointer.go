@@ -57,17 +57,26 @@ func (p *Page) Click(ctx context.Context, ref string, options ClickOptions) (Out
 		if err := p.aimToWork(ctx, a, "click", ref); err != nil {
 			return err
 		}
-		if a.target.Role == "combobox" || a.target.Role == "listbox" {
-			// The browser draws a native list outside the page, where nobody could see it.
-			if field, err := p.fieldOf(ctx, a.target); err != nil || field.Kind == "select" {
-				return cmp.Or(err, error(refuse(Invalid, "%s is a list: choose from it with select.", a.target)))
-			}
+		if err := p.refuseNativeList(ctx, a.target); err != nil {
+			return err
 		}
 		if slices.Contains([]string{"textbox", "searchbox", "spinbutton"}, a.target.Role) {
 			a.hint = "To enter a value there, use type."
 		}
 		return p.click(ctx, a, a.target, options, verb+" "+a.target.String())
 	})
+}
+
+// refuseNativeList keeps a click from opening a list that the browser draws outside the page, where nobody could see it.
+func (p *Page) refuseNativeList(ctx context.Context, r referent) error {
+	if r.Role != "combobox" && r.Role != "listbox" {
+		return nil
+	}
+	field, err := p.fieldOf(ctx, r)
+	if err == nil && field.Kind == "select" {
+		return refuse(Invalid, "%s is a list: choose from it with select.", r)
+	}
+	return err
 }
 
 // ClickAt clicks a point of the viewport, given in the pixels of a screenshot.
@@ -86,6 +95,9 @@ func (p *Page) ClickAt(ctx context.Context, x, y float64, options ClickOptions) 
 			return err
 		}
 		if a.target, err = p.elementAt(ctx, top, at); err != nil {
+			return err
+		}
+		if err := p.refuseNativeList(ctx, a.target); err != nil {
 			return err
 		}
 		a.did = fmt.Sprintf("%s (%g, %g), on %s", verb, x, y, a.target)

@@ -32,6 +32,7 @@ type snapshot struct {
 	Affected  bool
 	Cut       bool
 	Vanished  []string
+	Scrolled  bool
 	Printed   bool
 	Moved     *whereabouts
 }
@@ -82,6 +83,7 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 		seen.wrote = cmp.Or(w.last.Wrote, seen.wrote)
 		seen.complaint = cmp.Or(w.last.Complaint, seen.complaint)
 		seen.printed = seen.printed || w.last.Printed
+		seen.scrolled = seen.scrolled || w.last.Scrolled
 		seen.moved = cmp.Or(w.last.Moved, seen.moved)
 		seen.vanished = append(seen.vanished, w.last.Vanished...)
 		for _, id := range w.last.Frames {

@@ -63,6 +63,7 @@ type observation struct {
 	// complaint names the field for which the browser held a form back, and why.
 	complaint string
 	printed   bool
+	scrolled  bool
 	errorPage bool
 	moved     *whereabouts
 }

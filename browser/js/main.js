@@ -2,7 +2,7 @@
 
 import { aim, dropPressGuard, elementAimedAt, elementShowing, forgetAim, fromFrame, fromScreen, guardPress, pressReport, whatIsAt } from './act/aim.js';
 import { approve, findUnapproved, forgetApprovals, setNamesToApprove, watchForUnapproved } from './act/approval.js';
-import { movedWhereabouts, noteWhereabouts } from './act/caret.js';
+import { hasScrolled, movedWhereabouts, noteWhereabouts } from './act/caret.js';
 import { describeField, focusCodeEditor, focusRef, focusSegment, pasteLines, readBack, selectContent, setValue, sliderValue, splitForSegments } from './act/fields.js';
 import { find } from './act/find.js';
 import { clearMarks, drawMarks } from './act/marks.js';
@@ -64,6 +64,7 @@ function snapshot(knownNoise, wantsText) {
     cut: latest.cut,
     printed,
     moved: acted ? movedWhereabouts(elementAimedAt()) : null,
+    scrolled: acted && hasScrolled(),
     vanished: takeVanishedMessages(before),
   };
 }

@@ -1,6 +1,6 @@
-// Where the focus, the caret and the selection are. Moving them is all that some actions do.
+// Where the focus, the caret, the selection and the panes around them are. Moving them is all that some actions do.
 
-import { focusedElement, within } from '../observe/dom.js';
+import { closest, focusedElement, parentOf, within } from '../observe/dom.js';
 import { editorFedBy } from '../observe/editors.js';
 import { holdsFrame } from '../observe/frames.js';
 import { takesText } from '../observe/kinds.js';
@@ -9,7 +9,7 @@ import { isPassword, VALUE_LENGTH } from '../observe/states.js';
 import { clip, fold } from '../observe/text.js';
 import { surfaceOf } from '../observe/visibility.js';
 
-/** @typedef {{focus: Element | null, selected: string, caret: unknown[]}} Whereabouts */
+/** @typedef {{focus: Element | null, selected: string, caret: unknown[], offsets: Map<Element, number>}} Whereabouts */
 
 /** @type {(el: Element | null) => unknown[]} Differs whenever the caret has moved. */
 function caretIn(el) {
@@ -20,15 +20,29 @@ function caretIn(el) {
   return [selectionStart, selectionEnd, focusNode, focusOffset, editorFedBy(el) && JSON.stringify(el.getBoundingClientRect())];
 }
 
+/** @type {(el: Element) => number} */
+const offsetOf = el => Math.round(el.scrollTop) * 1e5 + Math.round(el.scrollLeft);
+
+/** @type {(focus: Element | null) => Map<Element, number>} A key scrolls what has the focus, or else what was last clicked. */
+function offsetsAround(focus) {
+  const offsets = new Map();
+  const clicked = getSelection()?.anchorNode;
+  for (const start of [focus, clicked && parentOf(clicked), document.scrollingElement]) closest(start ?? null, el => offsets.has(el) || !offsets.set(el, offsetOf(el)));
+  return offsets;
+}
+
+/** Whether one of those panes has moved, which is known here before any scroll event comes. */
+export const hasScrolled = () => before.offsets.entries().some(([el, offset]) => el.isConnected && offsetOf(el) !== offset);
+
 /** @returns {Whereabouts} */
 function whereabouts() {
   const focus = focusedElement();
   const selected = focus && isPassword(focus) ? '' : clip(fold(getSelection()?.toString().slice(0, 2000)), VALUE_LENGTH);
-  return { focus, selected, caret: caretIn(focus) };
+  return { focus, selected, caret: caretIn(focus), offsets: offsetsAround(focus) };
 }
 
 /** @type {Whereabouts} When the action began. */
-let before = { focus: null, selected: '', caret: [] };
+let before = { focus: null, selected: '', caret: [], offsets: new Map() };
 
 export function noteWhereabouts() {
   before = whereabouts();

@@ -1,4 +1,4 @@
-// Words for what is drawn and is not a text of the page: pictures, gauges, canvases, and what a style sheet writes.
+// Words for what is drawn and is not a text of the page: pictures, gauges and canvases.
 
 import { childrenOf, NEVER_DRAWN } from './dom.js';
 import { declaredRole } from './kinds.js';
@@ -28,13 +28,4 @@ export function fallbackLines(canvas) {
     return node.matches('p,div,li,br,caption,h1,h2,h3,h4,h5,h6') ? `\n${text}\n` : text;
   };
   return [...canvas.childNodes].map(textOf).join('').split('\n').map(fold).filter(Boolean);
-}
-
-/** @type {(el: Element, part: '::before' | '::after') => string} */
-export function generatedText(el, part) {
-  const { content, display, visibility, opacity, fontSize, fontFamily } = getComputedStyle(el, part);
-  // An icon font may draw a picture for a letter.
-  if (display === 'none' || visibility !== 'visible' || opacity === '0' || parseFloat(fontSize) < 2 || /icon|symbol|awesome/i.test(fontFamily)) return '';
-  const text = [...content.replace(/url\(.*?\)| \/ .*/g, '').matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(([, piece]) => piece.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1')).join('');
-  return /[\p{L}\p{N}]/u.test(text) ? text : '';
 }

@@ -2,6 +2,7 @@
 
 import { EVERYWHERE } from './bands.js';
 import { areaOf, viewport } from './dom.js';
+import { withGenerated } from './generated.js';
 import { isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
 import { LineWriter } from './lines.js';
 import { givenName, nameOf } from './names.js';
@@ -24,7 +25,7 @@ function wordsOf({ el, role, name: headline, spread }) {
   const name = nameOf(el, role);
   const value = isPassword(el) || spread ? '' : valueOf(el) || tickOf(el);
   const mayShowMore = name.endsWith('…') || el.firstElementChild || el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby');
-  const shown = mayShowMore && !isField(el) && !isEditor(el) && !spread && !NAMED_BY_LABEL.has(role) ? visibleText(el, LONGEST_CONTROL_TEXT) : '';
+  const shown = mayShowMore && !isField(el) && !isEditor(el) && !spread && !NAMED_BY_LABEL.has(role) ? withGenerated(el, visibleText(el, LONGEST_CONTROL_TEXT)) : '';
   const words = name.toLowerCase().includes(shown.toLowerCase()) ? name : shown.includes(name.replace(/…$/, '')) ? shown : `${name} (${shown})`;
   const placeholder = !value && (isField(el) ? fold(el.getAttribute('placeholder')) : isSegmented(el) && segmentedFormat(el));
   return words + (value && ': ' + value.replace(/\n([ \t]*)/g, (_, blanks) => '\n' + asIndent(blanks))) + (placeholder && placeholder !== name ? ` (${placeholder})` : '');

@@ -3,6 +3,7 @@
 import { styledStates } from './chosen.js';
 import { isShown } from './dom.js';
 import { drawnCode, editorFedBy } from './editors.js';
+import { withGenerated } from './generated.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL, takesText } from './kinds.js';
 import { hasAny, takesDrops } from './roles.js';
 import { isSegmented, segmentedFormat, segmentedValue } from './segments.js';
@@ -90,8 +91,8 @@ export function statesOf(el, name) {
   }
   if (!value && fold(el.getAttribute('placeholder')) !== name) pair('placeholder', fold(el.getAttribute('placeholder')));
   if (!value && !isField(el) && !isSegmented(el) && hasAny(el, 'aria-label', 'aria-labelledby')) {
-    const text = visibleText(el, 60);
-    if (text.length > 1 && text.length <= 60 && !name.toLowerCase().includes(text.toLowerCase())) pair('text', text);
+    const text = withGenerated(el, visibleText(el, 60));
+    if ((text.length > 1 || /\d/.test(text)) && text.length <= 60 && !name.toLowerCase().includes(text.toLowerCase())) pair('text', text);
   }
   flag(tickOf(el), tickOf(el));
   const open = el.localName === 'summary' ? String(el.parentElement?.hasAttribute('open')) : el.getAttribute('aria-expanded');

@@ -49,6 +49,10 @@ var catalog = []App{
 		"", "pages/forms/general", "pages/forms/advanced", "pages/tables/data", "pages/UI/general", "pages/UI/modals",
 		"pages/mailbox/mailbox", "pages/kanban", "pages/calendar", "pages/examples/invoice",
 	}},
+	{Name: "gentelella", start: static, pages: []string{
+		"1/production/form", "1/production/form_advanced", "1/production/form_wizards", "1/production/tables", "1/production/tables_dynamic", "1/production/general_elements", "1/production/calendar",
+		"production/index", "production/form_advanced", "production/tables_dynamic", "production/general_elements", "production/file_manager", "production/kanban", "production/settings",
+	}},
 	{Name: "kitchensink", start: kitchensink, pages: []string{
 		"", "todo", "commands/actions", "commands/querying", "commands/traversal", "commands/assertions", "commands/misc", "commands/network-requests",
 	}},
