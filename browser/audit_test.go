@@ -52,6 +52,9 @@ func TestAudit(t *testing.T) {
 		}
 	})
 	t.Log("\n" + audit.Table([]string{"Apps used in tuning", "Apps set aside"}, []audit.Tally{tuned, setAside}))
+	if tuned.States+setAside.States == 0 {
+		t.Error("no state was judged")
+	}
 	if tuned.OwnRefShare() < 0.99 || tuned.Share(audit.WrongName) < 0.98 || tuned.Faults[audit.FalseNoMatch]+tuned.Faults[audit.FalseNothing]+tuned.Faults[audit.Disorder]+tuned.Faults[audit.Drifted] > 0 {
 		t.Error("the view misses a target: 99% with a ref of their own, 98% with the right name, and no false denial, wrong order or stale page model")
 	}

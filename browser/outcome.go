@@ -63,8 +63,9 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	if after.printed {
 		effects = append(effects, "The page asked to be printed. There is no printer, so nothing was.")
 	}
-	if a.byKey && after.scrolled && len(effects) == 0 {
-		effects = append(effects, "It scrolled.")
+	// The fingerprint ignores the offset of a page that also scrolls by itself.
+	if after.scrolled && len(effects) == 0 && !a.plain {
+		effects = append(effects, "The page scrolled.")
 	}
 	o.Changed = len(effects) > 0 || slight || a.effective
 	// Typing moves the caret too, and a click that does more has better news than that.

@@ -109,3 +109,9 @@ func TestAFrozenTabIsRevived(t *testing.T) {
 	answerLimit = 8 * time.Second
 	f.ok(f.Navigate(f.ctx, f.site.URL)).shows("Poke")
 }
+
+func TestASmoothScrollHasEndedByTheNextView(t *testing.T) {
+	const long = `<p style=height:3000px></p><h2 id=team>Team members</h2>`
+	open(t, `<button onclick="team.scrollIntoView({behavior: 'smooth'})">Team</button>`+long).click("Team").shows("Team members")
+	open(t, `<style>html { scroll-behavior: smooth }</style><a href=#team>Team</a>`+long).click("Team").shows("Team members")
+}

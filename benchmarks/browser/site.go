@@ -12,20 +12,28 @@ import (
 )
 
 type page struct {
-	path string
-	// targets are clicked in turn.
+	title, path string
+	// app names one of the view audit's apps, if the page is there and not on our own site.
+	app string
+	// targets are clicked in turn. Each click changes the DOM.
 	targets []string
 }
 
-var pages = []page{
-	{"/todo/index.html", []string{"Active", "All"}},
-	{"/docs/library/stdtypes.html", []string{"Truth Value Testing", "Comparisons"}},
-	{"/table?rows=5000", []string{"Refund 3", "Refund 4"}},
+func table(rows int) page {
+	return page{title: fmt.Sprintf("%d rows", rows), path: fmt.Sprint("/table?rows=", rows), targets: []string{"Refund 3", "Refund 4"}}
 }
 
-// clickCounter reports once, at the last click, so that no other step pays for a request.
-const clickCounter = `<script>let benchClicks = 0;
-addEventListener('click', () => { if (++benchClicks == %d) navigator.sendBeacon('/clicked') }, true)</script>`
+var pages = []page{
+	{title: "TodoMVC", path: "/todo/index.html", targets: []string{"Add one"}},
+	{title: "stdtypes.html", path: "/docs/library/stdtypes.html", targets: []string{"Add one"}},
+	table(5000),
+	{title: "MUI's grid", app: "mui", path: "/?page=orders", targets: []string{"Go to next page", "Go to previous page"}},
+	{title: "AdminLTE's table", app: "adminlte", path: "/pages/tables/data", targets: []string{"Next", "Previous"}},
+}
+
+// counter puts a button at the top of a page that others wrote.
+const counter = `<script>document.body.insertAdjacentHTML('afterbegin',
+  '<p style="position: relative; z-index: 9"><button onclick="nextSibling.textContent++">Add one</button><span>0</span></p>')</script>`
 
 const someTodos = `<script>addEventListener('load', () => setTimeout(() => ['Buy milk', 'Water the plants', 'Call the bank'].forEach(text => {
   const field = document.querySelector('#new-todo');
@@ -36,25 +44,19 @@ const someTodos = `<script>addEventListener('load', () => setTimeout(() => ['Buy
 const lateUpdates = `<!doctype html><p></p><script>const land = () => document.querySelector('p').textContent = 'Landed at ' + Date.now()</script>
 <button onclick="fetch('/slow').then(r => r.text()).then(land)">a 300 ms request</button><button onclick="setTimeout(land, 400)">a 400 ms timer</button>`
 
-type site struct {
-	*httptest.Server
-	clicked chan struct{}
-}
-
-func serve() *site {
-	s := &site{clicked: make(chan struct{}, 1)}
+func serve() *httptest.Server {
 	routes := http.NewServeMux()
 	html := func(pattern string, body func(*http.Request) string) {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")
-			fmt.Fprint(w, body(r), fmt.Sprintf(clickCounter, *stepCount+1))
+			fmt.Fprint(w, body(r))
 		})
 	}
 	folder := func(prefix, folder, page, extra string) {
 		routes.Handle(prefix, http.StripPrefix(prefix, http.FileServer(http.Dir(folder))))
 		html(prefix+page, func(*http.Request) string {
 			text, _ := os.ReadFile(folder + "/" + page)
-			return string(text) + extra
+			return string(text) + extra + counter
 		})
 	}
 	folder("/todo/", *tools+"/peers/node_modules/todomvc/examples/vanillajs", "index.html", someTodos)
@@ -66,28 +68,5 @@ func serve() *site {
 	})
 	html("/late", func(*http.Request) string { return lateUpdates })
 	routes.HandleFunc("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(300 * time.Millisecond) })
-	routes.HandleFunc("/clicked", func(http.ResponseWriter, *http.Request) {
-		select {
-		case s.clicked <- struct{}{}:
-		default:
-		}
-	})
-	s.Server = httptest.NewServer(routes)
-	return s
-}
-
-func (s *site) forgetClicks() {
-	select {
-	case <-s.clicked:
-	default:
-	}
-}
-
-func (s *site) sawEveryClick() bool {
-	select {
-	case <-s.clicked:
-		return true
-	case <-time.After(5 * time.Second):
-		return false
-	}
+	return httptest.NewServer(routes)
 }

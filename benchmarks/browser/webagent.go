@@ -52,27 +52,15 @@ func (w *webagent) step(name string) (string, error) {
 
 func (w *webagent) close() { w.chrome.Close() }
 
-func measureOurTargets(site *site) error {
-	fmt.Println()
-	for _, measureOne := range []func(*webagent, string) error{measureLateUpdates, measurePrompt} {
+func withWebagent(measure func(w *webagent, site string) error) func(site string) error {
+	return func(site string) error {
 		a, err := startWebagent()
 		if err != nil {
 			return err
 		}
-		err = measureOne(a.(*webagent), site.URL)
-		a.close()
-		if err != nil {
-			return err
-		}
+		defer a.close()
+		return measure(a.(*webagent), site)
 	}
-	for _, rows := range []int{500, 5000, 50000} {
-		m, err := measure(contender{start: startWebagent}, site, page{fmt.Sprint("/table?rows=", rows), pages[2].targets})
-		if err != nil {
-			return err
-		}
-		fmt.Printf("A step on %d rows: %d ms\n", rows, m.median.Milliseconds())
-	}
-	return nil
 }
 
 var landedAt = regexp.MustCompile(`Landed at (\d+)`)

@@ -14,7 +14,8 @@ func (v *verdicts) judgeControls(p *page, view string, refs map[*node]*claim) {
 	var order []*node
 	for _, c := range p.controls {
 		owner := ownerOf(c, refs)
-		if !v.check(NoRef, owner != nil, "%s %s%s", c.markup(), quote(c.name+" "+c.seenText()), roomNote(view)) {
+		if !v.check(NoRef, owner != nil, "%s %s", c.markup(), quote(c.name+" "+c.seenText())) {
+			v.check(NoRoom, !strings.Contains(view, "(The screen holds more than fits"), "%s", c.markup())
 			continue
 		}
 		if owners[owner] == nil {
@@ -35,13 +36,6 @@ func (v *verdicts) judgeControls(p *page, view string, refs map[*node]*claim) {
 			v.judgeStates(main, refs[owner])
 		}
 	}
-}
-
-func roomNote(view string) string {
-	if strings.Contains(view, "(The screen holds more than fits") {
-		return " (the view is full)"
-	}
-	return ""
 }
 
 // ownerOf returns the node whose ref works c: itself, the control that it merely wraps, or what lies around it.

@@ -12,6 +12,7 @@ type Kind string
 // The kinds, in the order of the table.
 const (
 	NoRef        Kind = "Controls with no ref"
+	NoRoom       Kind = "Of those, where the view says that it is full"
 	SharedRef    Kind = "Controls under another's ref"
 	WrongName    Kind = "Wrong names"
 	UnfairName   Kind = "Empty or far-off names where Chrome has none"
@@ -26,7 +27,7 @@ const (
 	Drifted      Kind = "Page models that differ from a fresh reading"
 )
 
-var kinds = []Kind{NoRef, SharedRef, WrongName, UnfairName, WrongState, Unread, FalseNoMatch, Unseen, Glued, Disorder, FalseNothing, Early, Drifted}
+var kinds = []Kind{NoRef, NoRoom, SharedRef, WrongName, UnfairName, WrongState, Unread, FalseNoMatch, Unseen, Glued, Disorder, FalseNothing, Early, Drifted}
 
 // Tally is what a crawl counted.
 type Tally struct {

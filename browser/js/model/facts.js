@@ -27,8 +27,11 @@ export const FIXED = 8;
 /**
  * Traits, besides the effects of styles.js. A RESTLESS element changes with no mutation, and one that GUARDS can hide
  * its children while it stays shown itself. A SHADOWED one has a shadow root, or lies within an element that has.
+ * A TEXTBOX may be the field of a code editor.
  */
-export const [NOTICE, ADVERT, RESTLESS, GUARDS, SHADOWED] = [8, 16, 32, 64, 128];
+export const [NOTICE, ADVERT, RESTLESS, GUARDS, SHADOWED, TEXTBOX] = [8, 16, 32, 64, 128, 256];
+
+const ROLE_TRAITS = new Map([['alert', NOTICE], ['status', NOTICE], ['textbox', TEXTBOX]]);
 
 /** @typedef {{look: number, state: string, traits: number}} Facts */
 
@@ -52,7 +55,7 @@ export function presenceOf(el, tag) {
 
 /** @type {(el: Element, tag: string) => Facts} */
 export function factsOf(el, tag) {
-  const facts = { look: 0, state: '', traits: meetName(tag.toLowerCase()) };
+  const facts = { look: 0, state: '', traits: meetName(tag.toLowerCase()) | (tag === 'textarea' ? TEXTBOX : 0) };
   if (scrolledPanes.has(el)) {
     facts.traits |= RESTLESS; // The event comes only with the next frame.
     if (el.scrollTop || el.scrollLeft) facts.look = mix(el.scrollTop, el.scrollLeft + 1);
@@ -78,7 +81,7 @@ function readAttribute(el, tag, name, facts) {
   if (name === 'id' || (name === 'title' && tag === 'iframe')) {
     const value = el.getAttribute(name) ?? '';
     facts.traits |= (ADVERT_NAME.test(value) ? ADVERT : 0) | meetName(asName('#', value));
-  } else if (name === 'role') facts.traits |= /^(alert|status)$/.test(declaredRole(el)) ? NOTICE : 0;
+  } else if (name === 'role') facts.traits |= ROLE_TRAITS.get(declaredRole(el)) ?? 0;
   else if (name === 'hidden') facts.traits |= GUARDS;
   else if (STATE_ATTRIBUTES.has(name)) facts.state += `${name}=${el.getAttribute(name)} `;
   else if (PICTURE_ATTRIBUTES.has(name)) {

@@ -1,5 +1,6 @@
 // What the latest scan found.
 
+import { isStale } from './stale.js';
 /** @import { Part } from './parts.js' */
 
 /**
@@ -27,4 +28,11 @@ export const latestScan = () => latest;
 /** @param {Scan} result */
 export function keepScan(result) {
   latest = result;
+}
+
+/** @type {(trait: number) => Element[] | null} The elements that have it, with no search of the page. Null if that has changed since the scan. */
+export function elementsWith(trait) {
+  /** @type {(part: Part) => Element[]} */
+  const within = part => (part.traits & trait ? [part.el] : []).concat(part.inner & trait ? part.kids.flatMap(kid => (typeof kid !== 'string' && (kid.traits | kid.inner) & trait ? within(kid) : [])) : []);
+  return latest.root && !isStale(latest.root.el) ? within(latest.root) : null;
 }

@@ -30,9 +30,10 @@ export function editorFedBy(el) {
   return null;
 }
 
-/** @type {(root: Document | ShadowRoot) => [frame: Element, field: Element][]} */
-export function codeEditorsIn(root) {
-  const fields = [...root.querySelectorAll('textarea,[role=textbox]:empty')];
+/** @type {(root: Document | ShadowRoot, known?: Element[] | null) => [frame: Element, field: Element][]} `known` holds at least its textboxes. */
+export function codeEditorsIn(root, known) {
+  const selector = 'textarea,[role=textbox]:empty';
+  const fields = known?.filter(el => el.matches(selector) && el.getRootNode() === root) ?? [...root.querySelectorAll(selector)];
   // An editor may keep a second, read-only field for other purposes. The last of a frame's fields counts.
   return fields.sort((a, b) => Number(b.hasAttribute('readonly')) - Number(a.hasAttribute('readonly'))).flatMap(field => {
     const editor = editorFedBy(field);

@@ -35,7 +35,7 @@ export class Identities {
   constructor() {
     /** @type {Map<Element, string>} */
     this.titles = new Map();
-    /** @type {Map<Element, Map<string, unknown[]>>} */
+    /** @type {Map<Element, Map<string, unknown[]> | null>} Null where there are too many rows to tell. */
     this.rowTexts = new Map();
   }
 
@@ -58,7 +58,7 @@ export class Identities {
     if (!el) return '';
     let title = this.titles.get(el);
     if (title === undefined) {
-      const heading = el.childElementCount > MAX_ROWS ? null : el.querySelector(':scope > :is(h1,h2,h3,h4,legend), :scope > * > :is(h1,h2,h3,h4)');
+      const heading = headingIn(el);
       const dialog = el.localName === 'dialog' || /dialog$/.test(declaredRole(el));
       title = (dialog ? firstText(el, document.head) : fold(heading?.textContent).slice(0, 100)) + this.titleOver(el.parentElement);
       this.titles.set(el, title);
@@ -68,12 +68,25 @@ export class Identities {
 
   /** @type {(row: Element, list: Element) => boolean} */
   hasTwin(row, list) {
-    if (list.childElementCount > MAX_ROWS) return true; // Too many to tell.
     /** @type {(each: Element) => string} */
     const key = each => textOf(each) + addressesOf(each);
-    if (!this.rowTexts.has(list)) this.rowTexts.set(list, Map.groupBy(childrenOf(list), key));
-    return (this.rowTexts.get(list)?.get(key(row))?.length ?? 0) > 1;
+    if (!this.rowTexts.has(list)) {
+      const rows = childrenOf(list, MAX_ROWS + 1);
+      this.rowTexts.set(list, rows.length > MAX_ROWS ? null : Map.groupBy(rows, key));
+    }
+    const texts = this.rowTexts.get(list);
+    return !texts || (texts.get(key(row))?.length ?? 0) > 1;
   }
+}
+
+/** @type {(el: Element) => Element | undefined} A heading that is a child or a grandchild. A selector would search all the levels below too. */
+function headingIn(el) {
+  const children = childrenOf(el, MAX_ROWS + 1);
+  for (const child of children.length > MAX_ROWS ? [] : children) {
+    const heading = child.matches('h1,h2,h3,h4,legend') ? child : childrenOf(child, 20).find(each => each.matches('h1,h2,h3,h4'));
+    if (heading) return heading;
+  }
+  return undefined;
 }
 
 /** @type {(el: Element) => string} */

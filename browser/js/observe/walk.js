@@ -5,7 +5,8 @@ import { controlFor, holdsItems, namesItsField } from './controls.js';
 import { closest, eachChild, FAR, intersect, MAX_DEPTH, MAX_ELEMENTS, NEVER_DRAWN, shadowOf } from './dom.js';
 import { codeEditorsIn } from './editors.js';
 import { declaredRole } from './kinds.js';
-import { latestScan } from '../model/lastscan.js';
+import { TEXTBOX } from '../model/facts.js';
+import { elementsWith, latestScan } from '../model/lastscan.js';
 import { childrenNear } from './longlists.js';
 import { inScreenOrder, isSorted } from './order.js';
 import { overflowOf } from './panes.js';
@@ -57,7 +58,7 @@ export class Walker {
     this.skips = !this.whole;
     this.budget = MAX_ELEMENTS;
     /** @type {Map<Element, Element>} The frame of each code editor, and its field. */
-    this.codeEditors = new Map(codeEditorsIn(document));
+    this.codeEditors = new Map(codeEditorsIn(document, this.whole ? null : elementsWith(TEXTBOX)));
     /** @type {Set<Element>} Ancestors of fixed elements, which are on screen wherever those are. */
     this.anchors = new Set();
     for (const el of latestScan().fixed) closest(el, each => this.anchors.has(each) || !this.anchors.add(each));

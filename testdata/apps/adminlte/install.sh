@@ -1,4 +1,10 @@
-# 3.2 is the last release whose package has the demo pages. It carries its plugins, so its dependencies are not needed.
+# 3.2 is the last release whose package has the demo pages. Its own script copies in the plugins, each at the lowest version that it allows.
 npm_unpack admin-lte@3.2.0 public
 npm_unpack ionicons@2.0.1 public/ionicons
-replace 's|<link [^>]*fonts\.googleapis\.com[^>]*>||; s|https://code\.ionicframework\.com/ionicons/2\.0\.1|/ionicons|' public/*.html public/pages/{,*/}*.html
+cd public || exit
+npm pkg delete devDependencies
+replace 's|"\^|"|' package.json
+npm_install
+node build/npm/Publish.js
+rm -rf node_modules
+replace 's|<link [^>]*fonts\.googleapis\.com[^>]*>||; s|https://code\.ionicframework\.com/ionicons/2\.0\.1|/ionicons|' ./*.html pages/{,*/}*.html
