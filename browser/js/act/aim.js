@@ -8,6 +8,7 @@ import { isField } from '../observe/kinds.js';
 import { latestScan } from '../model/lastscan.js';
 import { LineWriter } from '../observe/lines.js';
 import { givenName, mention } from '../observe/names.js';
+import { styleOf } from '../observe/pass.js';
 import { plainText } from '../observe/read.js';
 import { describe, noteTarget, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
@@ -68,7 +69,7 @@ function mentionCover(hit, target) {
   let layer = hit;
   closest(hit, el => {
     if (target && within(target, el)) return true;
-    if (/fixed|sticky|absolute/.test(getComputedStyle(el).position)) layer = el;
+    if (/fixed|sticky|absolute/.test(styleOf(el).position)) layer = el;
     return false;
   });
   if (visibleText(layer, 10) || givenName(layer)) return mention(layer);
@@ -117,7 +118,7 @@ function spotsOn(el) {
  */
 async function pointOn(el, recentre) {
   const surface = surfaceOf(el);
-  if (!isShown(surface) && getComputedStyle(surface).display !== 'contents') {
+  if (!isShown(surface) && styleOf(surface).display !== 'contents') {
     throw new Refusal('hidden', `${mention(el)} is hidden now. Open whatever holds it, or use another element.`);
   }
   await waitUntilStill(surface);

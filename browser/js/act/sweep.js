@@ -4,6 +4,7 @@ import { EVERYWHERE } from '../observe/bands.js';
 import { elementAt } from '../observe/dom.js';
 import { LineWriter } from '../observe/lines.js';
 import { pageScroller } from '../observe/panes.js';
+import { styleOf } from '../observe/pass.js';
 import { plainText } from '../observe/read.js';
 import { settle } from '../settle/settle.js';
 import { nextPaint } from '../settle/timing.js';
@@ -26,7 +27,7 @@ export class Sweep {
     this.lines = lines;
     this.byWheel = byWheel;
     // An editor may well have a real pane inside, and that can be moved exactly.
-    const inner = byWheel && [...el.querySelectorAll(':scope > *')].find(child => /auto|scroll/.test(getComputedStyle(child).overflowY) && child.textContent?.trim());
+    const inner = byWheel && [...el.querySelectorAll(':scope > *')].find(child => /auto|scroll/.test(styleOf(child).overflowY) && child.textContent?.trim());
     this.pane = byWheel ? inner || null : el;
     /** Where it is: in pixels, or without a pane, in turns of the wheel from where it was. */
     this.position = this.pane?.scrollTop ?? 0;

@@ -1,7 +1,9 @@
 // A band is the part of the page that is wanted. Panes and clipping narrow it on the way down the tree.
 
 import { FAR, intersect } from './dom.js';
+import { styleOf } from './pass.js';
 /** @import { Box } from './dom.js' */
+/** @import { Style } from './pass.js' */
 
 /** @type {Box} */
 export const EVERYWHERE = { left: -FAR, top: -FAR, right: FAR, bottom: FAR };
@@ -23,7 +25,7 @@ export function bandWithin(band, overflow, box, whole) {
   return inner;
 }
 
-/** @type {(el: Element, box: DOMRect, style: CSSStyleDeclaration) => Box | null} All that an element holds, if it shows only a part. */
+/** @type {(el: Element, box: DOMRect, style: Style) => Box | null} All that an element holds, if it shows only a part. */
 export function cutExtent(el, box, style) {
   const [wider, taller] = [el.scrollWidth - el.clientWidth, el.scrollHeight - el.clientHeight];
   const [x, y] = [/hidden|clip/.test(style.overflowX) && wider > 8, /hidden|clip/.test(style.overflowY) && taller > 8];
@@ -37,7 +39,7 @@ export function isOutside(el, box, band) {
   // A box with no area may still hold something that is positioned.
   if ((box.width === 0 && box.height === 0) || (box.width * box.height === 0 && el.firstElementChild && box.top <= band.bottom + 1)) return false;
   if (box.top > band.bottom || box.left > band.right) return true;
-  const overflows = () => el.firstElementChild !== null && getComputedStyle(el).overflow === 'visible';
+  const overflows = () => el.firstElementChild !== null && styleOf(el).overflow === 'visible';
   if (box.bottom < band.top) return box.top + el.scrollHeight < band.top || !overflows();
   return box.right < band.left && (box.left + el.scrollWidth < band.left || !overflows());
 }

@@ -5,6 +5,7 @@ import { editorFedBy } from './editors.js';
 import { isEditor, isField } from './kinds.js';
 import { givenName, hintedName, NAME_LENGTH } from './names.js';
 import { hiddenExtent, overflowOf, pageScroller } from './panes.js';
+import { styleOf } from './pass.js';
 import { controlRole, fillsItsControl, hasAny, hearsPresses, holdsControls, onlyWrapsControl, reactsToHover, roleOf, takesDrops, wrapsWidget } from './roles.js';
 import { isSegmented } from './segments.js';
 import { isStyledAs } from './sheets.js';
@@ -12,6 +13,7 @@ import { VALUE_LENGTH } from './states.js';
 import { clip, fold } from './text.js';
 import { hasSurface, isFormMirror, isRange, surfaceOf, visibleText } from './visibility.js';
 /** @import { Control, Scope } from './walk.js' */
+/** @import { Style } from './pass.js' */
 
 /** @type {(label: HTMLLabelElement) => boolean} Whether the label's text will be shown as its field's name. */
 export function namesItsField(label) {
@@ -23,7 +25,7 @@ export function namesItsField(label) {
 }
 
 /**
- * @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => {control: Control, whole: boolean} | null}
+ * @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => {control: Control, whole: boolean} | null}
  * `whole` says that the control's name covers its content.
  */
 export function controlFor(el, style, box, scope, inner) {
@@ -113,7 +115,7 @@ function partsIn(el, inner) {
   /** @type {(parent: Element, around: string) => void} */
   const search = (parent, around) => eachChild(parent, child => {
     if (parts.length > 1 || !(child instanceof Element) || budget-- <= 0 || controlRole(child) || child.localName === 'label') return;
-    const { cursor, display } = getComputedStyle(child);
+    const { cursor, display } = styleOf(child);
     if (display === 'none') return;
     if ((pointsItself(child, cursor, around) || isItem(child, cursor, inner.heard)) && hasSurface(child)) parts.push(child);
     else search(child, cursor);
@@ -141,7 +143,7 @@ export function headline(el) {
   return clip(givenName(el) || (heading && isShown(heading) && visibleText(heading, 50)) || visibleText(el, 50, controlRole) || hintedName(el), 50);
 }
 
-/** @type {(el: Element, style: CSSStyleDeclaration) => Control | null} */
+/** @type {(el: Element, style: Style) => Control | null} */
 export function paneFor(el, style) {
   if (el === document.documentElement || isField(el) || style.overflow === 'visible' || !/auto|scroll/.test(overflowOf(el, style).join()) || el === pageScroller()) return null;
   const hidden = hiddenExtent(el, 8);

@@ -3,8 +3,9 @@
 import { childrenOf, closest } from './dom.js';
 import { declaredRole } from './kinds.js';
 import { firstText, rowOf } from './names.js';
+import { remembered } from './pass.js';
 import { isPassword, valueOf } from './states.js';
-import { fold } from './text.js';
+import { fold, joined } from './text.js';
 
 /**
  * @typedef {object} Identity
@@ -89,18 +90,24 @@ function headingIn(el) {
   return undefined;
 }
 
-/** @type {(el: Element) => string} */
-const wordsIn = el => fold(el.textContent?.slice(0, ROW_TEXT * 10)).slice(0, ROW_TEXT);
+/** Its first words. A large element is not read to its end. */
+const wordsIn = remembered(el => {
+  if (!el.firstElementChild?.firstElementChild) return fold(el.textContent?.slice(0, ROW_TEXT * 10)).slice(0, ROW_TEXT);
+  const texts = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
+  let words = '';
+  for (let node, budget = ROW_TEXT; words.length <= ROW_TEXT && budget-- > 0 && (node = texts.nextNode()); ) words = joined(words, node.nodeValue?.slice(0, ROW_TEXT * 10) ?? '');
+  return fold(words).slice(0, ROW_TEXT);
+});
 
 /** @type {(el: Element) => string} A row that begins with a field is known by what that holds. */
-function textOf(el) {
+const textOf = remembered(el => {
   const field = el.querySelector('input[type=text],input:not([type]),select');
   if (!field || isPassword(field)) return wordsIn(el);
   const before = document.createRange();
   before.setStart(el, 0);
   before.setEndBefore(field);
   return wordsIn(el) + (before.toString().trim() ? '' : valueOf(field));
-}
+});
 
 /**
  * The words around a control with no row. They tell one record's "Delete" from the next one's.

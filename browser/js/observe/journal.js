@@ -3,6 +3,7 @@
 import { closest, isShown, parentOf } from './dom.js';
 import { isField } from './kinds.js';
 import { PageText } from './pagetext.js';
+import { styleOf } from './pass.js';
 import { isConcealed, visibleText } from './visibility.js';
 
 const JOURNAL_BATCH = 50;
@@ -30,12 +31,12 @@ export function journalMutations(records) {
     for (const node of type === 'childList' ? addedNodes : [target]) {
       if (blocks.size >= JOURNAL_BATCH) break;
       const el = node instanceof Element ? node : parentOf(node);
-      const block = el?.isConnected && closest(el, each => getComputedStyle(each).display !== 'inline');
+      const block = el?.isConnected && closest(el, each => styleOf(each).display !== 'inline');
       if (block) blocks.add(block);
     }
   }
   for (const block of blocks) {
-    if (isField(block) || !isShown(block) || closest(block, each => isConcealed(each, getComputedStyle(each), each.getBoundingClientRect()))) continue;
+    if (isField(block) || !isShown(block) || closest(block, each => isConcealed(each, styleOf(each), each.getBoundingClientRect()))) continue;
     const text = visibleText(block, JOURNAL_TEXT);
     // Text that was cut off must not end in half a word or number.
     if (text) write(text.length > JOURNAL_TEXT ? text.replace(/\S*$/, '') : text);

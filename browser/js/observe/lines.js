@@ -8,6 +8,7 @@ import { generatedText } from './generated.js';
 import { declaredRole, isEditor, isField } from './kinds.js';
 import { givenName, hintedName } from './names.js';
 import { pageScroller } from './panes.js';
+import { boxOf, styleOf } from './pass.js';
 import { fallbackLines, pictureText } from './pictures.js';
 import { assembleRows, isCellOf, keepsColumn, newCell, newRow, sortOrderOf } from './rows.js';
 import { isStyledAs } from './sheets.js';
@@ -17,6 +18,7 @@ import { ROW_HEIGHT, Walker } from './walk.js';
 /** @import { Box } from './dom.js' */
 /** @import { Row } from './rows.js' */
 /** @import { Control, Scope } from './walk.js' */
+/** @import { Style } from './pass.js' */
 
 /**
  * @typedef {object} Line
@@ -63,7 +65,7 @@ export class LineWriter extends Walker {
 
   /** @type {(owner: Element, scope: Scope) => Line} */
   newLine(owner, scope) {
-    const box = this.whole ? null : owner.getBoundingClientRect();
+    const box = this.whole ? null : boxOf(owner);
     const line = { parts: [''], owner, dialog: scope.dialog, near: !!box && (box.bottom < 0 || box.top > innerHeight) };
     this.lines.push(line);
     return line;
@@ -120,7 +122,7 @@ export class LineWriter extends Walker {
     this.lastText = node;
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => void} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => void} */
   element(el, style, box, scope, inner) {
     if (this.isRow(el, style, box, scope)) this.row(el, style, box, scope, inner);
     else if (scope.row && isCellOf(el, style.display, scope.row)) this.cell(el, style, box, scope, inner);
@@ -137,13 +139,13 @@ export class LineWriter extends Walker {
     return this.whole;
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope) => boolean} A tall row with no headings only lays the page out. */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope) => boolean} A tall row with no headings only lays the page out. */
   isRow(el, style, box, scope) {
     if (scope.joined || /^(presentation|none)$/.test(declaredRole(el)) && el.querySelector('tr') || (style.display !== 'table-row' && declaredRole(el) !== 'row')) return false;
     return box.height <= ROW_HEIGHT * 2 || (el.closest('table')?.querySelector('th') && !el.querySelector('table,h1,h2,h3')) === true;
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => void} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => void} */
   row(el, style, box, scope, inner) {
     this.line = this.newLine(el, scope);
     this.separator = '';
@@ -153,17 +155,17 @@ export class LineWriter extends Walker {
     this.endBlock(scope);
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => void} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => void} */
   cell(el, style, box, scope, inner) {
     const row = /** @type {Row} */ (scope.row);
     this.line = { ...row.line, parts: [''] };
     [this.separator, this.indent] = ['', ''];
-    row.cells.push(newCell(el, box, getComputedStyle(row.el).direction === 'rtl', this.line));
+    row.cells.push(newCell(el, box, styleOf(row.el).direction === 'rtl', this.line));
     this.content(el, style, box, scope, Object.assign(inner, { row: null }));
     this.line = row.line;
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => void} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => void} */
   block(el, style, box, scope, inner) {
     const { display } = style;
     const block = !/^(inline|contents|ruby|math)/.test(display) && !(style.float !== 'none' && box.height <= 40);
@@ -205,7 +207,7 @@ export class LineWriter extends Walker {
     else this.line = this.newLine(el, scope);
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => void} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => void} */
   content(el, style, box, scope, inner) {
     const from = this.lines.length;
     if (!(style.visibility === 'visible' && this.present(el, style, box, scope, inner))) this.children(el, style, inner);
@@ -215,7 +217,7 @@ export class LineWriter extends Walker {
     if (el.scrollHeight > el.clientHeight + 8 || this.codeEditors.has(el)) this.panes.push({ el, lines: this.lines.slice(from) });
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, inner: Scope) => void} */
+  /** @type {(el: Element, style: Style, inner: Scope) => void} */
   children(el, style, inner) {
     if (style.contentVisibility === 'hidden') return;
     const speaks = inner.legible && !inner.quiet;
@@ -233,7 +235,7 @@ export class LineWriter extends Walker {
 
   /**
    * Writes what the element is, if it is more than a container.
-   * @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => boolean}
+   * @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => boolean}
    * @returns Whether that covers its content too.
    */
   present(el, style, box, scope, inner) {

@@ -8,6 +8,7 @@ import { findBlocker, isBehind } from './layers.js';
 import { givenName, hintedName, labelText, NAME_LENGTH, nameOf } from './names.js';
 import { enclosingRow, headingsOver, keepNear, neighboursOf } from './near.js';
 import { PageText } from './pagetext.js';
+import { styleOf } from './pass.js';
 import { describe, resolve } from './refs.js';
 import { Refusal } from './refusal.js';
 import { controlRole, roleOf } from './roles.js';
@@ -56,7 +57,7 @@ const impliedRole = el => declaredRole(el) || controlRole(el) || (el.matches('th
 const testIdOf = el => TEST_IDS.map(name => el.getAttribute(name)).find(Boolean) ?? '';
 
 /** @type {(pageText: PageText, el: Element) => string} */
-const roleIn = (pageText, el) => pageText.controls.get(el)?.role || (paneFor(el, getComputedStyle(el)) ? 'scrollable' : impliedRole(el) || 'text');
+const roleIn = (pageText, el) => pageText.controls.get(el)?.role || (paneFor(el, styleOf(el)) ? 'scrollable' : impliedRole(el) || 'text');
 
 /** @type {(pageText: PageText, el: Element, byContent: boolean) => string} */
 function nameIn(pageText, el, byContent) {

@@ -6,6 +6,7 @@ import { affectedWithoutName, ESCAPES, MOVES } from '../model/styles.js';
 import { shadowOf } from './dom.js';
 /** @import { Part } from '../model/parts.js' */
 /** @import { Box } from './dom.js' */
+/** @import { Style } from './pass.js' */
 
 const LONG = 150;
 /** Siblings may stand side by side or overflow, so the search goes on until so many in a row lie outside. */
@@ -23,7 +24,7 @@ function longPartOf(el) {
   return root && knowsStyles && !isStale(el) && !shadowOf(el) ? search(root) : undefined;
 }
 
-/** @type {(el: Element, style: CSSStyleDeclaration) => boolean} Whether its children go down the page in their order, unless a style moves them. */
+/** @type {(el: Element, style: Style) => boolean} Whether its children go down the page in their order, unless a style moves them. */
 function flowsDown(el, style) {
   const { display, flexDirection, flexWrap } = style;
   if (display.endsWith('flex') && (/reverse/.test(flexDirection + flexWrap) || (flexDirection === 'column' && flexWrap === 'wrap'))) return false;
@@ -57,7 +58,7 @@ function rangeNear(rows, band) {
 
 /**
  * The children that may reach into the band, in their order. Null if all have to be looked at.
- * @type {(el: Element, style: CSSStyleDeclaration, band: Box, anchors: Set<Element>, count: number) => Node[] | null}
+ * @type {(el: Element, style: Style, band: Box, anchors: Set<Element>, count: number) => Node[] | null}
  */
 export function childrenNear(el, style, band, anchors, count) {
   const part = count > LONG && longPartOf(el);

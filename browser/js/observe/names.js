@@ -4,6 +4,7 @@ import { childrenOf, closest, eachChild, isShown, NEVER_DRAWN } from './dom.js';
 import { standsApart } from './gaps.js';
 import { iconName } from './icons.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
+import { remembered, styleOf } from './pass.js';
 import { controlRole, CONTROLS } from './roles.js';
 import { clip, fold, joined } from './text.js';
 import { hasSurface, surfaceOf, visibleText } from './visibility.js';
@@ -33,7 +34,7 @@ function spokenText(el, depth = 0, last = { node: null }) {
     if (!(child instanceof Element) || depth > 30 || isField(child) || child.getAttribute('aria-hidden') === 'true') return;
     if (child instanceof SVGTitleElement) return void (text += ` ${child.textContent} `);
     if (declaredRole(child) === 'group' && declaredRole(el) === 'treeitem') return;
-    const { display, visibility } = getComputedStyle(child);
+    const { display, visibility } = styleOf(child);
     if (NEVER_DRAWN.has(child.localName) || display === 'none' || visibility !== 'visible') return;
     const own = child.getAttribute('aria-label') ?? child.getAttribute('alt');
     const gap = own === null && (display === 'inline' || display === 'contents') && child.localName !== 'br' ? '' : ' ';
@@ -55,8 +56,10 @@ export const labelText = el => fold([.../** @type {HTMLInputElement} */ (el).lab
 
 /** @type {(el: Element, role: string) => string} */
 export function nameOf(el, role) {
-  return clip(givenName(el) || contentName(el, role) || hintedName(el) || guessedName(el, role), NAME_LENGTH);
+  return (namesByRole(el)[role] ??= clip(givenName(el) || contentName(el, role) || hintedName(el) || guessedName(el, role), NAME_LENGTH));
 }
+
+const namesByRole = remembered(() => /** @type {Record<string, string>} */ (Object.create(null)));
 
 /** @type {(el: Element, role: string) => string} */
 export function contentName(el, role) {
@@ -109,7 +112,7 @@ function nearbyText(el, side) {
       const box = boxOf(node);
       if (own.height > 0 && !areLevel(own, box) && (side === 'nextSibling' || own.top - box.bottom > LABEL_GAP)) return '';
       // A setting's title is followed by a sentence that explains it.
-      if (node instanceof Element && areLevel(own, box) && node.childElementCount > 1 && getComputedStyle(childrenOf(node, 1)[0]).display === 'block') return firstText(node, el);
+      if (node instanceof Element && areLevel(own, box) && node.childElementCount > 1 && styleOf(childrenOf(node, 1)[0]).display === 'block') return firstText(node, el);
       // A whole sentence before a field is about the page, and as the field's name it would make that the thing to act on.
       return text.length > 80 || (side === 'previousSibling' && /(\S+ ){4}\S+\.$/.test(text)) ? '' : text;
     }
@@ -124,15 +127,17 @@ function rowCaption(el) {
 }
 
 /** @type {(el: Element) => Element | null} The repeated unit, such as a table row or a card, that holds `el`. */
-export function rowOf(el) {
+export const rowOf = remembered(el => {
   let levels = 7;
   return closest(el, each => {
     if (levels-- <= 0 || each === document.body || !each.parentElement) return false;
-    if (each.matches('tr,li,article,[role=row],[role=listitem],[role=option]')) return true;
+    if (isRowByMarkup(each)) return true;
     if (each !== el && declaredRole(each) === 'button') return true; // A tag, whose cross means nothing without it.
     return each !== el && each.localName !== 'td' && areTwins(each, each.nextElementSibling ?? each.previousElementSibling) && firstText(each, el) !== '';
   });
-}
+});
+
+const isRowByMarkup = remembered(el => el.matches('tr,li,article,[role=row],[role=listitem],[role=option]'));
 
 /** @type {(el: Element, other: Element | null) => boolean} A row may have a class more than the next, such as "unread". */
 const areTwins = (el, other) => other?.localName === el.localName && (other.getAttribute('class') === el.getAttribute('class') ||

@@ -12,6 +12,7 @@ import { ROW_HEIGHT, Walker } from './walk.js';
 import { EXACT } from './wording.js';
 /** @import { Control, Scope } from './walk.js' */
 /** @import { Wording } from './wording.js' */
+/** @import { Style } from './pass.js' */
 
 /** @typedef {{from: number, node: Node, owner: Element}} Piece */
 /** @typedef {{el: Element, node: Node, exact: boolean, wraps: boolean}} Hit The smallest element around some text, and the node where it begins. */
@@ -61,7 +62,7 @@ export class PageText extends Walker {
     this.separator = scope.joined ? this.separator || ' ' : '\n';
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => void} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => void} */
   element(el, style, box, scope, inner) {
     const { display } = style;
     if (declaredRole(el) === 'row') inner.lane = /column/.test(style.flexDirection) ? null : { bottom: 0 };
@@ -79,7 +80,7 @@ export class PageText extends Walker {
     separate();
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, inner: Scope) => void} */
+  /** @type {(el: Element, style: Style, inner: Scope) => void} */
   children(el, style, inner) {
     if (style.contentVisibility === 'hidden') return;
     const from = this.words.length;
@@ -91,7 +92,7 @@ export class PageText extends Walker {
     if (this.words.length > from && style.visibility === 'visible') this.elements.add(el);
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => boolean} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => boolean} */
   present(el, style, box, scope, inner) {
     if (areaOf(box) > 0 || el.firstChild && style.display === 'contents') this.elements.add(el);
     if (holdsFrame(el)) return box.width < 4 || box.height < 4 || !!this.frames.push(el);

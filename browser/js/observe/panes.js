@@ -2,6 +2,8 @@
 
 import { closest } from './dom.js';
 import { listensFor } from './listeners.js';
+import { styleOf } from './pass.js';
+/** @import { Style } from './pass.js' */
 
 /** @typedef {{dx: number, dy: number}} Direction */
 
@@ -11,7 +13,7 @@ export const pageScroller = () => document.scrollingElement;
 export function roomIn(pane, { dx, dy }) {
   const [offset, range] = dy ? [pane.scrollTop, pane.scrollHeight - pane.clientHeight] : [pane.scrollLeft, pane.scrollWidth - pane.clientWidth];
   // Right-to-left pages and reversed columns count from the far end, in negative numbers.
-  const style = getComputedStyle(pane);
+  const style = styleOf(pane);
   const reversed = offset < 0 || (dy ? style.flexDirection === 'column-reverse' : style.direction === 'rtl');
   const fromStart = reversed ? range + offset : offset;
   return dx + dy > 0 ? range - fromStart : fromStart;
@@ -32,7 +34,7 @@ export function hiddenExtent(pane, before, after = before) {
 /** A code editor moves a sheet of millions of pixels by its own means. */
 const MAX_OWN_SCROLLING = 500000;
 
-/** @type {(el: Element, style: CSSStyleDeclaration) => [x: string, y: string]} A pane that draws its own scroll bar clips, and follows the wheel by script. */
+/** @type {(el: Element, style: Style) => [x: string, y: string]} A pane that draws its own scroll bar clips, and follows the wheel by script. */
 export function overflowOf(el, { overflowX, overflowY }) {
   const scripted = overflowY === 'hidden' && listensFor('wheel', el) && el.scrollHeight > el.clientHeight + 8 && el.scrollHeight < MAX_OWN_SCROLLING;
   return [overflowX, scripted ? 'auto' : overflowY];
@@ -42,7 +44,7 @@ export function overflowOf(el, { overflowX, overflowY }) {
 export function scrollsAlong(el, { dy }) {
   if ((dy ? el.scrollHeight - el.clientHeight : el.scrollWidth - el.clientWidth) < 2) return false;
   /** @type {(of: Element) => string} */
-  const overflow = of => overflowOf(of, getComputedStyle(of))[dy ? 1 : 0];
+  const overflow = of => overflowOf(of, styleOf(of))[dy ? 1 : 0];
   const root = overflow(document.documentElement);
   if (el === pageScroller()) return !/hidden|clip/.test(root === 'visible' && document.body ? overflow(document.body) : root);
   return /auto|scroll/.test(overflow(el)) && (el !== document.body || root !== 'visible');

@@ -4,6 +4,7 @@ import { areaOf, eachChild, isShown, parentOf } from './dom.js';
 import { holdsFrame } from './frames.js';
 import { declaredRole, isEditor, NAMED_BY_LABEL } from './kinds.js';
 import { listensFor } from './listeners.js';
+import { remembered } from './pass.js';
 import { isSegmented } from './segments.js';
 import { isStyledAs } from './sheets.js';
 import { isFormMirror, surfaceOf } from './visibility.js';
@@ -22,7 +23,7 @@ const PLAIN_ROLES = { tr: 'row', td: 'cell', th: 'cell', li: 'listitem', img: 'i
 export const CONTROLS = `a[href],button,input,select,textarea,summary,[contenteditable],[onclick],${[...WIDGET_ROLES].map(role => `[role=${role}]`)}`;
 
 /** @type {(el: Element) => string} The role of a control that says it is one, else ''. */
-export function controlRole(el) {
+export const controlRole = remembered(el => {
   const declared = declaredRole(el);
   if (WIDGET_ROLES.has(declared)) return declared;
   if (declared === 'group' && isSegmented(el)) return 'textbox';
@@ -41,7 +42,7 @@ export function controlRole(el) {
       return el.hasAttribute('controls') ? el.localName : '';
   }
   return (el.hasAttribute('contenteditable') || el === document.body) && isEditor(el) ? 'textbox' : '';
-}
+});
 
 /** @type {(el: Element) => string} */
 export function roleOf(el) {

@@ -2,6 +2,7 @@
 
 import { childrenOf, closest } from './dom.js';
 import { declaredRole } from './kinds.js';
+import { styleOf } from './pass.js';
 import { CELL_BREAK, clip } from './text.js';
 import { visibleText } from './visibility.js';
 /** @import { Line } from './lines.js' */
@@ -106,7 +107,7 @@ const spansRows = cell => (cell.getAttribute('rowspan') ?? cell.ariaRowSpan ?? '
 function spansFromAbove({ el }) {
   const cells = [];
   for (let above = el.previousElementSibling, rows = 0; above && rows < MAX_SPAN; above = above.previousElementSibling, rows++) cells.push(...childrenOf(above).filter(spansRows));
-  const backwards = cells.length > 0 && getComputedStyle(el).direction === 'rtl';
+  const backwards = cells.length > 0 && styleOf(el).direction === 'rtl';
   return cells.reverse().map(cell => [Math.round(backwards ? -cell.getBoundingClientRect().right : cell.getBoundingClientRect().left), cell]);
 }
 

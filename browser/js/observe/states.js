@@ -5,6 +5,7 @@ import { isShown } from './dom.js';
 import { drawnCode, editorFedBy } from './editors.js';
 import { withGenerated } from './generated.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL, takesText } from './kinds.js';
+import { styleOf } from './pass.js';
 import { hasAny, takesDrops } from './roles.js';
 import { isSegmented, segmentedFormat, segmentedValue } from './segments.js';
 import { clip, fold, hashText } from './text.js';
@@ -35,7 +36,7 @@ export function markSecret(el, secret) {
 export const isDisabled = el => el.matches(':disabled') || el.closest('[aria-disabled=true]') !== null;
 
 /** @type {(el: Element) => boolean} */
-export const isPassword = el => secretFields.has(el) || (el instanceof HTMLInputElement && (el.type === 'password' || (el.value !== '' && showsDots(getComputedStyle(el)))));
+export const isPassword = el => secretFields.has(el) || (el instanceof HTMLInputElement && (el.type === 'password' || (el.value !== '' && showsDots(styleOf(el)))));
 
 /** @type {(el: Element) => string} */
 export function valueOf(el) {

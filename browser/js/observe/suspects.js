@@ -1,6 +1,7 @@
 // Elements that may have a closed shadow root, for Go to ask the browser about.
 
 import { shadowOf } from './dom.js';
+/** @import { Style } from './pass.js' */
 
 /** @type {Element[]} */
 let suspects = [];
@@ -12,7 +13,7 @@ const plainTags = new Set();
 /**
  * A closed shadow root written in markup is made without the hook noticing, and only the browser can confirm one.
  * Its host is a custom element, or takes up room with nothing in it.
- * @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect) => boolean}
+ * @type {(el: Element, style: Style, box: DOMRect) => boolean}
  */
 export function mayHideShadow(el, style, box) {
   const tag = el.localName;

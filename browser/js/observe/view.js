@@ -4,6 +4,7 @@ import { PANE_MARGIN } from './bands.js';
 import { findBlocker, isBehind } from './layers.js';
 import { LineWriter } from './lines.js';
 import { hiddenExtent, pageScroller } from './panes.js';
+import { inOnePass } from './pass.js';
 import { keepSuspects } from './suspects.js';
 import { withRefs } from './wire.js';
 /** @import { Box } from './dom.js' */
@@ -14,7 +15,10 @@ const MAX_VIEW_LINES = 1200;
 export const screenBand = () => ({ left: -PANE_MARGIN, top: -PANE_MARGIN, right: innerWidth + 400, bottom: innerHeight + 400 });
 
 /** @param {Box | null} band In this frame's own coordinates; null for the top frame. */
-export function view(band) {
+export const view = band => inOnePass(() => viewOf(band));
+
+/** @param {Box | null} band */
+function viewOf(band) {
   const writer = new LineWriter(band ?? screenBand());
   const all = writer.write().slice(0, MAX_VIEW_LINES);
   const blocker = findBlocker();

@@ -2,6 +2,7 @@
 
 import { childrenOf, closest, FAR } from './dom.js';
 import { pageScroller } from './panes.js';
+import { styleOf } from './pass.js';
 /** @import { Line } from './lines.js' */
 
 /** No list draws more than this and still leaves rows out. */
@@ -41,7 +42,7 @@ const listsIn = (el, depth) => (depth ? childrenOf(el, 4).flatMap(child => [chil
 /** @type {(list: Element) => boolean} Whether rows are placed in it by position, one right under the other, and leave room for more. */
 function hasRoomForRows(list) {
   const rows = childrenOf(list, MAX_DRAWN_LINES);
-  if (rows.length < 2 || rows.some(row => row.localName !== rows[0].localName || getComputedStyle(row).position !== 'absolute')) return false;
+  if (rows.length < 2 || rows.some(row => row.localName !== rows[0].localName || styleOf(row).position !== 'absolute')) return false;
   const boxes = rows.map(row => row.getBoundingClientRect()).sort((a, b) => a.top - b.top);
   const stacked = boxes.every((box, i) => !i || (box.left === boxes[0].left && Math.abs(box.top - boxes[i - 1].bottom) <= 1));
   return stacked && boxes[0].height > 8 && list.clientHeight - (boxes[boxes.length - 1].bottom - boxes[0].top) >= boxes[0].height;

@@ -4,11 +4,13 @@ import { areaOf, childrenOf, eachChild, intersect, isShown, MAX_DEPTH, NEVER_DRA
 import { editorFedBy } from './editors.js';
 import { standsApart } from './gaps.js';
 import { isField, takesText } from './kinds.js';
+import { boxOf, styleOf } from './pass.js';
 import { fold, joined } from './text.js';
+/** @import { Style } from './pass.js' */
 
 /**
  * Whether the element and all within it are out of sight wherever the page is scrolled.
- * @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect) => boolean}
+ * @type {(el: Element, style: Style, box: DOMRect) => boolean}
  */
 export function isConcealed(el, style, box) {
   if (style.display === 'contents') return false;
@@ -24,10 +26,10 @@ export function isConcealed(el, style, box) {
   return (parseFloat(style.left) < -500 && box.right + scrollX <= 0) || (parseFloat(style.top) < -500 && box.bottom + scrollY <= 0);
 }
 
-/** @type {(el: Element, style: CSSStyleDeclaration) => boolean} Such children escape a collapsed parent. */
+/** @type {(el: Element, style: Style) => boolean} Such children escape a collapsed parent. */
 function holdsPositioned(el, style) {
   const escapes = style.position === 'static' ? /fixed|absolute/ : /fixed/;
-  return childrenOf(el, 10).some(child => escapes.test(getComputedStyle(child).position) && areaOf(child.getBoundingClientRect()) > 4);
+  return childrenOf(el, 10).some(child => escapes.test(styleOf(child).position) && areaOf(boxOf(child)) > 4);
 }
 
 /** @type {(el: Element) => boolean} */
@@ -35,7 +37,7 @@ const isFadingIn = el => el.getAnimations().some(animation => animation.playStat
 
 /**
  * The colour behind an element's text, or '' where that cannot be told.
- * @type {(style: CSSStyleDeclaration, behind: string) => string}
+ * @type {(style: Style, behind: string) => string}
  */
 export function backdropOf(style, behind) {
   if (style.backgroundImage !== 'none') return '';
@@ -44,10 +46,10 @@ export function backdropOf(style, behind) {
   return colour.startsWith('rgb(') ? colour : '';
 }
 
-/** @type {(style: CSSStyleDeclaration) => boolean} */
-export const showsDots = style => /disc|circle|square/.test(style.getPropertyValue('-webkit-text-security'));
+/** @type {(style: Style) => boolean} */
+export const showsDots = style => /disc|circle|square/.test(style.webkitTextSecurity);
 
-/** @type {(style: CSSStyleDeclaration, backdrop: string) => boolean} */
+/** @type {(style: Style, backdrop: string) => boolean} */
 export function isLegible(style, backdrop) {
   if (style.visibility !== 'visible' || parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -500 || showsDots(style)) return false;
   // Gradient headings have transparent text over a background, which leaves the backdrop unknown.
@@ -56,13 +58,13 @@ export function isLegible(style, backdrop) {
 
 /** @type {(el: Element) => boolean} Whether a pointer could be put on the element itself. */
 export function hasSurface(el) {
-  const box = el.getBoundingClientRect();
-  return box.width > 1 && box.height > 1 && isShown(el) && !isConcealed(el, getComputedStyle(el), box);
+  const box = boxOf(el);
+  return box.width > 1 && box.height > 1 && isShown(el) && !isConcealed(el, styleOf(el), box);
 }
 
 /** @type {(field: Element) => boolean} Libraries hide a field by hiding a wrapper of its own. */
 const isInHiddenWrapper = ({ parentElement: wrapper }) =>
-  !!wrapper && wrapper.childElementCount <= 2 && isConcealed(wrapper, getComputedStyle(wrapper), wrapper.getBoundingClientRect());
+  !!wrapper && wrapper.childElementCount <= 2 && isConcealed(wrapper, styleOf(wrapper), boxOf(wrapper));
 
 /** @type {(el: Element) => boolean} */
 export const isRange = el => el instanceof HTMLInputElement && el.type === 'range';
@@ -72,7 +74,7 @@ export function isFormMirror(el) {
   if (!isField(el) || el.ariaHidden !== 'true' || el.tabIndex >= 0 || el.type === 'file') return false;
   // A list or a tick can still be worked through its label.
   if (el.labels?.length && !takesText(el)) return false;
-  return !hasSurface(el) || getComputedStyle(el).opacity === '0';
+  return !hasSurface(el) || styleOf(el).opacity === '0';
 }
 
 /** @type {(el: Element) => Element} What a person would point at to work `el`: a hidden field's label, a slider's thumb, or an editor. */
@@ -97,7 +99,7 @@ export function visibleText(el, limit, skip) {
   let text = '';
   /** @type {Text | null} */
   let last = null;
-  /** @type {(parent: Element, style: CSSStyleDeclaration, depth: number) => void} */
+  /** @type {(parent: Element, style: Style, depth: number) => void} */
   const gather = (parent, style, depth) => {
     const legible = isLegible(style, '');
     eachChild(parent, child => {
@@ -107,8 +109,8 @@ export function visibleText(el, limit, skip) {
         text = joined(text, (text.at(-1) !== ' ' && standsApart(last, child) ? ' ' : '') + child.data.slice(0, limit * 20));
         last = child;
       } else if (child instanceof Element && depth < MAX_DEPTH && !NEVER_DRAWN.has(child.localName) && !isField(child) && !skip?.(child)) {
-        const own = getComputedStyle(child);
-        if (own.display === 'none' || isConcealed(child, own, child.getBoundingClientRect())) return;
+        const own = styleOf(child);
+        if (own.display === 'none' || isConcealed(child, own, boxOf(child))) return;
         const gap = own.display === 'inline' && child.localName !== 'br' ? '' : ' ';
         text = joined(text, gap);
         gather(child, own, depth + 1);
@@ -116,6 +118,6 @@ export function visibleText(el, limit, skip) {
       }
     });
   };
-  gather(el, getComputedStyle(el), 0);
+  gather(el, styleOf(el), 0);
   return fold(text);
 }

@@ -10,11 +10,13 @@ import { elementsWith, latestScan } from '../model/lastscan.js';
 import { childrenNear } from './longlists.js';
 import { inScreenOrder, isSorted } from './order.js';
 import { overflowOf } from './panes.js';
+import { boxOf, styleOf } from './pass.js';
 import { forgetRules } from './sheets.js';
 import { backdropOf, isConcealed, isLegible } from './visibility.js';
 /** @import { Box } from './dom.js' */
 /** @import { Row } from './rows.js' */
 /** @import { State } from './states.js' */
+/** @import { Style } from './pass.js' */
 
 /**
  * @typedef {object} Control
@@ -75,7 +77,7 @@ export class Walker {
     });
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => void} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => void} */
   element() {}
 
   /** @type {(scope: Scope) => void} */
@@ -91,11 +93,11 @@ export class Walker {
     const tag = el.localName;
     if (NEVER_DRAWN.has(tag) || scope.depth > MAX_DEPTH || this.budget-- <= 0) return;
     if (tag === 'br') return this.endBlock(scope);
-    const box = el.getBoundingClientRect();
+    const box = boxOf(el);
     // Column headings are wanted wherever their table is.
     if (tag === 'thead') scope = { ...scope, band: { ...scope.band, top: -FAR } };
     if (isOutside(el, box, scope.outer) && tag !== 'thead' && isOutside(el, box, scope.cut?.band ?? scope.band) && !this.anchors.has(el)) return;
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const { display, position } = style;
     if (display === 'none' || isConcealed(el, style, box)) return;
     let band = position === 'fixed' ? this.band : position === 'absolute' ? scope.outer : scope.band;
@@ -108,7 +110,7 @@ export class Walker {
     this.element(el, style, box, scope, this.scopeOf(el, style, box, { ...scope, band }));
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, inner: Scope) => Node[]} */
+  /** @type {(el: Element, style: Style, inner: Scope) => Node[]} */
   childrenToVisit(el, style, inner) {
     const count = el.childElementCount;
     const sorted = isSorted(el, style, count);
@@ -120,7 +122,7 @@ export class Walker {
     return sorted ? inScreenOrder(el, style, children) : children;
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope) => Scope} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope) => Scope} */
   scopeOf(el, style, box, scope) {
     const backdrop = backdropOf(style, scope.backdrop);
     const role = declaredRole(el);
@@ -148,7 +150,7 @@ export class Walker {
     };
   }
 
-  /** @type {(el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope, inner: Scope) => ReturnType<typeof controlFor>} */
+  /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => ReturnType<typeof controlFor>} */
   controlAt(el, style, box, scope, inner) {
     const root = shadowOf(el);
     if (root) for (const [frame, field] of codeEditorsIn(root)) this.codeEditors.set(frame, field);

@@ -1,6 +1,7 @@
 // Lines as they go to Go, with a ref for each control.
 
 import { givenName, hintedName, nameOf } from './names.js';
+import { boxOf } from './pass.js';
 import { describe, withRedraws } from './refs.js';
 import { clip, fold } from './text.js';
 import { visibleText } from './visibility.js';
@@ -22,7 +23,7 @@ const CARD_HEIGHT = 300;
 /** @type {(part: string | Control) => boolean} */
 function isSpeck(part) {
   if (typeof part === 'string' || part.el.firstElementChild || part.el.textContent?.trim() || !/^(clickable|cell|gridcell|img)$/.test(part.role)) return false;
-  const box = part.el.getBoundingClientRect();
+  const box = boxOf(part.el);
   return Math.max(box.width, box.height) <= SMALL && !givenName(part.el) && !hintedName(part.el);
 }
 

@@ -10,6 +10,7 @@ import { isField } from '../observe/kinds.js';
 import { latestScan } from '../model/lastscan.js';
 import { mention } from '../observe/names.js';
 import { hasMoved, isNoisy, moverOf, noteMover } from '../model/noise.js';
+import { styleOf } from '../observe/pass.js';
 import { CONTROLS } from '../observe/roles.js';
 import { clip, fold } from '../observe/text.js';
 import { isConcealed, visibleText } from '../observe/visibility.js';
@@ -172,7 +173,7 @@ function noteMessage(el, answers, alone) {
   if (!length || length > MESSAGE_LENGTH * 3 || !isShown(el) || isField(el) || el.closest('[contenteditable]')) return;
   if (el.closest(OPTION_LISTS + ',select') || el.querySelector(OPTION_LISTS)) return;
   // A toast starts transparent, but only if it is about to fade in.
-  if (isConcealed(el, getComputedStyle(el), el.getBoundingClientRect()) && !el.matches('[role=alert],[role=status]')) return;
+  if (isConcealed(el, styleOf(el), el.getBoundingClientRect()) && !el.matches('[role=alert],[role=status]')) return;
   const text = clip(visibleText(el, MESSAGE_LENGTH), MESSAGE_LENGTH);
   if (answers && text && text.length < 100 && !el.closest(CONTROLS) && !el.querySelector(CONTROLS)) actionWrote = text;
   if (text && messages.at(-1)?.text !== text) messages = [...messages.slice(1 - MAX_MESSAGES), { text, el, notice: isNotice(el, alone) }];
