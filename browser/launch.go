@@ -40,6 +40,8 @@ var chromeFlags = []string{
 	"--disable-client-side-phishing-detection", "--disable-breakpad", "--disable-field-trial-config", "--metrics-recording-only",
 	"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying," +
 		"HttpsUpgrades,BackForwardCache,PaintHolding,Prerender2,SpareRendererForSitePerProcess," +
+		// This one builds a frame anew for each page of a site.
+		"RenderDocument," +
 		// Each context has a window, and these give each window a renderer of its own for an address bar that nobody uses.
 		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
 	// A proxy carries no UDP, so these would go around the allow-list.

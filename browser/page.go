@@ -42,6 +42,7 @@ type Page struct {
 	last     observation
 	noise    noiseMemory
 	recovery recovery
+	picture  picture
 	// kept are the paths of the downloads, and news is what no Outcome has said of them yet.
 	kept []string
 	news struct{ paths, notes []string }

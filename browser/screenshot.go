@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -26,14 +27,40 @@ func (p *Page) Screenshot(ctx context.Context, marks bool) (image []byte, err er
 				}
 			}
 		}
-		if p.vault == nil {
-			image, err = p.capture(ctx, top)
-		} else {
+		switch {
+		case p.vault != nil:
 			image, err = p.captureCovered(ctx, top)
+		case marks:
+			image, err = p.capture(ctx, top)
+		default:
+			image, err = p.captureIfChanged(ctx, top)
 		}
 		return err
 	})
 	return image, err
+}
+
+// picture is the latest screenshot, with counters that have moved if the next would differ.
+type picture struct {
+	image    []byte
+	editions map[*world]int
+	loads    int
+}
+
+// captureIfChanged spares Chrome a second picture of the same state, which costs as much as a step.
+func (p *Page) captureIfChanged(ctx context.Context, top *world) ([]byte, error) {
+	now := picture{loads: locked(p, func() int { return p.traffic.loads })}
+	var err error
+	if now.editions, err = everywhere[int](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "pictureEdition") }); err != nil {
+		return nil, err
+	}
+	if p.picture.image == nil || now.loads != p.picture.loads || !maps.Equal(now.editions, p.picture.editions) {
+		if now.image, err = p.capture(ctx, top); err != nil {
+			return nil, err
+		}
+		p.picture = now
+	}
+	return slices.Clone(p.picture.image), nil
 }
 
 func (p *Page) capture(ctx context.Context, top *world) ([]byte, error) {

@@ -22,7 +22,9 @@ const maxRoutine = 1000
 type traffic struct {
 	requests map[network.RequestID]*request
 	// routine holds the requests and errors seen between actions, which no action is blamed for.
-	routine  map[string]bool
+	routine map[string]bool
+	// loads counts the requests that have ended. A picture or a font changes the page with no mutation.
+	loads    int
 	document struct {
 		loader cdp.LoaderID
 		status int64
@@ -90,8 +92,12 @@ func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 			p.problem(fmt.Sprintf("%s answered %d", r.name, e.Response.Status))
 		}
 	})
-	devtools.On(e, network.LoadingFinished, func(e *network.EventLoadingFinished) { delete(requests, e.RequestID) })
+	devtools.On(e, network.LoadingFinished, func(e *network.EventLoadingFinished) {
+		p.traffic.loads++
+		delete(requests, e.RequestID)
+	})
 	devtools.On(e, network.LoadingFailed, func(e *network.EventLoadingFailed) {
+		p.traffic.loads++
 		if r := requests[e.RequestID]; r != nil && !e.Canceled {
 			p.noteFailure(r, e.ErrorText)
 		}

@@ -64,8 +64,12 @@ func onBoth(t *testing.T, measure func(*rig)) {
 	}
 }
 
-func (r *rig) serve(concurrency int) *testapi.Process {
-	cmd := exec.Command("../../bin/webagent", "serve", "--addr", "127.0.0.1:0", "--allow-private", "--db", r.db, "--concurrency", strconv.Itoa(concurrency), "--model", "scripted")
+const current = "../../bin/webagent"
+
+func (r *rig) serve(concurrency int) *testapi.Process { return r.serveWith(current, concurrency) }
+
+func (r *rig) serveWith(program string, concurrency int) *testapi.Process {
+	cmd := exec.Command(program, "serve", "--addr", "127.0.0.1:0", "--allow-private", "--db", r.db, "--concurrency", strconv.Itoa(concurrency), "--model", "scripted")
 	cmd.Env = append(os.Environ(), "OPENAI_BASE_URL="+r.model, "WEBAGENT_HOME="+r.home, "WEBAGENT_KEY=a key for the benchmark", "WEBAGENT_TOKEN=")
 	return testapi.Start(r.t, cmd)
 }
@@ -96,24 +100,50 @@ func megabytes(pid string, withDescendants bool) (total float64) {
 	return total
 }
 
+// memory measures a server with one run open, and with twenty.
+func (r *rig) memory(server *testapi.Process) string {
+	used := map[int]float64{}
+	defer r.hold.Store(nil)
+	for _, count := range []int{1, 20} {
+		var arrived, measured sync.WaitGroup
+		arrived.Add(count)
+		measured.Add(1)
+		r.hold.Store(new(func() { arrived.Done(); measured.Wait() }))
+		ids := r.submit(server, count)
+		arrived.Wait()
+		time.Sleep(3 * time.Second) // The last screenshots are taken.
+		used[count] = megabytes(strconv.Itoa(server.Process.Pid), true)
+		measured.Done()
+		for _, id := range ids {
+			server.Ends(id, loop.Succeeded)
+		}
+	}
+	return fmt.Sprintf("1 run: %.0f MB; 20 at once: %.0f MB; each further run: %.0f MB", used[1], used[20], (used[20]-used[1])/19)
+}
+
 func TestMemoryOfARun(t *testing.T) {
+	onBoth(t, func(r *rig) { r.t.Log(r.memory(r.serve(20))) })
+}
+
+// TestBesideARelease lets this build and the program in RELEASE take turns, so that a slow spell of the machine hits both.
+func TestBesideARelease(t *testing.T) {
+	const rounds, count = 3, 100
 	onBoth(t, func(r *rig) {
-		server, used := r.serve(20), map[int]float64{}
-		for _, count := range []int{1, 20} {
-			var arrived, measured sync.WaitGroup
-			arrived.Add(count)
-			measured.Add(1)
-			r.hold.Store(new(func() { arrived.Done(); measured.Wait() }))
-			ids := r.submit(server, count)
-			arrived.Wait()
-			time.Sleep(3 * time.Second) // The last screenshots are taken.
-			used[count] = megabytes(strconv.Itoa(server.Process.Pid), true)
-			measured.Done()
-			for _, id := range ids {
-				server.Ends(id, loop.Succeeded)
+		if r.db != filepath.Join(r.home, "runs.db") {
+			r.t.Skip("the database is not what limits the rate")
+		}
+		for round := range rounds {
+			for i, program := range []string{os.Getenv("RELEASE"), current} {
+				r.db = filepath.Join(r.home, fmt.Sprintf("runs-%d-%d.db", round, i))
+				server := r.serveWith(program, 20)
+				memory, began := r.memory(server), time.Now()
+				for _, id := range r.submit(server, count) {
+					server.Ends(id, loop.Succeeded)
+				}
+				r.t.Logf("%s: %.0f runs a minute; %s", program, count/time.Since(began).Minutes(), memory)
+				server.Kill()
 			}
 		}
-		r.t.Logf("1 run: %.0f MB; 20 at once: %.0f MB; each further run: %.0f MB", used[1], used[20], (used[20]-used[1])/19)
 	})
 }
 

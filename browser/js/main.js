@@ -28,7 +28,7 @@ import { clip, fold } from './observe/text.js';
 import { view } from './observe/view.js';
 import { connectHook, hearHook, isActing, setActing } from './settle/action.js';
 import { heardOverSocket, nextChange, resetUnfinishedWork, sentOverSocket, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
-import { adoptShadow, followDocument, forgetWrittenText, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
+import { adoptShadow, followDocument, forgetWrittenText, noteRestyled, pictureEdition, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
 /** @import { Matcher } from './observe/wording.js' */
 
 /** @type {string | null} What Go has of the frame's text. */
@@ -77,6 +77,7 @@ function beginAction(counts, toApprove) {
   setNamesToApprove(toApprove ?? []);
   noteWhereabouts();
   printed = false;
+  noteRestyled(); // The pointer or the focus may move.
   // What changed since the last look must not be put down to this action.
   if (hasMoved() || latestScan().drawn || latestScan().cost < 10) rescan();
   dropPressGuard();
@@ -119,7 +120,7 @@ const calls = {
   describeField, selectContent, readBack, setValue, sliderValue, focusRef, focusCodeEditor,
   clearChoices, beginChoice, finishChoice, beforeOpening, findOption,
   splitForSegments, focusSegment, pasteLines,
-  chooseScroller, finishScroll, drawMarks, clearMarks,
+  chooseScroller, finishScroll, drawMarks, clearMarks, pictureEdition,
   insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve, checkModel,
   begin: beginAction,
   find: (/** @type {Matcher} */ asked) => find(asked, asAction),
@@ -145,6 +146,7 @@ export function startObserver(channel) {
   on('shadow', adoptShadow);
   on('rules', noteRulesAdded);
   on('rule', noteRuleHeld);
+  for (const name of ['rules', 'rule']) on(name, noteRestyled);
   for (const gesture of /** @type {const} */ (['press', 'hover', 'drop', 'wheel', 'capture'])) on(gesture, el => noteListener(gesture, el));
   followDocument();
   startJournal();

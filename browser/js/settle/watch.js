@@ -38,6 +38,7 @@ let actionWrote = '';
 /** @type {Set<EventTarget | null>} The fields that failed the browser's own validation during the action. */
 const invalidFields = new Set();
 let scanTimer = 0;
+let changes = 0;
 
 export const mutations = new MutationObserver(noteMutations);
 
@@ -96,6 +97,7 @@ export function adoptShadow(root) {
 
 /** @param {Event} event */
 function noteScroll({ target }) {
+  changes++;
   const pane = target instanceof Element ? target : document.documentElement;
   if (pane === target) {
     noteScrolledPane(pane);
@@ -128,8 +130,23 @@ export function rescan() {
   scan(adoptShadow);
 }
 
+/** @returns {number} The same as last time only if a screenshot would be. Go adds what it knows of input and of the network. */
+export function pictureEdition() {
+  const { root, look } = latestScan();
+  rescan();
+  const moves = latestScan().drawn || liveRoots().some(each => each.querySelector('video') || each.getAnimations().some(({ playState }) => playState === 'running'));
+  if (moves || root !== latestScan().root || look !== latestScan().look) changes++;
+  return changes;
+}
+
+/** For a change that no mutation reports. */
+export function noteRestyled() {
+  changes++;
+}
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
+  changes++;
   markMutations(records);
   journalMutations(records);
   if (document.readyState === 'loading' && !latestScan().root) return;

@@ -1,0 +1,35 @@
+package browser
+
+import (
+	"bytes"
+	"testing"
+)
+
+func TestAScreenshotIsTakenAgainOnlyAfterAChange(t *testing.T) {
+	f := open(t, `<link rel=icon href=data:,><style>button:hover { background: red }</style><button>Go</button><input id=field><p id=text>Old<p style=height:2000px>`)
+	shoot := func() []byte {
+		image, err := f.Screenshot(f.ctx, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return image
+	}
+	for name, change := range map[string]func(){
+		"a text":      func() { f.evaluate(`text.firstChild.data = 'New'`) },
+		"a value":     func() { f.evaluate(`field.value = 'Set by a script'`) },
+		"a rule":      func() { f.evaluate(`document.styleSheets[0].insertRule('p { color: lime }')`) },
+		"the pointer": func() { f.ok(f.Hover(f.ctx, f.ref("Go"))) },
+		"a scroll":    func() { f.evaluate(`scrollTo(0, 4)`) },
+	} {
+		before := shoot()
+		change()
+		if bytes.Equal(before, shoot()) {
+			t.Errorf("the screenshot does not show %s", name)
+		}
+	}
+	shoot() // The scroll's event may have come after the last one.
+	kept := &f.picture.image[0]
+	if shoot(); kept != &f.picture.image[0] {
+		t.Error("an unchanged page was captured again")
+	}
+}
