@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -30,6 +31,7 @@ const (
 	warmUp = 2
 	// thinking stands for the time between two steps, in which the browser finishes drawing.
 	thinking = 200 * time.Millisecond
+	frame    = time.Second / 60
 )
 
 // agent is a tool under test. It keeps its latest view, and clicks by a ref from it.
@@ -168,7 +170,7 @@ func (s *stepper) next() error {
 			return err
 		}
 	}
-	time.Sleep(thinking)
+	time.Sleep(thinking + rand.N(frame)) // A fixed pause would keep every step at one point between two frames.
 	began := time.Now()
 	view, err := s.step(name)
 	s.times = append(s.times, time.Since(began))

@@ -28,6 +28,7 @@ import { clip, fold } from './observe/text.js';
 import { view } from './observe/view.js';
 import { connectHook, hearHook, isActing, setActing } from './settle/action.js';
 import { heardOverSocket, nextChange, resetUnfinishedWork, sentOverSocket, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
+import { forgetInput, noteInput } from './settle/timing.js';
 import { adoptShadow, followDocument, forgetWrittenText, noteRestyled, pictureEdition, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
 /** @import { Matcher } from './observe/wording.js' */
 
@@ -154,6 +155,8 @@ export function startObserver(channel) {
   const guardPresses = () => {
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, guardPress, true);
     watchForUnapproved(window);
+    for (const type of ['pointerup', 'keyup']) addEventListener(type, noteInput, true);
+    for (const type of ['pointermove', 'pointerdown', 'keydown', 'beforeinput', 'wheel']) addEventListener(type, forgetInput, { capture: true, passive: true });
   };
   guardPresses();
 
@@ -172,6 +175,7 @@ export function startObserver(channel) {
         visit = id;
       }
       skipRefsBefore(firstFreeRef);
+      if (name !== 'settle' && name !== 'pressReport') forgetInput();
       followDocument();
       guardPresses(); // document.open() drops listeners.
       try {

@@ -8,7 +8,7 @@ import { plainText } from '../observe/read.js';
 import { unmarked } from '../observe/text.js';
 import { actionBeganAt, setAnswering } from './action.js';
 import { looksBusy, stopWatchingForBusy, watchForBusy } from './busy.js';
-import { atMost, nextPaint, nextTask } from './timing.js';
+import { atMost, nextPaint, nextTask, painted } from './timing.js';
 import { actionMutationCount, liveRoots, recentMessages } from './watch.js';
 
 const ANIMATION_LIMIT = 1000;
@@ -84,7 +84,7 @@ export async function settle(limit, paint) {
       waited = true;
       await atMost(left(), finish => (onFinished = finish));
     }
-    if (paint && !idleRounds) await nextPaint();
+    if (paint && !idleRounds) await (waited ? nextPaint() : painted());
     const seen = actionMutationCount();
     await nextTask();
     if (unfinished > 0) continue;

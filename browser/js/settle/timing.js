@@ -14,6 +14,25 @@ export const atMost = (milliseconds, start) => new Promise(done => {
 /** A frame that is out of sight is never painted. */
 export const nextPaint = () => atMost(100, finish => requestAnimationFrame(finish));
 
+/** @type {Promise<void> | null} The paint that follows the latest input, if nothing has been done to the page since. */
+let paintAfterInput = null;
+
+/** That paint has often come before anyone asks for it, and the next would take a whole frame more. */
+export function noteInput() {
+  paintAfterInput = nextPaint();
+}
+
+export function renewPaint() {
+  paintAfterInput &&= nextPaint();
+}
+
+export function forgetInput() {
+  paintAfterInput = null;
+}
+
+/** Resolves once all that has been done so far has been painted. */
+export const painted = () => paintAfterInput ?? nextPaint();
+
 /** Lets tasks that are already queued, such as a framework's render, go first. */
 export const nextTask = () => atMost(20, finish => void scheduler.postTask(finish, { priority: 'background' }));
 

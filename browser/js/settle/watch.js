@@ -15,7 +15,7 @@ import { CONTROLS } from '../observe/roles.js';
 import { clip, fold } from '../observe/text.js';
 import { isConcealed, visibleText } from '../observe/visibility.js';
 import { isActing, isAnswering, tellHook } from './action.js';
-import { noteMoved } from './timing.js';
+import { noteMoved, renewPaint } from './timing.js';
 /** @import { Mover } from '../model/noise.js' */
 
 const MESSAGE_LENGTH = 300;
@@ -169,9 +169,13 @@ function noteMutations(records) {
       }
     }
   }
-  if (mover === 'action') actionMutations++;
-  // Counting a region's changes takes a scan after each, within a twentieth of the page's time.
-  else scanTimer ||= setTimeout(scanForNoise, Math.max(60, latestScan().cost * 20));
+  if (mover === 'action') {
+    actionMutations++;
+    renewPaint();
+  } else {
+    // Counting a region's changes takes a scan after each, within a twentieth of the page's time.
+    scanTimer ||= setTimeout(scanForNoise, Math.max(60, latestScan().cost * 20));
+  }
 }
 
 function scanForNoise() {
