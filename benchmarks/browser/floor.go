@@ -30,11 +30,13 @@ func (f *floor) open(url string) error {
 	if err := chromedp.Do(f.ctx, chromedp.Navigate(url)); err != nil {
 		return err
 	}
-	return f.awaitFrame()
+	return f.await("new Promise(" + afterFrame + ")")
 }
 
-func (f *floor) awaitFrame() error {
-	_, err := chromedp.Run(f.ctx, chromedp.Evaluate[bool](`new Promise(done => requestAnimationFrame(() => scheduler.postTask(() => done(true))))`, chromedp.EvalAwaitPromise))
+const afterFrame = `done => requestAnimationFrame(() => scheduler.postTask(() => done(true)))`
+
+func (f *floor) await(promise string) error {
+	_, err := chromedp.Run(f.ctx, chromedp.Evaluate[bool](promise, chromedp.EvalAwaitPromise))
 	return err
 }
 
@@ -47,9 +49,10 @@ func (f *floor) aim(name string) (err error) {
 		target().scrollIntoView({block: 'nearest', behavior: 'instant'});
 		window.changed = false;
 		new MutationObserver((_, watcher) => (window.changed = true, watcher.disconnect())).observe(document, {subtree: true, childList: true, characterData: true});
+		window.drawn = new Promise(done => addEventListener('click', () => (%s)(done), {once: true, capture: true}));
 		const {x, y, width, height} = target().getBoundingClientRect();
 		return {X: x + width / 2, Y: y + height / 2};
-	})(%q)`, name), chromedp.EvalAwaitPromise))
+	})(%q)`, afterFrame, name), chromedp.EvalAwaitPromise))
 	return err
 }
 
@@ -60,7 +63,7 @@ func (f *floor) step(string) (string, error) {
 			return "", err
 		}
 	}
-	return "", f.awaitFrame()
+	return "", f.await("window.drawn")
 }
 
 func (f *floor) close() {

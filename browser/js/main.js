@@ -80,7 +80,7 @@ function beginAction(counts, toApprove) {
   printed = false;
   noteRestyled(); // The pointer or the focus may move.
   // What changed since the last look must not be put down to this action.
-  if (hasMoved() || latestScan().drawn || latestScan().cost < 10) rescan();
+  if (hasMoved() || latestScan().drawn || latestScan().cost < 3) rescan();
   dropPressGuard();
   forgetAim();
   forgetWrittenText();

@@ -36,7 +36,7 @@ export class Identities {
   constructor() {
     /** @type {Map<Element, string>} */
     this.titles = new Map();
-    /** @type {Map<Element, Map<string, unknown[]> | null>} Null where there are too many rows to tell. */
+    /** @type {Map<Element, Map<string, Element[]> | null>} Null where there are too many rows to tell. */
     this.rowTexts = new Map();
   }
 
@@ -73,10 +73,10 @@ export class Identities {
     const key = each => textOf(each) + addressesOf(each);
     if (!this.rowTexts.has(list)) {
       const rows = childrenOf(list, MAX_ROWS + 1);
-      this.rowTexts.set(list, rows.length > MAX_ROWS ? null : Map.groupBy(rows, key));
+      this.rowTexts.set(list, rows.length > MAX_ROWS ? null : Map.groupBy(rows, openingOf));
     }
     const texts = this.rowTexts.get(list);
-    return !texts || (texts.get(key(row))?.length ?? 0) > 1;
+    return !texts || (texts.get(openingOf(row)) ?? []).some(other => other !== row && key(other) === key(row));
   }
 }
 
@@ -90,14 +90,19 @@ function headingIn(el) {
   return undefined;
 }
 
-/** Its first words. A large element is not read to its end. */
-const wordsIn = remembered(el => {
-  if (!el.firstElementChild?.firstElementChild) return fold(el.textContent?.slice(0, ROW_TEXT * 10)).slice(0, ROW_TEXT);
+/** @type {(el: Element, length: number) => string} A large element is not read to its end. */
+function firstWords(el, length) {
+  if (!el.firstElementChild) return fold(el.textContent?.slice(0, ROW_TEXT * 10)).slice(0, length);
   const texts = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
   let words = '';
-  for (let node, budget = ROW_TEXT; words.length <= ROW_TEXT && budget-- > 0 && (node = texts.nextNode()); ) words = joined(words, node.nodeValue?.slice(0, ROW_TEXT * 10) ?? '');
-  return fold(words).slice(0, ROW_TEXT);
-});
+  for (let node, budget = ROW_TEXT; words.length <= length + 1 && budget-- > 0 && (node = texts.nextNode()); ) words = joined(words, node.nodeValue?.slice(0, ROW_TEXT * 10) ?? '');
+  return fold(words).slice(0, length);
+}
+
+const wordsIn = remembered(el => firstWords(el, ROW_TEXT));
+
+/** Rows that begin differently need not be read further. */
+const openingOf = remembered(el => firstWords(el, 20));
 
 /** @type {(el: Element) => string} A row that begins with a field is known by what that holds. */
 const textOf = remembered(el => {

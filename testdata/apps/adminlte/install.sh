@@ -3,7 +3,8 @@ npm_unpack admin-lte@3.2.0 public
 npm_unpack ionicons@2.0.1 public/ionicons
 cd public || exit
 npm pkg delete devDependencies
-replace 's|"\^|"|' package.json
+# A theme of DataTables would accept any later version of the plugin that it styles.
+replace 's|"\^|"|; s|("datatables\.net-\w+)-bs4(": "[\d.]+",)|$& $1$2|' package.json
 npm_install
 node build/npm/Publish.js
 rm -rf node_modules
