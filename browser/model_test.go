@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -141,4 +142,44 @@ func TestDroppingSharedLinesKeepsWhatDiffers(t *testing.T) {
 			t.Fatalf("got %q and %q", restOfA, restOfB)
 		}
 	})
+}
+
+func TestRefsThatAreLongGoneAreForgotten(t *testing.T) {
+	shorten(t, &keptRefs, 10)
+	f := open(t, `<button onclick=draw()>Draw</button><p id=live></p><script>let n = 0;
+		const draw = () => live.innerHTML = [1, 2, 3, 4].map(() => '<a href=#' + ++n + '>Entry ' + n + '</a>').join(' '); draw()</script>`)
+	draw, first := f.ref("Draw"), f.ref("Entry 1")
+	for range 15 {
+		f.ok(f.Click(f.ctx, draw, ClickOptions{}))
+	}
+	if len(f.refs) > 3*keptRefs {
+		t.Errorf("%d refs are kept", len(f.refs))
+	}
+	f.refused(Stale, "too long ago")(f.Click(f.ctx, first, ClickOptions{}))
+}
+
+func TestWhatReachesFarDownALongListIsStillShown(t *testing.T) {
+	lines := testsite.Repeat(3200, "<div>Line %d</div>")
+	for name, html := range map[string]string{
+		"a cell that spans rows": "<table><tr><td rowspan=200><button>Beside</button><td>First" + testsite.Repeat(1700, "<tr><td>Row %d") + "</table>",
+		"a float":                `<div><div style="float:right;padding-top:2400px">Beside</div>Intro</div>` + lines,
+		"an aligned table":       `<table align=right><td style="padding-top:2400px">Beside</table>` + lines,
+		"in a form":              `<form><input name=contains><div><div style="position:absolute;top:2400px">Beside</div>` + lines + "</div></form>",
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := open(t, "<!doctype html>"+html)
+			f.evaluate("scrollTo(0, 2200)")
+			holds(t, f.look().Text, "Beside")
+		})
+	}
+}
+
+func TestALostSnapshotIsMadeUpFor(t *testing.T) {
+	f := open(t, `<p id=a>Pending<p id=b>One`)
+	f.evaluate(`a.textContent = 'Paid'`)
+	cancelled, cancel := context.WithCancel(f.ctx)
+	cancel()
+	_ = f.takeSnapshots(cancelled, &observation{tab: f.Page.last.tab, world: f.Page.last.world})
+	f.evaluate(`b.textContent = 'Two'`)
+	holds(t, f.look().Content, "Paid\nTwo")
 }

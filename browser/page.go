@@ -36,13 +36,15 @@ type Page struct {
 	opening sync.Mutex
 
 	// turn is held for the length of a method, and guards the fields of this block.
-	turn     sync.Mutex
-	nextRef  int
-	refs     map[string]referent
-	last     observation
-	noise    noiseMemory
-	recovery recovery
-	picture  picture
+	turn    sync.Mutex
+	nextRef int
+	refs    map[string]referent
+	// refsSweptAt is what nextRef was when old refs were last forgotten.
+	refsSweptAt int
+	last        observation
+	noise       noiseMemory
+	recovery    recovery
+	picture     picture
 	// kept are the paths of the downloads, and news is what no Outcome has said of them yet.
 	kept []string
 	news struct{ paths, notes []string }

@@ -56,7 +56,12 @@ type referent struct {
 	alike  []string
 	// besidePointer says that the pointer rests in its row or card.
 	besidePointer bool
+	// shownAt is how many refs had been given out when it was last shown.
+	shownAt int
 }
+
+// keptRefs is how many newer refs may be given out before one that is not shown again can be forgotten.
+var keptRefs = 10_000
 
 // Models write a ref as e12, [e12], E12 or 12, sometimes with the rest of its line, or as Save [e12].
 var writtenRef = regexp.MustCompile(`^(?:[^[]+\[e|\[?e?)(\d{1,9})(\]|$| )`)
@@ -84,7 +89,12 @@ func (p *Page) UsedRefs() int {
 }
 
 func (p *Page) remember(w *world, e Element) referent {
-	p.refs[e.Ref] = referent{Element: e, world: w}
+	// An app that keeps redrawing never leaves its document, so nothing else would clear its refs.
+	if p.nextRef-p.refsSweptAt > keptRefs {
+		maps.DeleteFunc(p.refs, func(_ string, r referent) bool { return r.shownAt < p.refsSweptAt })
+		p.refsSweptAt = p.nextRef
+	}
+	p.refs[e.Ref] = referent{Element: e, world: w, shownAt: p.nextRef}
 	return p.refs[e.Ref]
 }
 
@@ -106,6 +116,8 @@ func (p *Page) resolve(written string) (referent, error) {
 	switch {
 	case number >= p.nextRef:
 		return r, refuse(Stale, "There is no element %s.", ref).advise("Use a ref from the current page.")
+	case !known && number < p.refsSweptAt-keptRefs:
+		return r, refuse(Stale, "%s was shown too long ago.", ref).advise("Use a ref from the current page.")
 	case !known || r.world.frame.world != r.world:
 		return r, refuse(Stale, "%s was on an earlier page.", ref).advise("Use a ref from the current page.")
 	case r.world.frame.tab != p.current:

@@ -177,7 +177,9 @@ func renderLine(w *world, wire wireLine) []line {
 		}
 		addText()
 		add(part.element.render(), part.element.Name)
-		current.elements = append(current.elements, referent{part.element.Element, w, part.element.toggle(), part.element.detail(), part.element.Alike, part.element.BesidePointer})
+		current.elements = append(current.elements, referent{
+			Element: part.element.Element, world: w, toggle: part.element.toggle(), detail: part.element.detail(), alike: part.element.Alike, besidePointer: part.element.BesidePointer,
+		})
 		current.partial = current.partial || part.element.Role == "scrollable"
 	}
 	addText()

@@ -4,12 +4,17 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 )
 
-const coverTries = 3
+const (
+	coverTries = 3
+	// pictureLife bounds what no counter shows, such as an animated GIF.
+	pictureLife = 10 * time.Second
+)
 
 // Screenshot returns the viewport as a JPEG, with any secrets blacked out.
 // With marks, the refs of the latest view are drawn on their elements.
@@ -43,18 +48,19 @@ func (p *Page) Screenshot(ctx context.Context, marks bool) (image []byte, err er
 // picture is the latest screenshot, with counters that have moved if the next would differ.
 type picture struct {
 	image    []byte
-	editions map[*world]int
+	editions map[*world]string
 	loads    int
+	taken    time.Time
 }
 
 // captureIfChanged spares Chrome a second picture of the same state, which costs as much as a step.
 func (p *Page) captureIfChanged(ctx context.Context, top *world) ([]byte, error) {
-	now := picture{loads: locked(p, func() int { return p.traffic.loads })}
+	now := picture{taken: time.Now(), loads: locked(p, func() int { return p.traffic.loads })}
 	var err error
-	if now.editions, err = everywhere[int](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "pictureEdition") }); err != nil {
+	if now.editions, err = everywhere[string](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "pictureEdition") }); err != nil {
 		return nil, err
 	}
-	if p.picture.image == nil || now.loads != p.picture.loads || !maps.Equal(now.editions, p.picture.editions) {
+	if now.taken.Sub(p.picture.taken) > pictureLife || now.loads != p.picture.loads || !maps.Equal(now.editions, p.picture.editions) {
 		if now.image, err = p.capture(ctx, top); err != nil {
 			return nil, err
 		}

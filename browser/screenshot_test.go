@@ -6,7 +6,7 @@ import (
 )
 
 func TestAScreenshotIsTakenAgainOnlyAfterAChange(t *testing.T) {
-	f := open(t, `<link rel=icon href=data:,><style>button:hover { background: red }</style><button>Go</button><input id=field><p id=text>Old<p style=height:2000px>`)
+	f := open(t, `<link rel=icon href=data:,><style>button:hover { background: red }</style><style>body { background: tan } :focus { caret-color: transparent }</style><button>Go</button><input id=field><p id=text>Old<p style=height:2000px>`)
 	shoot := func() []byte {
 		image, err := f.Screenshot(f.ctx, false)
 		if err != nil {
@@ -16,7 +16,9 @@ func TestAScreenshotIsTakenAgainOnlyAfterAChange(t *testing.T) {
 	}
 	for name, change := range map[string]func(){
 		"a text":      func() { f.evaluate(`text.firstChild.data = 'New'`) },
-		"a value":     func() { f.evaluate(`field.value = 'Set by a script'`) },
+		"a value":     func() { f.evaluate(`field.value = 'Set by a script'`); f.look() },
+		"the focus":   func() { f.evaluate(`field.focus({preventScroll: true})`) },
+		"a theme":     func() { f.evaluate(`document.styleSheets[1].disabled = true`) },
 		"a rule":      func() { f.evaluate(`document.styleSheets[0].insertRule('p { color: lime }')`) },
 		"the pointer": func() { f.ok(f.Hover(f.ctx, f.ref("Go"))) },
 		"a scroll":    func() { f.evaluate(`scrollTo(0, 4)`) },
@@ -27,7 +29,12 @@ func TestAScreenshotIsTakenAgainOnlyAfterAChange(t *testing.T) {
 			t.Errorf("the screenshot does not show %s", name)
 		}
 	}
-	shoot() // The scroll's event may have come after the last one.
+	f.evaluate(`void (window.fade = text.animate({opacity: [0, 1]}, 1e6))`)
+	during := shoot()
+	if f.evaluate(`fade.finish()`); bytes.Equal(during, shoot()) {
+		t.Error("the screenshot does not show the end of an animation")
+	}
+	shoot() // An event may have come after the last one.
 	kept := &f.picture.image[0]
 	if shoot(); kept != &f.picture.image[0] {
 		t.Error("an unchanged page was captured again")

@@ -46,16 +46,15 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 		return err
 	}
 	snapshots, err := everywhere[snapshot](ctx, p, 0, func(w *world) scriptCall {
+		wantsText := !w.last.isWhole()
+		w.last.Lines = -1 // If its answer is lost, it will have gone on from a text that we do not have.
 		var known [][2]int64
 		if w.last.URL == "" {
 			known = p.noise.recall(p.urlOf(w))
 		}
-		return p.send(w, "snapshot", known, !w.last.isWhole())
+		return p.send(w, "snapshot", known, wantsText)
 	})
 	if err != nil {
-		for _, w := range p.responsiveWorlds() {
-			w.last.Lines = -1 // It may have sent text that we did not get.
-		}
 		return err
 	}
 	for w, s := range snapshots {

@@ -24,6 +24,7 @@ const anySelector = () => pick([
 const anyStyle = () => pick([
   'display: none', 'display: none', 'display: block', 'display: contents', 'visibility: hidden', 'visibility: visible', 'display: var(--shown, block)',
   '--shown: none', 'content-visibility: hidden', 'position: fixed; top: 40px', 'position: absolute; top: 90px', 'position: sticky; top: 0', 'position: relative; top: -3000px',
+  'float: right; height: 2000px',
 ]);
 const anyRule = () => pick([
   () => `${anySelector()} { ${anyStyle()} }`,

@@ -10,15 +10,17 @@ export const [HIDES, MOVES, ESCAPES] = [1, 2, 4];
 export const ANY_EFFECT = HIDES | MOVES | ESCAPES;
 
 const HIDING = /(?:^|[;\s])(?:display|visibility|position|all)\s*:(?!\s*(?:block|flex|inline|grid|table(?!-col)|list-item|flow-root|relative|absolute|static|sticky|visible)\b)/i;
-const MOVING = /(?:^|[;\s])(?:(?:top|bottom|inset|transform|translate|rotate|scale|order|float|grid-row|grid-area|offset)[\w-]*\s*:|margin[\w-]*\s*:[^;]*[-(])/i;
-const ESCAPING = /(?:^|[;\s])(?:position|all)\s*:(?!\s*(?:static|relative)\b)/i;
+const MOVING = /(?:^|[;\s])(?:(?:top|bottom|inset|transform|translate|rotate|scale|order|grid-row|grid-column|grid-area|offset)[\w-]*\s*:|margin[\w-]*\s*:[^;]*[-(])/i;
+const ESCAPING = /(?:^|[;\s])(?:position|float|all)\s*:(?!\s*(?:static|relative|none)\b)/i;
 export const SKIPS_CONTENT = /content-visibility\s*:(?!\s*(?:auto|visible)\b)/i;
 const MAX_NAMES = 20000;
 /** Searching for more selectors than this costs as much as looking at every element. */
 const MAX_SOUGHT = 40;
 
 /** @type {Map<string, number>} The effects on elements that have a name. It begins with the browser's own styles. */
-const effectsByName = new Map([['dialog', ANY_EFFECT], ['[popover', ANY_EFFECT], ['[hidden', HIDES], ['thead', MOVES], ['tfoot', MOVES], ['caption', MOVES]]);
+const effectsByName = new Map([
+  ['dialog', ANY_EFFECT], ['[popover', ANY_EFFECT], ['[hidden', HIDES], ['thead', MOVES], ['tfoot', MOVES], ['caption', MOVES], ['[rowspan', ESCAPES], ['[align', ESCAPES],
+]);
 /** @type {Map<string, Selector & {effects: number}>} Selectors with no such name, which have to be searched for. */
 const nameless = new Map();
 /** @type {Set<string>} The tags, classes and attributes met so far. */

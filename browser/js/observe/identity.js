@@ -84,7 +84,7 @@ export class Identities {
 function headingIn(el) {
   const children = childrenOf(el, MAX_ROWS + 1);
   for (const child of children.length > MAX_ROWS ? [] : children) {
-    const heading = child.matches('h1,h2,h3,h4,legend') ? child : childrenOf(child, 20).find(each => each.matches('h1,h2,h3,h4'));
+    const heading = /^(h[1-4]|legend)$/.test(child.localName) ? child : childrenOf(child, 20).find(each => /^h[1-4]$/.test(each.localName));
     if (heading) return heading;
   }
   return undefined;

@@ -14,10 +14,10 @@ const MARGIN = 20;
 
 /** @type {(el: Element) => Part | undefined} Only a part with many elements in it is looked for. */
 function longPartOf(el) {
-  /** @type {(part: Part) => Part | undefined} */
+  /** @type {(part: Part) => Part | undefined} In a form, `contains` may be a field of that name. */
   const search = part => {
     if (part.el === el) return part;
-    for (const kid of part.kids) if (typeof kid !== 'string' && kid.size > LONG && kid.el.contains(el)) return search(kid);
+    for (const kid of part.kids) if (typeof kid !== 'string' && kid.size > LONG && Node.prototype.contains.call(kid.el, el)) return search(kid);
     return undefined;
   };
   const { root, knowsStyles } = latestScan();
@@ -68,8 +68,10 @@ export function childrenNear(el, style, band, anchors, count) {
   for (const each of moved) for (let up = /** @type {Element | null} */ (each); up && !strays.has(up); up = up.parentElement) strays.add(up);
   /** @type {[Element[], Element[]]} */
   const [rows, apart] = [[], []];
+  // One that holds far more than its siblings may overflow far beyond them.
+  const large = (part.size / count) * 5;
   for (const kid of part.kids) {
-    if (typeof kid !== 'string' && kid.drawn) (kid.traits & (MOVES | ESCAPES) || kid.inner & ESCAPES || strays.has(kid.el) ? apart : rows).push(kid.el);
+    if (typeof kid !== 'string' && kid.drawn) (kid.traits & (MOVES | ESCAPES) || kid.inner & ESCAPES || kid.size > large || strays.has(kid.el) ? apart : rows).push(kid.el);
   }
   if (apart.length > rows.length) return null;
   const [from, to] = rangeNear(rows, band);

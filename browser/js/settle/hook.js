@@ -276,7 +276,7 @@ export function installHook(channel) {
     /** @type {(name: string) => Parameters<typeof wrap>[2]} */
     const telling = name => (original, self, args) => (tell(name), apply(original, self, args));
     for (const { prototype } of [CSSStyleSheet, CSSGroupingRule, CSSStyleRule]) {
-      for (const name of ['insertRule', 'addRule', 'replace', 'replaceSync']) wrap(prototype, name, telling('rules'));
+      for (const name of ['insertRule', 'deleteRule', 'addRule', 'replace', 'replaceSync']) wrap(prototype, name, telling('rules'));
     }
     for (const { prototype } of [CSSStyleRule, Reflect.get(window, 'CSSNestedDeclarations') ?? Object]) {
       for (const [name, accessor] of [['style', 'get'], ['styleMap', 'get'], ['selectorText', 'set']]) {

@@ -74,6 +74,7 @@ function watchRoot(root) {
   mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   root.addEventListener('scroll', noteScroll, { capture: true, passive: true });
   root.addEventListener('invalid', noteInvalid, true);
+  for (const type of ['focusin', 'focusout', 'selectionchange', 'animationend', 'transitionend']) root.addEventListener(type, noteRestyled, true);
 }
 
 /** @type {Document | undefined} */
@@ -127,16 +128,17 @@ export function collectMutations() {
 /** Scans the frame, once the mutations that are still queued have been heard. */
 export function rescan() {
   collectMutations();
+  const { root, look } = latestScan();
   scan(adoptShadow);
+  if (root !== latestScan().root || look !== latestScan().look) changes++;
 }
 
-/** @returns {number} The same as last time only if a screenshot would be. Go adds what it knows of input and of the network. */
+/** @returns {string} The same as last time only if a screenshot would be. Go adds what it knows of the network. */
 export function pictureEdition() {
-  const { root, look } = latestScan();
   rescan();
   const moves = latestScan().drawn || liveRoots().some(each => each.querySelector('video') || each.getAnimations().some(({ playState }) => playState === 'running'));
-  if (moves || root !== latestScan().root || look !== latestScan().look) changes++;
-  return changes;
+  if (moves) return `moving ${++changes}`;
+  return [changes, innerWidth, innerHeight, ...[...document.styleSheets, ...document.adoptedStyleSheets].map(sheet => sheet.disabled)].join();
 }
 
 /** For a change that no mutation reports. */
