@@ -112,7 +112,7 @@ linters:
           files: ["$all", "!$test", "!${base-path}/internal/testkit/**", "!${base-path}/benchmarks/**"]
           deny: [{pkg: webagent/internal/testkit, desc: the test kit is for tests}]
         chromedp:
-          files: ["$all", "!${base-path}/browser/**"]
+          files: ["$all", "!${base-path}/browser/**", "!${base-path}/benchmarks/browser/floor.go"]
           deny: [{pkg: github.com/chromedp, desc: only browser talks to Chrome}]
         openai:
           files: ["$all", "!${base-path}/model/**"]

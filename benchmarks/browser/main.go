@@ -141,7 +141,7 @@ func measure(c contender, site string, p page) (measurement, error) {
 	}
 	s := &stepper{agent: a, targets: p.targets}
 	for range warmUp + *stepCount {
-		if err := s.next(); err != nil && !(c.looksOnly && errors.Is(err, errNoChange)) {
+		if err := s.next(); err != nil && (!c.looksOnly || !errors.Is(err, errNoChange)) {
 			return measurement{}, err
 		}
 	}

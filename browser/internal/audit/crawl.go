@@ -209,7 +209,7 @@ func (c *Crawl) judgeFinding(ctx context.Context, v *verdicts, lists ...[]*node)
 			}
 			v.searched = v.searched || strings.Contains(answer, "scrolled")
 			// A toast may have gone in the meantime.
-			denied := strings.HasPrefix(answer, "No match") && !(texts[i].style != nil && c.hasGone(ctx, texts[i]))
+			denied := strings.HasPrefix(answer, "No match") && (texts[i].style == nil || !c.hasGone(ctx, texts[i]))
 			v.check(FalseNoMatch, !denied, "%s %s: %s", texts[i].markup(), quote(phrase), answer)
 		}
 	}
