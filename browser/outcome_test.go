@@ -17,14 +17,16 @@ func TestMovingTheFocusOrTheCaretIsTold(t *testing.T) {
 	f.ok(f.Press(f.ctx, "Home", "")).says("Nothing changed")
 	f.ok(f.Press(f.ctx, "Shift+End", "")).says(`The selected text is "50"`)
 	f.ok(f.Press(f.ctx, "Tab", "")).says(`The focus is on button "Save"`)
-	if f.click("Save").says("Nothing changed"); f.last.Changed {
+	f.click("Save").says("Nothing changed")
+	if f.last.Changed {
 		t.Error("a dead button counts as a change")
 	}
 }
 
 func TestButtonsThatThePointerBringsUpAreTold(t *testing.T) {
 	f := open(t, `<style>p a {opacity: 0} p:hover a {opacity: 1}</style><div style="height: 400px"></div><p><button>Ann</button> <a href=#>Remove</a></p>`)
-	if f.click("Ann").says(`now shows link "Remove". Nothing else changed.`); f.last.Changed {
+	f.click("Ann").says(`now shows link "Remove". Nothing else changed.`)
+	if f.last.Changed {
 		t.Error("a dead button counts as a change")
 	}
 	f.click("Ann").says("Nothing changed")

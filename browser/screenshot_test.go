@@ -31,12 +31,14 @@ func TestAScreenshotIsTakenAgainOnlyAfterAChange(t *testing.T) {
 	}
 	f.evaluate(`void (window.fade = text.animate({opacity: [0, 1]}, 1e6))`)
 	during := shoot()
-	if f.evaluate(`fade.finish()`); bytes.Equal(during, shoot()) {
+	f.evaluate(`fade.finish()`)
+	if bytes.Equal(during, shoot()) {
 		t.Error("the screenshot does not show the end of an animation")
 	}
 	shoot() // An event may have come after the last one.
 	kept := &f.picture.image[0]
-	if shoot(); kept != &f.picture.image[0] {
+	shoot()
+	if kept != &f.picture.image[0] {
 		t.Error("an unchanged page was captured again")
 	}
 }

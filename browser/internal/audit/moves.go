@@ -123,7 +123,8 @@ func (c *Crawl) judgeOutOfSight(ctx context.Context, v *verdicts, p *page, readi
 	const distance = 2500
 	for _, each := range p.panes() {
 		key := "pane " + p.url + each.name
-		if c.tried[key]++; c.tried[key] > 1 {
+		c.tried[key]++
+		if c.tried[key] > 1 {
 			continue
 		}
 		if err := turnWheel(ctx, p.session, each.place, distance); err != nil {
