@@ -23,6 +23,7 @@ var (
 	chrome    = flag.String("chrome", "/usr/bin/chromium", "the browser that every agent uses")
 	binary    = flag.String("webagent", "bin/webagent", "the program whose start-up is measured")
 	only      = flag.String("only", "", "measure only the agents whose name matches this expression")
+	onPage    = flag.String("page", "", "measure steps only on the pages whose title holds this")
 	parts     = flag.String("parts", "steps,growth,start,late,prompt", "what to measure")
 	stepCount = flag.Int("steps", 9, "measured steps on each page, after two to warm up")
 )
@@ -92,6 +93,9 @@ func compareSteps(site string) error {
 	}
 	fmt.Printf("%s\n|%s\n", heading, strings.Repeat("---|", len(contenders)+1))
 	for _, p := range pages {
+		if !strings.Contains(p.title, *onPage) {
+			continue
+		}
 		if err := compareOn(p, site, contenders); err != nil {
 			return err
 		}

@@ -28,7 +28,7 @@ var pages = []page{
 	{title: "stdtypes.html", path: "/docs/library/stdtypes.html", targets: []string{"Add one"}},
 	table(5000),
 	{title: "MUI's grid", app: "mui", path: "/?page=orders", targets: []string{"Go to next page", "Go to previous page"}},
-	{title: "AdminLTE's table", app: "adminlte", path: "/pages/tables/data", targets: []string{"Next", "Previous"}},
+	{title: "Gentelella's table", app: "gentelella", path: "/1/production/tables_dynamic", targets: []string{"Next", "Previous"}},
 }
 
 // counter puts a button at the top of a page that others wrote.
