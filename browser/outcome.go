@@ -98,7 +98,7 @@ func noEffect(before, after observation) string {
 		for _, r := range l.elements {
 			// A control that was only drawn again may have a new ref.
 			wasThere := func(e Element) bool {
-				return e.Ref == r.Ref || (e.Role == r.Role && e.Name == r.Name && e.Row == r.Row && e.Nth == r.Nth)
+				return e.Ref == r.Ref || (e.Role == r.Role && e.Name == r.Name && e.Row == r.Row)
 			}
 			if r.besidePointer && !slices.ContainsFunc(before.Elements, wasThere) {
 				shown = append(shown, r.String())

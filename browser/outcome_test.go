@@ -107,9 +107,7 @@ func TestAnAnswerOverASocketIsWaitedFor(t *testing.T) {
 func TestAQuestionThatGetsNoAnswerIsSaidToBeOpen(t *testing.T) {
 	shorten(t, &requestLimit, requestLimit/4)
 	f := open(t, overSocket(""))
-	if _, err := f.Evaluate(f.ctx, `$('button').onclick = () => socket.send('unknown')`); err != nil {
-		t.Fatal(err)
-	}
+	f.evaluate(`$('button').onclick = () => socket.send('unknown')`)
 	f.click("Ask").says("still loading or working")
 }
 

@@ -9,7 +9,7 @@ import { isPassword, VALUE_LENGTH } from '../observe/states.js';
 import { clip, fold } from '../observe/text.js';
 import { surfaceOf } from '../observe/visibility.js';
 
-/** @typedef {{focus: Element | null, selected: string, caret: unknown[], offsets: Map<Element, number>}} Whereabouts */
+/** @typedef {{focus: Element | null, selected: string, caret: unknown[]}} Whereabouts */
 
 /** @type {(el: Element | null) => unknown[]} Differs whenever the caret has moved. */
 function caretIn(el) {
@@ -31,21 +31,25 @@ function offsetsAround(focus) {
   return offsets;
 }
 
+/** @type {Map<Element, number>} When the action began. */
+let offsetsBefore = new Map();
+
 /** Whether one of those panes has moved, which is known here before any scroll event comes. */
-export const hasScrolled = () => before.offsets.entries().some(([el, offset]) => el.isConnected && offsetOf(el) !== offset);
+export const hasScrolled = () => offsetsBefore.entries().some(([el, offset]) => el.isConnected && offsetOf(el) !== offset);
 
 /** @returns {Whereabouts} */
 function whereabouts() {
   const focus = focusedElement();
   const selected = focus && isPassword(focus) ? '' : clip(fold(getSelection()?.toString().slice(0, 2000)), VALUE_LENGTH);
-  return { focus, selected, caret: caretIn(focus), offsets: offsetsAround(focus) };
+  return { focus, selected, caret: caretIn(focus) };
 }
 
 /** @type {Whereabouts} When the action began. */
-let before = { focus: null, selected: '', caret: [], offsets: new Map() };
+let before = { focus: null, selected: '', caret: [] };
 
 export function noteWhereabouts() {
   before = whereabouts();
+  offsetsBefore = offsetsAround(before.focus);
 }
 
 export const focusBefore = () => before.focus;

@@ -4,6 +4,7 @@ import { latestScan } from '../model/lastscan.js';
 import { isStale } from '../model/stale.js';
 import { affectedWithoutName, ESCAPES, MOVES } from '../model/styles.js';
 import { shadowOf } from './dom.js';
+import { boxOf } from './pass.js';
 /** @import { Part } from '../model/parts.js' */
 /** @import { Box } from './dom.js' */
 /** @import { Style } from './pass.js' */
@@ -34,23 +35,21 @@ function flowsDown(el, style) {
 
 /** @type {(rows: Element[], band: Box) => [from: number, to: number]} */
 function rangeNear(rows, band) {
-  /** @type {(i: number) => DOMRect} */
-  const boxOf = i => rows[i].getBoundingClientRect();
   let [low, high] = [0, rows.length];
   while (low < high) {
     const middle = (low + high) >> 1;
     let sized = middle;
-    while (sized < high - 1 && !boxOf(sized).height) sized++;
-    if (boxOf(sized).height && boxOf(sized).bottom < band.top) low = sized + 1;
+    while (sized < high - 1 && !boxOf(rows[sized]).height) sized++;
+    if (boxOf(rows[sized]).height && boxOf(rows[sized]).bottom < band.top) low = sized + 1;
     else high = middle;
   }
   let [from, to] = [low, low];
   for (let outside = 0; from > 0 && outside < MARGIN; ) {
-    const box = boxOf(--from);
+    const box = boxOf(rows[--from]);
     if (box.height) outside = box.bottom < band.top ? outside + 1 : 0;
   }
   for (let outside = 0; to < rows.length && outside < MARGIN; ) {
-    const box = boxOf(to++);
+    const box = boxOf(rows[to++]);
     if (box.height) outside = box.top > band.bottom ? outside + 1 : 0;
   }
   return [from, to];
