@@ -45,6 +45,7 @@ type world struct {
 	serial  int
 	adopted map[cdp.FrameID]bool
 	last    snapshot
+	unread  int             // The elements of a document that has no snapshot yet.
 	silence <-chan struct{} // Open while a child frame owes us an answer.
 }
 

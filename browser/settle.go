@@ -24,7 +24,10 @@ var (
 	downloadLimit   = 30 * time.Second
 )
 
-type settled struct{ Waited, Unfinished, Download bool }
+type settled struct {
+	Waited, Unfinished, Download bool
+	Unread                       int
+}
 
 // settle waits for what the action started. Each round can start more: a request, then a redirect, then a script.
 func (p *Page) settle(ctx context.Context, target *world) error {
@@ -62,8 +65,9 @@ func (p *Page) settle(ctx context.Context, target *world) error {
 
 func (p *Page) needsAnotherRound(ctx context.Context, results map[*world]settled, deadline time.Time) (bool, error) {
 	var all settled
-	for _, r := range results {
-		all = settled{all.Waited || r.Waited, all.Unfinished || r.Unfinished, all.Download || r.Download}
+	for w, r := range results {
+		w.unread = r.Unread
+		all = settled{Waited: all.Waited || r.Waited, Unfinished: all.Unfinished || r.Unfinished, Download: all.Download || r.Download}
 	}
 	if all.Download {
 		if _, err := p.atMost(ctx, time.Until(deadline), func() bool { return p.activity.downloads > 0 }); err != nil {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -14,6 +15,12 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"webagent/browser/internal/devtools"
+)
+
+const (
+	maxElements = 500_000 // As in dom.js.
+	// timePerElement is allowed for the first reading of a document, so that a huge one on a slow machine is not taken for frozen.
+	timePerElement = 40 * time.Microsecond
 )
 
 // snapshot is one frame's account of all that it holds.
@@ -45,7 +52,8 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 	if err := p.adoptFrames(ctx, seen.tab); err != nil {
 		return err
 	}
-	snapshots, err := everywhere[snapshot](ctx, p, 0, func(w *world) scriptCall {
+	firstReading := time.Duration(min(seen.world.unread, maxElements)) * timePerElement
+	snapshots, err := everywhere[snapshot](ctx, p, firstReading, func(w *world) scriptCall {
 		wantsText := !w.last.isWhole()
 		w.last.Lines = -1 // If its answer is lost, it will have gone on from a text that we do not have.
 		var known [][2]int64
@@ -61,7 +69,7 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 		if s.Edits != nil {
 			s.Text = edited(w.last.Text, s.Edits)
 		}
-		w.last = s
+		w.last, w.unread = s, 0
 	}
 	if _, ok := snapshots[seen.world]; !ok {
 		return errGone

@@ -27,9 +27,10 @@ import { clearSuspect, shadowSuspect } from './observe/suspects.js';
 import { clip, fold } from './observe/text.js';
 import { view } from './observe/view.js';
 import { connectHook, hearHook, isActing, setActing } from './settle/action.js';
+import { notePictureChange, pictureEdition } from './settle/picture.js';
 import { heardOverSocket, nextChange, resetUnfinishedWork, sentOverSocket, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
 import { forgetInput, noteInput } from './settle/timing.js';
-import { adoptShadow, followDocument, forgetWrittenText, noteRestyled, pictureEdition, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
+import { adoptShadow, followDocument, forgetWrittenText, liveRoots, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
 /** @import { Matcher } from './observe/wording.js' */
 
 /** @type {string | null} What Go has of the frame's text. */
@@ -78,7 +79,7 @@ function beginAction(counts, toApprove) {
   setNamesToApprove(toApprove ?? []);
   noteWhereabouts();
   printed = false;
-  noteRestyled(); // The pointer or the focus may move.
+  notePictureChange(); // The pointer or the focus may move.
   // What changed since the last look must not be put down to this action.
   if (hasMoved() || latestScan().drawn || latestScan().cost < 3) rescan();
   dropPressGuard();
@@ -121,13 +122,30 @@ const calls = {
   describeField, selectContent, readBack, setValue, sliderValue, focusRef, focusCodeEditor,
   clearChoices, beginChoice, finishChoice, beforeOpening, findOption,
   splitForSegments, focusSegment, pasteLines,
-  chooseScroller, finishScroll, drawMarks, clearMarks, pictureEdition,
+  chooseScroller, finishScroll, drawMarks, clearMarks,
   insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve, checkModel,
   begin: beginAction,
+  pictureEdition() {
+    rescan();
+    return pictureEdition(liveRoots());
+  },
   find: (/** @type {Matcher} */ asked) => find(asked, asAction),
   addressOf: (/** @type {string} */ ref) => addressOf(resolve(ref)),
   describe: (/** @type {string} */ ref) => describe(resolve(ref)),
 };
+
+/** @type {Element | null | undefined} */
+let listenedTo;
+
+/** document.open() drops the window's listeners, and replaces the root element. */
+function listenToInput() {
+  if (listenedTo === document.documentElement) return;
+  listenedTo = document.documentElement;
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, guardPress, true);
+  watchForUnapproved(window);
+  for (const type of ['pointerup', 'keyup']) addEventListener(type, noteInput, true);
+  for (const type of ['pointermove', 'pointerdown', 'keydown', 'beforeinput', 'wheel']) addEventListener(type, forgetInput, { capture: true, passive: true });
+}
 
 /** @param {string} channel Prefix of the events shared with the hook. */
 export function startObserver(channel) {
@@ -147,18 +165,12 @@ export function startObserver(channel) {
   on('shadow', adoptShadow);
   on('rules', noteRulesAdded);
   on('rule', noteRuleHeld);
-  for (const name of ['rules', 'rule']) on(name, noteRestyled);
+  for (const name of ['rules', 'rule']) on(name, notePictureChange);
   for (const gesture of /** @type {const} */ (['press', 'hover', 'drop', 'wheel', 'capture'])) on(gesture, el => noteListener(gesture, el));
   followDocument();
   startJournal();
   window.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && setDownloadRequested(true));
-  const guardPresses = () => {
-    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, guardPress, true);
-    watchForUnapproved(window);
-    for (const type of ['pointerup', 'keyup']) addEventListener(type, noteInput, true);
-    for (const type of ['pointermove', 'pointerdown', 'keydown', 'beforeinput', 'wheel']) addEventListener(type, forgetInput, { capture: true, passive: true });
-  };
-  guardPresses();
+  listenToInput();
 
   let visit = 0;
   return {
@@ -177,7 +189,7 @@ export function startObserver(channel) {
       skipRefsBefore(firstFreeRef);
       if (name !== 'settle' && name !== 'pressReport') forgetInput();
       followDocument();
-      guardPresses(); // document.open() drops listeners.
+      listenToInput();
       try {
         return JSON.stringify({ value: await calls[name](...args), nextRef: nextFreeRef() });
       } catch (error) {

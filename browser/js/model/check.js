@@ -1,6 +1,8 @@
 // Checks what the page model has pieced together against a reading from scratch. Tests and the audit call it.
 
 import { LineWriter } from '../observe/lines.js';
+import { nameOf } from '../observe/names.js';
+import { inOnePass } from '../observe/pass.js';
 import { screenBand } from '../observe/view.js';
 import { rescan } from '../settle/watch.js';
 import { editsBetween } from './edits.js';
@@ -8,17 +10,20 @@ import { latestScan } from './lastscan.js';
 import { STAMPS } from './noise.js';
 import { Reader } from './parts.js';
 import { alwaysReadSheets, printed } from './scan.js';
+/** @import { Control } from '../observe/walk.js' */
 /** @import { Scan } from './lastscan.js' */
 /** @import { Part } from './parts.js' */
 
 /** @type {(scan: Omit<Scan, 'cost' | 'knowsStyles'>, skips: boolean, idOf: (el: Element) => number) => Record<string, string>} */
 function account({ text, lines, controls, look, notices, fixed, frames }, skips, idOf) {
-  const view = Object.assign(new LineWriter(screenBand()), { skips }).write();
+  /** @type {(part: string | Control) => string} */
+  const written = part => (typeof part === 'string' ? part : `[${part.role} ${idOf(part.el)} ${part.name ?? nameOf(part.el, part.role)}]`);
+  const view = () => Object.assign(new LineWriter(screenBand()), { skips }).write().map(({ parts }) => parts.map(written).join('').trim() + '\n').join('');
   return {
     // Whether a time is blanked depends on when it was read.
     text: text.replace(STAMPS, '').replace(/ +/g, ''),
     figures: JSON.stringify({ lines, controls, look, notices, fixed: fixed.map(idOf), frames }) + '\n',
-    view: view.map(({ parts }) => parts.map(part => (typeof part === 'string' ? part : `[${part.role} ${idOf(part.el)}]`)).join('').trim() + '\n').join(''),
+    view: skips ? inOnePass(view) : view(),
   };
 }
 

@@ -1,6 +1,6 @@
 // What the page model knows of one element, apart from its content. It reads no geometry and hardly any style.
 
-import { isShown } from '../observe/dom.js';
+import { hasChildren, isShown } from '../observe/dom.js';
 import { declaredRole } from '../observe/kinds.js';
 import { hashText, mix } from '../observe/text.js';
 import { asName } from './selectors.js';
@@ -63,7 +63,7 @@ export function factsOf(el, tag) {
   if (el.hasAttributes()) for (const name of el.getAttributeNames()) readAttribute(el, tag, name, facts);
   if (tag === 'progress' || tag === 'meter') facts.state += /** @type {HTMLProgressElement} */ (el).value;
   if (facts.traits & ADVERT) {
-    const small = tag !== 'body' && tag !== 'html' && el.childElementCount < 6 && (el.textContent?.length ?? 0) < 300;
+    const small = tag !== 'body' && tag !== 'html' && !hasChildren(el, 6) && (el.textContent?.length ?? 0) < 300;
     facts.traits = (small ? facts.traits : facts.traits & ~ADVERT) | RESTLESS;
   }
   return facts;

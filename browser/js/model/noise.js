@@ -2,7 +2,7 @@
 // look alike, so only the cause counts: a cell is noise when it keeps changing out of step with the agent.
 
 import { isActing } from '../settle/action.js';
-import { FAR } from '../observe/dom.js';
+import { FAR, hasChildren } from '../observe/dom.js';
 import { visibleText } from '../observe/visibility.js';
 
 /** @typedef {'action' | 'page' | 'unknown'} Mover */
@@ -50,7 +50,7 @@ export function isNoise(key) {
 /** @type {(el: Element) => number} How far a progress indicator has come, or NaN. */
 function gaugeOf(el) {
   if (el instanceof HTMLProgressElement) return el.value;
-  const own = el.childElementCount < 4 ? visibleText(el, 200) : '';
+  const own = hasChildren(el, 4) ? '' : visibleText(el, 200);
   const text = own && own.length < 8 && el.parentElement ? visibleText(el.parentElement, 200) : own;
   const figure = el.getAttribute('aria-valuenow') ?? /width: ([\d.]+)%/.exec(el.getAttribute('style') ?? '')?.[1] ??
     /(\d[\d.]*) ?(?:%|(?:of|\/) ?\d+(?![\d/]))/.exec(text)?.[1] ?? (COUNTS_WORK.test(text) ? BARE_COUNT.exec(text)?.[0].replaceAll(',', '') : undefined);

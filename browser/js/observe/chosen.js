@@ -1,6 +1,6 @@
 // A choice that only the style shows. It is told as what it is, a class or a look, and never as a state that the page declared.
 
-import { childrenOf } from './dom.js';
+import { childrenOf, hasChildren } from './dom.js';
 /** @import { State } from './states.js' */
 
 const STATE_CLASS = /(?:^|[\s_-]|is)(active|selected|current|checked|chosen|unread|starred|completed|disabled)(?=$|\s)/i;
@@ -20,7 +20,7 @@ function stateClassOf(el) {
 /** @type {(el: Element) => Element[]} The control, and the wrapper that holds nothing else, such as a list item. */
 function withWrapper(el) {
   const parent = el.parentElement;
-  return parent && parent !== document.body && parent.childElementCount === 1 ? [el, parent] : [el];
+  return parent && parent !== document.body && !hasChildren(parent, 2) ? [el, parent] : [el];
 }
 
 /** @type {(el: Element) => string} */
@@ -31,9 +31,9 @@ function lookOf(el) {
 
 /** @type {(el: Element) => boolean} Whether it alone, of three or more of its kind, has other classes and another look. */
 function isOddOneOut(el) {
-  const count = el.parentElement?.childElementCount ?? 0;
-  if (count < 3 || count > MAX_COMPARED) return false;
-  const others = childrenOf(el.parentElement).filter(other => other !== el && other.localName === el.localName);
+  const all = childrenOf(el.parentElement, MAX_COMPARED + 1);
+  if (all.length < 3 || all.length > MAX_COMPARED) return false;
+  const others = all.filter(other => other !== el && other.localName === el.localName);
   /** @type {(each: Element) => string} */
   const markup = each => `${each.getAttribute('class')} ${each.getAttribute('style')}`;
   const usual = others[0];

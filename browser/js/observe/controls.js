@@ -1,6 +1,6 @@
 // Decides which elements get a ref. Many pages act on elements that declare nothing.
 
-import { areaOf, childrenOf, closest, eachChild, elementAt, isShown, shadowOf, viewport } from './dom.js';
+import { areaOf, childrenOf, closest, eachChild, elementAt, hasChildren, isShown, shadowOf, viewport } from './dom.js';
 import { editorFedBy } from './editors.js';
 import { isEditor, isField } from './kinds.js';
 import { givenName, hintedName, NAME_LENGTH } from './names.js';
@@ -33,7 +33,7 @@ export function controlFor(el, style, box, scope, inner) {
     const field = el.control;
     return surfaceOf(field) === el && !isFormMirror(field) ? { control: { el: field, role: controlRole(field) }, whole: false } : null;
   }
-  const slider = el.childElementCount < 4 && childrenOf(el).map(child => child.firstElementChild ?? child).find(each => isRange(each) && surfaceOf(each) === el);
+  const slider = !hasChildren(el, 4) && childrenOf(el).map(child => child.firstElementChild ?? child).find(each => isRange(each) && surfaceOf(each) === el);
   if (slider) return { control: { el: slider, role: 'slider' }, whole: true };
   const role = controlRole(el);
   if (role) {

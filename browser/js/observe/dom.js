@@ -40,6 +40,9 @@ export function childrenOf(el, limit = Infinity) {
   return children;
 }
 
+/** @type {(el: Element | null | undefined, count: number) => boolean} `childElementCount` would go through every row of a long list. */
+export const hasChildren = (el, count) => childrenOf(el, count).length === count;
+
 /** @type {(node: Node) => Element | null} */
 export function parentOf(node) {
   const parent = node.parentNode;

@@ -2,6 +2,7 @@
 
 import { EVERYWHERE, PANE_MARGIN, textInBand } from './bands.js';
 import { paneFor } from './controls.js';
+import { hasChildren } from './dom.js';
 import { frameIdOf, holdsFrame } from './frames.js';
 import { standsApart } from './gaps.js';
 import { generatedText } from './generated.js';
@@ -175,7 +176,7 @@ export class LineWriter extends Walker {
     else if (block && !lane) this.endBlock(scope);
     else if (apart) this.separator ||= ' ';
     // The first day of a month is placed in its column with nothing before it.
-    const skipped = lane && !this.line && (el.parentElement?.childElementCount ?? 0) >= 7 ? Number(style.gridColumnStart) - 1 : 0;
+    const skipped = lane && !this.line && hasChildren(el.parentElement, 7) ? Number(style.gridColumnStart) - 1 : 0;
     for (let i = 0; i < Math.min(skipped, 12); i++) this.skipColumn(el, scope);
     if (/^h[1-6]$/.test(el.localName) && !this.line) this.prefix = '#'.repeat(Number(el.localName[1])) + ' ';
     // An editor's line numbers would else take a line each.

@@ -1,6 +1,6 @@
 // Which elements can be acted on, and what to call them.
 
-import { areaOf, eachChild, isShown, parentOf } from './dom.js';
+import { areaOf, eachChild, hasChildren, isShown, parentOf } from './dom.js';
 import { holdsFrame } from './frames.js';
 import { declaredRole, isEditor, NAMED_BY_LABEL } from './kinds.js';
 import { listensFor } from './listeners.js';
@@ -68,7 +68,7 @@ export const reactsToHover = el =>
 function soleContent(el) {
   /** @type {Node[]} */
   const drawn = [];
-  if (el.childElementCount > 6) return null;
+  if (hasChildren(el, 7)) return null;
   eachChild(el, child => void ((child instanceof Element ? areaOf(child.getBoundingClientRect()) : child instanceof Text && child.data.trim()) && drawn.push(child)));
   return drawn.length === 1 && drawn[0] instanceof Element ? drawn[0] : null;
 }

@@ -1,6 +1,6 @@
 // Tells a list that draws only the rows in sight from one that is all there.
 
-import { childrenOf, closest, FAR } from './dom.js';
+import { childrenOf, closest, FAR, hasChildren } from './dom.js';
 import { pageScroller } from './panes.js';
 import { styleOf } from './pass.js';
 /** @import { Line } from './lines.js' */
@@ -56,7 +56,7 @@ const isHolder = ({ parts: [, control], owner }) => typeof control === 'object' 
 
 /** @type {(pane: Element, lines: Line[]) => boolean} A page may be tall for many reasons, so it takes a list that is far taller than its rows. */
 function hasSpacer(pane, lines) {
-  const holders = new Set(lines.flatMap(line => closest(line.owner, each => each === pane || (each.parentElement?.childElementCount ?? 0) >= 8)?.parentElement ?? []));
+  const holders = new Set(lines.flatMap(line => closest(line.owner, each => each === pane || hasChildren(each.parentElement, 8))?.parentElement ?? []));
   return [...holders].some(list => {
     const filled = childrenOf(list).reduce((sum, row) => sum + (row.firstChild ? row.getBoundingClientRect().height : 0), 0);
     const tallest = Math.max(list.getBoundingClientRect().height, list.parentElement?.childElementCount === 1 ? list.parentElement.getBoundingClientRect().height : 0);

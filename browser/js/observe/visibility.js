@@ -1,6 +1,6 @@
 // What a person can see: the ways in which a drawn element is still invisible.
 
-import { areaOf, childrenOf, eachChild, intersect, isShown, MAX_DEPTH, NEVER_DRAWN, viewport } from './dom.js';
+import { areaOf, childrenOf, eachChild, hasChildren, intersect, isShown, MAX_DEPTH, NEVER_DRAWN, viewport } from './dom.js';
 import { editorFedBy } from './editors.js';
 import { standsApart } from './gaps.js';
 import { isField, takesText } from './kinds.js';
@@ -64,7 +64,7 @@ export function hasSurface(el) {
 
 /** @type {(field: Element) => boolean} Libraries hide a field by hiding a wrapper of its own. */
 const isInHiddenWrapper = ({ parentElement: wrapper }) =>
-  !!wrapper && wrapper.childElementCount <= 2 && isConcealed(wrapper, styleOf(wrapper), boxOf(wrapper));
+  !!wrapper && !hasChildren(wrapper, 3) && isConcealed(wrapper, styleOf(wrapper), boxOf(wrapper));
 
 /** @type {(el: Element) => boolean} */
 export const isRange = el => el instanceof HTMLInputElement && el.type === 'range';

@@ -3,6 +3,7 @@
 import { EVERYWHERE } from '../observe/bands.js';
 import { closest } from '../observe/dom.js';
 import { LineWriter } from '../observe/lines.js';
+import { latestScan } from '../model/lastscan.js';
 import { hasMoved, isNoisy, moverOf } from '../model/noise.js';
 import { plainText } from '../observe/read.js';
 import { unmarked } from '../observe/text.js';
@@ -72,7 +73,7 @@ function freshAnimations() {
 /**
  * @param {number} limit In milliseconds.
  * @param {boolean} paint Whether to let the frame be painted, which is when scroll and visibility callbacks run.
- * @returns {Promise<{waited: boolean, unfinished?: boolean, download?: boolean}>}
+ * @returns {Promise<{waited: boolean, unfinished?: boolean, download?: boolean, unread?: number}>} `unread` counts the elements of a document that has yet to be scanned.
  */
 export async function settle(limit, paint) {
   const began = performance.now();
@@ -104,7 +105,8 @@ export async function settle(limit, paint) {
       await atMost(Math.min(left(), ANIMATION_LIMIT), finish => void Promise.allSettled(animations.map(each => each.finished)).then(finish));
     } else if (seen === actionMutationCount() || ++idleRounds > 5) break;
   }
-  return { waited, unfinished: unfinished > 0 || onlyAsked() || (awaitsSocket && looksBusy()), download: downloadRequested };
+  const unread = latestScan().root ? 0 : document.all.length;
+  return { waited, unfinished: unfinished > 0 || onlyAsked() || (awaitsSocket && looksBusy()), download: downloadRequested, unread };
 }
 
 /** @type {(limit: number) => Promise<void>} Resolves when anything in the frame changes. */

@@ -4,7 +4,7 @@ import { watchForUnapproved } from '../act/approval.js';
 import { noteScrolledPane } from '../model/facts.js';
 import { scan } from '../model/scan.js';
 import { markMutations, markStale, OWN, WHOLE } from '../model/stale.js';
-import { closest, focusedElement, isShown, NEVER_DRAWN, parentOf, registerClosedRoot } from '../observe/dom.js';
+import { closest, focusedElement, hasChildren, isShown, NEVER_DRAWN, parentOf, registerClosedRoot } from '../observe/dom.js';
 import { journalMutations } from '../observe/journal.js';
 import { isField } from '../observe/kinds.js';
 import { latestScan } from '../model/lastscan.js';
@@ -15,6 +15,7 @@ import { CONTROLS } from '../observe/roles.js';
 import { clip, fold } from '../observe/text.js';
 import { isConcealed, visibleText } from '../observe/visibility.js';
 import { isActing, isAnswering, tellHook } from './action.js';
+import { notePictureChange } from './picture.js';
 import { noteMoved, renewPaint } from './timing.js';
 /** @import { Mover } from '../model/noise.js' */
 
@@ -38,7 +39,6 @@ let actionWrote = '';
 /** @type {Set<EventTarget | null>} The fields that failed the browser's own validation during the action. */
 const invalidFields = new Set();
 let scanTimer = 0;
-let changes = 0;
 
 export const mutations = new MutationObserver(noteMutations);
 
@@ -74,7 +74,7 @@ function watchRoot(root) {
   mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   root.addEventListener('scroll', noteScroll, { capture: true, passive: true });
   root.addEventListener('invalid', noteInvalid, true);
-  for (const type of ['focusin', 'focusout', 'selectionchange', 'animationend', 'transitionend']) root.addEventListener(type, noteRestyled, true);
+  for (const type of ['focusin', 'focusout', 'selectionchange', 'animationend', 'transitionend']) root.addEventListener(type, notePictureChange, true);
 }
 
 /** @type {Document | undefined} */
@@ -98,7 +98,7 @@ export function adoptShadow(root) {
 
 /** @param {Event} event */
 function noteScroll({ target }) {
-  changes++;
+  notePictureChange();
   const pane = target instanceof Element ? target : document.documentElement;
   if (pane === target) {
     noteScrolledPane(pane);
@@ -130,25 +130,12 @@ export function rescan() {
   collectMutations();
   const { root, look } = latestScan();
   scan(adoptShadow);
-  if (root !== latestScan().root || look !== latestScan().look) changes++;
-}
-
-/** @returns {string} The same as last time only if a screenshot would be. Go adds what it knows of the network. */
-export function pictureEdition() {
-  rescan();
-  const moves = latestScan().drawn || liveRoots().some(each => each.querySelector('video') || each.getAnimations().some(({ playState }) => playState === 'running'));
-  if (moves) return `moving ${++changes}`;
-  return [changes, innerWidth, innerHeight, ...[...document.styleSheets, ...document.adoptedStyleSheets].map(sheet => sheet.disabled)].join();
-}
-
-/** For a change that no mutation reports. */
-export function noteRestyled() {
-  changes++;
+  if (root !== latestScan().root || look !== latestScan().look) notePictureChange();
 }
 
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
-  changes++;
+  notePictureChange();
   markMutations(records);
   journalMutations(records);
   if (document.readyState === 'loading' && !latestScan().root) return;
@@ -191,7 +178,7 @@ function scanForNoise() {
  * @param {boolean} alone Whether it came by itself and replaced nothing, unlike the parts of a page that is drawn again.
  */
 function noteMessage(el, answers, alone) {
-  if (isNoisy(el) || el.childElementCount > 8 || NEVER_DRAWN.has(el.localName) || el === document.body || el === document.documentElement) return;
+  if (isNoisy(el) || hasChildren(el, 9) || NEVER_DRAWN.has(el.localName) || el === document.body || el === document.documentElement) return;
   const length = el.textContent?.length ?? 0;
   if (!length || length > MESSAGE_LENGTH * 3 || !isShown(el) || isField(el) || el.closest('[contenteditable]')) return;
   if (el.closest(OPTION_LISTS + ',select') || el.querySelector(OPTION_LISTS)) return;
@@ -209,7 +196,7 @@ function isNotice(el, alone) {
   const marked = closest(el, each => levels-- > 0 && each.matches(NOTICES)) || inner * 2 > (el.textContent?.length ?? 0);
   if (marked) return !el.querySelector('table,[role=row]');
   if (el.closest(`${CONTROLS},tr,[role=row],[role=tooltip]`) || el.querySelector(`${CONTROLS},tr,[role=row]`)) return false;
-  return alone || el.childElementCount === 0;
+  return alone || !el.firstElementChild;
 }
 
 /**
