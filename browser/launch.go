@@ -106,7 +106,10 @@ func (b *Browser) start(options Options) (chromedp.Transport, error) {
 	b.snap = snapName(path)
 	b.scratch, err = makeWorkFolder(b.snap)
 	if err == nil {
-		cmd := exec.Command(path, chromeArguments(options, filepath.Join(b.scratch, "profile"), os.Geteuid() == 0)...)
+		err = setPreferences(b.dataFolder(), preferences)
+	}
+	if err == nil {
+		cmd := exec.Command(path, chromeArguments(options, b.dataFolder(), os.Geteuid() == 0)...)
 		temp := b.scratch
 		if len(temp) > maxTempPath {
 			cmd.Dir, temp = temp, "."

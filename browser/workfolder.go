@@ -63,13 +63,16 @@ func makeWorkFolder(snap string) (string, error) {
 	return filepath.Abs(folder)
 }
 
+// dataFolder is where Chrome keeps its profile.
+func (b *Browser) dataFolder() string { return filepath.Join(b.scratch, "profile") }
+
 // whyNoFiles says why files cannot pass between Chrome and this process, or returns "" if they can.
 func (b *Browser) whyNoFiles() string {
 	if b.process == nil {
 		return "the browser runs elsewhere"
 	}
-	// Chrome has made its profile by now. If we cannot see that, something has given it another file system.
-	if _, err := os.Stat(filepath.Join(b.scratch, "profile")); err != nil {
+	// Chrome has put files beside our preferences by now. If we cannot see them, something has given it another file system.
+	if entries, _ := os.ReadDir(b.dataFolder()); len(entries) < 2 {
 		return "the browser is confined, and does not share the temporary folder (set TMPDIR to a folder that it can use)"
 	}
 	return ""
