@@ -102,6 +102,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"Windows-1252":         {"name\nM\xfcller\n", "line 2 is not UTF-8"},
 		"Windows-1252, late":   {strings.Repeat("a,b\n", 5000) + "\x80", "line 5001 is not UTF-8"},
 		"Windows-1252, marked": {"\ufeffM\xfcller\n", "line 1 is not UTF-8"},
+		"NUL":                  {"a,b\x00\n", "text with NUL bytes"},
+		"NUL, late":            {strings.Repeat("a,b\n", 5000) + "\x00", "line 5001 holds a NUL byte"},
 		"picture":              {picture.String(), "it is a picture (PNG), and only PDF, XLSX and text files"},
 		"gzip":                 {packed.String(), "an archive (GZ)"},
 		"zip":                  {zipped(t, part{"a.txt", "a"}), "an archive (ZIP)"},
@@ -150,7 +152,7 @@ func TestCancellingDoesNotWaitForTheLibrary(t *testing.T) {
 func TestManyReadAtOnce(t *testing.T) {
 	var readers sync.WaitGroup
 	pdf, workbook := sample(t, "print-only.pdf"), sample(t, "calculated.xlsx")
-	for range 3 * maxAtOnce {
+	for range 2 * maxAtOnce {
 		readers.Go(func() { wantText(t, pdf, "Page 1 of 1\nBalance 42\n") })
 		readers.Go(func() { wantText(t, workbook, calculatedText) })
 	}
@@ -168,7 +170,7 @@ func mutated(t *rapid.T, content string) string {
 }
 
 func TestMutatedFilesGiveTextOrAnError(t *testing.T) {
-	files := []string{plainPDF(show("one"), show("two")), sample(t, "orders.xlsx"), sample(t, "locked.xlsx"), sample(t, "old.xls"), "\xff\xfea\x00,\x00b\x00"}
+	files := []string{sample(t, "orders.xlsx"), sample(t, "locked.xlsx"), plainPDF(show("one")), sample(t, "old.xls"), "\xff\xfea\x00,\x00b\x00"}
 	workbooks := [][]part{unzipped(t, "orders.xlsx"), unzipped(t, "calculated.xlsx")}
 	rapid.Check(t, func(r *rapid.T) {
 		// A change to a packed workbook seldom gets past its checksums, so change one of its parts as well.

@@ -51,7 +51,7 @@ func describe(kind *mimetype.MIME) string {
 	format := strings.ToUpper(strings.TrimPrefix(kind.Extension(), "."))
 	switch format {
 	case "":
-		return "binary data of an unknown kind"
+		return "binary data of an unknown kind, or text with NUL bytes in it (such as UTF-16 with no byte order mark)"
 	case "XLSX":
 		return "a workbook in another format than XLSX, such as XLSB"
 	case "XLS":

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	maxPDFMemory = 512 << 20
+	maxPDFMemory = 256 << 20
 	wasmPageSize = 64 << 10
 )
 

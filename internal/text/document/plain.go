@@ -21,7 +21,10 @@ func decode(data []byte) ([]byte, error) {
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		if bytes.IndexByte(line, 0) >= 0 {
+			return nil, fmt.Errorf("line %d holds a NUL byte, so it is binary data, or text that is not plain UTF-8: ask for a copy saved as UTF-8", number)
+		}
+		if !utf8.Valid(line) {
 			return nil, fmt.Errorf("line %d is not UTF-8, so it may be in an older encoding such as Windows-1252: ask for a copy saved as UTF-8", number)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 const (
 	maxUnpackedBytes = 250 << 20
-	// Real workbooks unpack to 5 to 30 times their size. Small ones may go further.
+	// Real workbooks unpack to about ten times their size. Small ones are let off the ratio.
 	maxUnpackRatio  = 100
 	smallUnpacked   = 10 << 20
 	maxSheets       = 1000
