@@ -22,6 +22,10 @@ type action struct {
 	// plain is set when did already says all about a change of value or position.
 	plain   bool
 	differs bool
+	// quiet is set when the text that came and went is no news, as it has just been saved.
+	quiet bool
+	// inList is set when a text has chosen from a native list.
+	inList bool
 	// secret is set when what is typed holds a secret.
 	secret bool
 	// byKey is set for a key, of which it is always news where the focus went.
@@ -63,6 +67,9 @@ func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) 
 		}
 		if err == nil {
 			err = p.releaseHeld(ctx)
+		}
+		if err == nil {
+			err = p.keepPrintout(ctx, a)
 		}
 	}
 	return p.conclude(ctx, a, before, how, err)

@@ -25,6 +25,7 @@ type activity struct {
 	problems  []string
 	chooser   *fileChooser
 	drag      *input.DragData
+	printout  *printout
 	downloads int
 	refusal   *netguard.Refusal // Why a tab was kept from going somewhere.
 	failure   string            // Why the tab's next document did not come.

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -111,20 +112,27 @@ func keepFile(from, folder, name string) (string, error) {
 	if !filepath.IsLocal(name) || name == "." {
 		name = "download"
 	}
-	if err := os.MkdirAll(folder, 0o750); err != nil {
-		return "", err
-	}
 	defer os.Remove(from)
 	return copyFile(from, folder, name)
 }
 
-// copyFile numbers the name if it is taken.
 func copyFile(from, folder, name string) (string, error) {
 	source, err := os.Open(from)
 	if err != nil {
 		return "", err
 	}
 	defer source.Close()
+	return createFile(folder, name, func(file io.Writer) error {
+		_, err := io.Copy(file, source)
+		return err
+	})
+}
+
+// createFile numbers the name if it is taken.
+func createFile(folder, name string, write func(io.Writer) error) (string, error) {
+	if err := os.MkdirAll(folder, 0o750); err != nil {
+		return "", err
+	}
 	extension := filepath.Ext(name)
 	for n, free := 2, name; ; n++ {
 		kept, err := os.OpenFile(filepath.Join(folder, free), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
@@ -135,7 +143,22 @@ func copyFile(from, folder, name string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		_, err = io.Copy(kept, source)
-		return kept.Name(), errors.Join(err, kept.Close())
+		return kept.Name(), errors.Join(write(kept), kept.Close())
 	}
+}
+
+// saveDownload adds a file of our own making to the downloads.
+func (p *Page) saveDownload(name string, write func(io.Writer) error) (string, error) {
+	path, err := createFile(p.options.Downloads, name, write)
+	if err == nil {
+		p.kept, p.news.paths = append(p.kept, path), append(p.news.paths, path)
+	}
+	return path, err
+}
+
+var notInFileName = regexp.MustCompile(`[^\pL\pM\pN]+`)
+
+// fileNameFor makes a name of a page's title. kind follows it, which also keeps it from being one that Windows reserves.
+func fileNameFor(title, kind, extension string) string {
+	return strings.Trim(fmt.Sprintf("%.40s", notInFileName.ReplaceAllString(title, "-")), "-") + when(squeeze(title) != "", "-") + kind + extension
 }

@@ -28,6 +28,7 @@ var (
 		"ctrl": "control", "cmd": "meta", "command": "meta", "option": "alt", "return": "enter", "esc": "escape", "del": "delete",
 		"space": " ", "spacebar": " ", "up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright",
 	}
+	shortcutKey = when(runtime.GOOS == "darwin", "Meta") + when(runtime.GOOS != "darwin", "Control")
 	// On macOS the menu bar, which a headless browser lacks, turns these shortcuts into editing commands.
 	macCommands = map[string]string{"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo"}
 )
@@ -88,6 +89,18 @@ func parseChord(chord string) ([]*kb.Key, error) {
 	}
 }
 
+// parseModifiers reads the keys to hold, such as Control+Shift.
+func parseModifiers(chord string) ([]*kb.Key, error) {
+	if chord == "" {
+		return nil, nil
+	}
+	keys, err := parseChord(chord)
+	if err != nil || modifierBits[keys[len(keys)-1].Key] == 0 {
+		return nil, refuse(Invalid, "%s cannot be held. Those that can are Control, Shift, Alt and Meta.", untrusted.Quote(chord))
+	}
+	return keys, nil
+}
+
 // strokes returns the events that press keys in order and release them in reverse.
 func strokes(keys ...*kb.Key) []input.DispatchKeyEventParams {
 	var downs, ups []input.DispatchKeyEventParams
@@ -117,6 +130,14 @@ func strokes(keys ...*kb.Key) []input.DispatchKeyEventParams {
 
 func (p *Page) pressNamed(ctx context.Context, name string) error {
 	return dispatch(ctx, p, input.DispatchKeyEvent, strokes(namedKeys()[strings.ToLower(name)])...)
+}
+
+func (p *Page) pressRepeatedly(ctx context.Context, chord string, times int) error {
+	keys, err := parseChord(chord)
+	if err != nil {
+		return err
+	}
+	return dispatch(ctx, p, input.DispatchKeyEvent, slices.Repeat(strokes(keys...), times)...)
 }
 
 // Press presses a key, such as "Enter" or "Control+a", on the element or wherever the focus is.

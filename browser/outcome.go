@@ -49,6 +49,9 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	if a.plain {
 		c.slight = noSlightChange
 	}
+	if a.quiet {
+		c.added, c.removed = nil, nil
+	}
 	effects := c.sentences(after.View)
 	if len(o.Messages) > 0 {
 		effects = append(effects, "A message came and went: "+list(o.Messages)+".")
@@ -60,9 +63,6 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	var downloads []string
 	o.Downloads, downloads = p.collectDownloads()
 	effects = append(effects, downloads...)
-	if after.printed {
-		effects = append(effects, "The page asked to be printed. There is no printer, so nothing was.")
-	}
 	// The fingerprint ignores the offset of a page that also scrolls by itself.
 	if after.scrolled && len(effects) == 0 && !a.plain {
 		effects = append(effects, "The page scrolled.")

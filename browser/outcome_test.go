@@ -33,7 +33,7 @@ func TestButtonsThatThePointerBringsUpAreTold(t *testing.T) {
 }
 
 func TestPrintingIsTold(t *testing.T) {
-	open(t, `<button onclick="print()">Print</button>`).click("Print").says("asked to be printed", "!Nothing changed")
+	open(t, `<button onclick="print()">Print</button>`).click("Print").says("asked to be printed", "not kept", "!Nothing changed")
 }
 
 func TestAValueThatIsSpreadOrFormattedHasNotChanged(t *testing.T) {

@@ -45,6 +45,7 @@ type Page struct {
 	noise       noiseMemory
 	recovery    recovery
 	picture     picture
+	openFile    openFile
 	// kept are the paths of the downloads, and news is what no Outcome has said of them yet.
 	kept []string
 	news struct{ paths, notes []string }

@@ -22,7 +22,6 @@ const (
 	aimTries      = 4
 	// stillnessLimit is the most that the observer waits for a moving element, with time to spare.
 	stillnessLimit = 2 * time.Second
-	dragSteps      = 8
 )
 
 type point struct {
@@ -36,6 +35,8 @@ type ClickOptions struct {
 	Button string
 	// Count is 2 for a double click and 3 for a triple click.
 	Count int
+	// Hold names the keys that are down during the click, such as "Shift" or "Control+Alt".
+	Hold string
 }
 
 var buttonBits = map[input.MouseButton]int64{input.MouseButtonLeft: 1, input.MouseButtonRight: 2, input.MouseButtonMiddle: 4}
@@ -44,7 +45,14 @@ func (o ClickOptions) check() (verb string, err error) {
 	if _, known := buttonBits[input.MouseButton(cmp.Or(o.Button, "left"))]; !known || o.Count < 0 || o.Count > 3 {
 		return "", refuse(Invalid, "The button is left, right or middle, and the count 1, 2 or 3.")
 	}
+	if _, err := parseModifiers(o.Hold); err != nil {
+		return "", err
+	}
 	return cmp.Or(map[int]string{2: "Double-clicked", 3: "Triple-clicked"}[o.Count], map[string]string{"right": "Right-clicked", "middle": "Middle-clicked"}[o.Button], "Clicked"), nil
+}
+
+func (o ClickOptions) held() string {
+	return when(o.Hold != "", " with "+untrusted.Escape(o.Hold)+" held")
 }
 
 // Click scrolls to the element, waits until it is still, and clicks a point that reaches it.
@@ -63,7 +71,7 @@ func (p *Page) Click(ctx context.Context, ref string, options ClickOptions) (Out
 		if slices.Contains([]string{"textbox", "searchbox", "spinbutton"}, a.target.Role) {
 			a.hint = "To enter a value there, use type."
 		}
-		return p.click(ctx, a, a.target, options, verb+" "+a.target.String())
+		return p.click(ctx, a, a.target, options, verb+" "+a.target.String()+options.held())
 	})
 }
 
@@ -94,18 +102,19 @@ func (p *Page) ClickAt(ctx context.Context, x, y float64, options ClickOptions) 
 		if err != nil {
 			return err
 		}
-		if a.target, err = p.elementAt(ctx, top, at); err != nil {
+		if a.target, err = p.elementAt(ctx, top, at, "click"); err != nil {
 			return err
 		}
 		if err := p.refuseNativeList(ctx, a.target); err != nil {
 			return err
 		}
-		a.did = fmt.Sprintf("%s (%g, %g), on %s", verb, x, y, a.target)
+		a.did = fmt.Sprintf("%s (%g, %g), on %s%s", verb, x, y, a.target, options.held())
 		return p.pressButton(ctx, at, options)
 	})
 }
 
-func (p *Page) elementAt(ctx context.Context, w *world, at point) (referent, error) {
+// elementAt also gets the yes that doing verb to it may need.
+func (p *Page) elementAt(ctx context.Context, w *world, at point, verb string) (referent, error) {
 	hit, err := callForRefs[struct {
 		Element Element
 		Frame   cdp.FrameID
@@ -115,21 +124,21 @@ func (p *Page) elementAt(ctx context.Context, w *world, at point) (referent, err
 		return referent{}, err
 	}
 	if hit.Frame == "" {
-		_, err := p.permit(ctx, w, "click", "point", at)
+		_, err := p.permit(ctx, w, verb, "point", at)
 		return p.remember(w, hit.Element), err
 	}
 	w = p.childWorld(hit.Frame)
 	if w == nil {
 		return referent{}, refuse(Hidden, "The frame at that point is still loading or not responding.")
 	}
-	return p.elementAt(ctx, w, hit.Point)
+	return p.elementAt(ctx, w, hit.Point, verb)
 }
 
 // click presses on r, again if the page moved so that the press was swallowed. It sets a.did once it has pressed.
 func (p *Page) click(ctx context.Context, a *action, r referent, options ClickOptions, did string) error {
 	earlier, strayed := a.did, ""
 	for range aimTries {
-		at, err := p.reach(ctx, r, true)
+		at, err := p.reachAgain(ctx, r, true, strayed != "")
 		if err != nil {
 			return err
 		}
@@ -181,10 +190,14 @@ func (p *Page) chain(w *world) []*world {
 }
 
 // reach returns a point of the tab's viewport that reaches r through all the frames around it.
-func (p *Page) reach(ctx context.Context, r referent, press bool) (at point, err error) {
+func (p *Page) reach(ctx context.Context, r referent, press bool) (point, error) {
+	return p.reachAgain(ctx, r, press, false)
+}
+
+func (p *Page) reachAgain(ctx context.Context, r referent, press, missed bool) (at point, err error) {
 	worlds := p.chain(r.world)
 	for try := range aimTries {
-		at, err = receive[point](ctx, p, p.send(r.world, "aim", r.Ref, map[string]bool{"press": press, "recentre": try > 0}), stillnessLimit)
+		at, err = receive[point](ctx, p, p.send(r.world, "aim", r.Ref, map[string]bool{"press": press, "recentre": try > 0, "again": missed}), stillnessLimit)
 		if err != nil {
 			return at, err
 		}
@@ -234,7 +247,21 @@ func (p *Page) pressButton(ctx context.Context, at point, options ClickOptions) 
 	for count := 1; count <= max(options.Count, 1); count++ {
 		events = append(events, mouse(input.DispatchMouseEventTypeMousePressed, at, button, count), mouse(input.DispatchMouseEventTypeMouseReleased, at, button, count))
 	}
-	return dispatch(ctx, p, input.DispatchMouseEvent, events...)
+	held, _ := parseModifiers(options.Hold)
+	keys := strokes(held...)
+	for i := range events {
+		for _, key := range held {
+			events[i].Modifiers |= modifierBits[key.Key]
+		}
+	}
+	if err := dispatch(ctx, p, input.DispatchKeyEvent, keys[:len(held)]...); err != nil {
+		return err
+	}
+	err := dispatch(ctx, p, input.DispatchMouseEvent, events...)
+	for _, up := range keys[len(held):] {
+		devtools.Send(p.session(), input.DispatchKeyEvent, up) // Not awaited, since the click may have opened a dialog.
+	}
+	return err
 }
 
 // Hover rests the pointer on the element.
@@ -255,93 +282,4 @@ func (p *Page) Hover(ctx context.Context, ref string) (Outcome, error) {
 		a.did = "Hovered over " + a.target.String()
 		return p.moveMouse(ctx, at, input.MouseButtonNone)
 	})
-}
-
-// Drag moves an element onto another, whether the page uses drag events or follows the mouse.
-// to is a ref or, for a place that has none, the whole text of a line in it.
-func (p *Page) Drag(ctx context.Context, ref, to string) (Outcome, error) {
-	return p.act(ctx, func(a *action) error {
-		if err := p.aimToWork(ctx, a, "drag", ref); err != nil {
-			return err
-		}
-		goal, err := p.dropTarget(ctx, a.target.world, to)
-		if err == nil {
-			_, err = p.permit(ctx, goal.world, "drop "+a.target.String()+" on", "ref", goal.Ref)
-		}
-		if err != nil {
-			return err
-		}
-		// Both are checked before the button goes down, and the goal again once it is.
-		end, err := p.reach(ctx, goal, false)
-		if err != nil {
-			return err
-		}
-		start, err := p.reach(ctx, a.target, false)
-		if err != nil {
-			return err
-		}
-		a.did = fmt.Sprintf("Dragged %s to %s", a.target, goal)
-		s := p.session()
-		devtools.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
-		defer devtools.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{})
-		return p.drag(ctx, start, end, goal)
-	})
-}
-
-func (p *Page) dropTarget(ctx context.Context, w *world, to string) (referent, error) {
-	if cleanRef(to) == "" {
-		if found, err := callForRefs[*Element](ctx, p, w, "elementShowing", to); err != nil {
-			return referent{}, err
-		} else if found != nil {
-			return p.remember(w, *found), nil
-		}
-	}
-	return p.resolve(to)
-}
-
-func (p *Page) drag(ctx context.Context, start, end point, goal referent) error {
-	const left = input.MouseButtonLeft
-	err := dispatch(ctx, p, input.DispatchMouseEvent,
-		mouse(input.DispatchMouseEventTypeMouseMoved, start, input.MouseButtonNone, 0), mouse(input.DispatchMouseEventTypeMousePressed, start, left, 1))
-	release := func() error {
-		return dispatch(ctx, p, input.DispatchMouseEvent, mouse(input.DispatchMouseEventTypeMouseReleased, end, left, 1))
-	}
-	// A short first move starts the drag. The page's timers get to run, as some libraries wait for a hold.
-	for _, offset := range []float64{0, 6, 12} {
-		if err == nil && offset > 0 {
-			err = p.moveMouse(ctx, point{start.X + offset/2, start.Y + offset}, left)
-		}
-		if err == nil {
-			err = p.settle(ctx, nil)
-		}
-	}
-	if err != nil {
-		return errors.Join(err, release())
-	}
-	// The thing being dragged may lie over the goal now, which is no obstacle.
-	if moved, err := p.reach(ctx, goal, false); err == nil {
-		end = moved
-	}
-	path := make([]point, dragSteps)
-	for i := range path {
-		share := float64(i+1) / dragSteps
-		path[i] = point{start.X + (end.X-start.X)*share, start.Y + (end.Y-start.Y)*share}
-	}
-	if data := locked(p, func() *input.DragData { return p.activity.drag }); data != nil {
-		for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
-			if err := dispatch(ctx, p, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: end.X, Y: end.Y, Data: data}); err != nil {
-				return err
-			}
-			if err := p.settle(ctx, nil); err != nil {
-				return err
-			}
-		}
-		return release()
-	}
-	for _, at := range slices.Concat(path, []point{{end.X, end.Y + 1}}) {
-		if err := p.moveMouse(ctx, at, left); err != nil {
-			return err
-		}
-	}
-	return errors.Join(p.settle(ctx, nil), release())
 }

@@ -29,6 +29,8 @@ type Detail struct {
 	// Value is a field's content as the view shows it: shortened if it is long, and dots for a password.
 	Value                        string
 	Disabled, ReadOnly, Password bool
+	// Long says that it holds more text than Value shows.
+	Long bool
 	// NativeList says that it is a select element.
 	NativeList bool
 	// Form is the same for all the controls of one form element, and empty outside any.

@@ -116,7 +116,9 @@ func (d *described) detail() Detail {
 	for _, state := range d.States {
 		switch state[0] {
 		case "value":
-			detail.Value = state[1]
+			detail.Value, detail.Long = state[1], strings.HasSuffix(state[1], "…")
+		case "editor":
+			detail.Long = true
 		case "options":
 			detail.NativeList = true
 		case "password":

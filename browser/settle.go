@@ -27,6 +27,7 @@ var (
 type settled struct {
 	Waited, Unfinished, Download bool
 	Unread                       int
+	Printout                     *printout
 }
 
 // settle waits for what the action started. Each round can start more: a request, then a redirect, then a script.
@@ -67,6 +68,9 @@ func (p *Page) needsAnotherRound(ctx context.Context, results map[*world]settled
 	var all settled
 	for w, r := range results {
 		w.unread = r.Unread
+		if r.Printout != nil {
+			p.update(func() { p.activity.printout = r.Printout })
+		}
 		all = settled{Waited: all.Waited || r.Waited, Unfinished: all.Unfinished || r.Unfinished, Download: all.Download || r.Download}
 	}
 	if all.Download {

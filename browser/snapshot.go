@@ -40,7 +40,6 @@ type snapshot struct {
 	Cut       bool
 	Vanished  []string
 	Scrolled  bool
-	Printed   bool
 	Moved     *whereabouts
 }
 
@@ -89,7 +88,6 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 		seen.affected = seen.affected || w.last.Affected
 		seen.wrote = cmp.Or(w.last.Wrote, seen.wrote)
 		seen.complaint = cmp.Or(w.last.Complaint, seen.complaint)
-		seen.printed = seen.printed || w.last.Printed
 		seen.scrolled = seen.scrolled || w.last.Scrolled
 		seen.moved = cmp.Or(w.last.Moved, seen.moved)
 		seen.vanished = append(seen.vanished, w.last.Vanished...)

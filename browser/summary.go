@@ -55,3 +55,9 @@ func list(texts []string) string {
 	}
 	return strings.Join(items, ", ")
 }
+
+func quoteShort(text string) string { return untrusted.Quote(tokens.Shorten(text, listedSize)) }
+
+func counted(count int, noun string) string {
+	return fmt.Sprintf("%d %s%s", count, noun, when(count != 1, "s"))
+}

@@ -3,24 +3,18 @@ package browser
 import (
 	"context"
 	"fmt"
-	"math"
-	"runtime"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
 
 	"webagent/internal/safety/secrets"
-	"webagent/internal/safety/untrusted"
-	"webagent/internal/text/tokens"
 )
 
 const (
 	// keyedRunes is how much of a text's end goes key by key. What comes before is inserted at once.
 	keyedRunes    = 120
 	maxTypedBytes = 1 << 20
-	maxSliderKeys = 400
 )
 
 type field struct {
@@ -29,67 +23,128 @@ type field struct {
 	Multiline bool
 	Opens     bool // Whether it looks like the button of a dropdown.
 	Several   bool // Whether it is a native list that takes several choices.
+	Prose     bool // Whether it is a text area or an editor, and offers no options.
 }
 
 func (p *Page) fieldOf(ctx context.Context, r referent) (field, error) {
 	return call[field](ctx, p, r.world, "describeField", r.Ref)
 }
 
+// TypeOptions vary TypeWith. The zero value replaces all that the field holds.
+type TypeOptions struct {
+	// Submit presses Enter afterwards, unless the field holds something else than it was given.
+	Submit bool
+	// Replace is the only piece that the text takes the place of. It must occur once.
+	Replace string
+	// Append adds the text at the end.
+	Append bool
+}
+
 // Type replaces the content of a field, and says so if the field then holds something else.
-// With submit it presses Enter afterwards.
+// With submit it presses Enter afterwards, whatever the field holds.
 func (p *Page) Type(ctx context.Context, ref, text string, submit bool) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {
-		if err := p.aimAt(a, ref); err != nil {
+		if err := p.putText(ctx, a, ref, text, TypeOptions{}); err != nil || !submit {
 			return err
 		}
-		if len(text) > maxTypedBytes {
-			return refuse(Invalid, "The text is over 1 MiB, which is the most that can be typed.")
-		}
-		f, err := p.fieldOf(ctx, a.target)
-		if err != nil {
-			return err
-		}
-		shown := untrusted.Quote(tokens.Shorten(p.Mask(text), listedSize))
-		a.secret = secrets.Reference.MatchString(text)
-		if a.secret && (f.Kind == "select" || f.Kind == "slider") {
-			return refuse(Refused, "A secret can only be typed into a text field.")
-		}
-		if _, err := p.fillSecrets(text, f.Origin); err != nil {
-			return err
-		}
-		if _, err := p.permit(ctx, a.target.world, "type "+shown+" into", "ref", a.target.Ref); err != nil {
-			return err
-		}
-		text, _ = p.fillSecrets(text, f.Origin) // Only now, as a one-time code would not outlast the wait for a yes.
-		text = strings.ReplaceAll(text, "\r\n", "\n")
-		if !f.Multiline {
-			text = strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", " ")
-		}
-		did := fmt.Sprintf("Typed %s into %s", shown, a.target)
-		if err := p.fill(ctx, a, f, text, did); err != nil || f.Kind == "select" {
-			return err
-		}
-		// Masks and controlled fields rewrite the value a moment later.
-		if err := p.settle(ctx, a.target.world); err != nil {
-			return err
-		}
-		if err := p.readBack(ctx, a, text); err != nil || !submit {
-			return err
-		}
-		if err := p.permitKey(ctx, "Enter"); err != nil {
-			return err
-		}
-		a.did += " and pressed Enter"
-		a.plain = false
-		return p.pressNamed(ctx, "Enter")
+		return p.submit(ctx, a)
 	})
+}
+
+// TypeWith is Type with more to choose. A change to one piece leaves the rest as it is, with its formatting.
+func (p *Page) TypeWith(ctx context.Context, ref, text string, options TypeOptions) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		if err := p.putText(ctx, a, ref, text, options); err != nil || !options.Submit {
+			return err
+		}
+		if a.differs {
+			a.notes = append(a.notes, "So Enter was not pressed.")
+			return nil
+		}
+		return p.submit(ctx, a)
+	})
+}
+
+func (p *Page) submit(ctx context.Context, a *action) error {
+	if a.inList {
+		return nil // Enter would open the list.
+	}
+	if err := p.permitKey(ctx, "Enter"); err != nil {
+		return err
+	}
+	a.did += " and pressed Enter"
+	a.plain = false
+	return p.pressNamed(ctx, "Enter")
+}
+
+func (p *Page) putText(ctx context.Context, a *action, ref, text string, options TypeOptions) error {
+	if err := p.aimAt(a, ref); err != nil {
+		return err
+	}
+	if max(len(text), len(options.Replace)) > maxTypedBytes {
+		return refuse(Invalid, "The text is over 1 MiB, which is the most that can be typed.")
+	}
+	if options.Append && options.Replace != "" {
+		return refuse(Invalid, "Give either replace or append, not both.")
+	}
+	f, err := p.fieldOf(ctx, a.target)
+	if err != nil {
+		return err
+	}
+	shown := quoteShort(p.Mask(text))
+	a.secret = secrets.Reference.MatchString(text)
+	if a.secret && (f.Kind == "select" || f.Kind == "slider") {
+		return refuse(Refused, "A secret can only be typed into a text field.")
+	}
+	if _, err := p.fillSecrets(text, f.Origin); err != nil {
+		return err
+	}
+	if _, err := p.permit(ctx, a.target.world, "type "+shown+" into", "ref", a.target.Ref); err != nil {
+		return err
+	}
+	text, _ = p.fillSecrets(text, f.Origin) // Only now, as a one-time code would not outlast the wait for a yes.
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if !f.Multiline {
+		text = strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", " ")
+	}
+	switch {
+	case options.Append:
+		return p.edit(ctx, a, f, text, options, fmt.Sprintf("Added %s to the end of %s", shown, a.target))
+	case options.Replace != "":
+		return p.edit(ctx, a, f, text, options, fmt.Sprintf("Replaced %s with %s in %s", quoteShort(options.Replace), shown, a.target))
+	}
+	return p.replaceWhole(ctx, a, f, text, fmt.Sprintf("Typed %s into %s", shown, a.target))
+}
+
+func (p *Page) replaceWhole(ctx context.Context, a *action, f field, text, did string) (err error) {
+	var before held
+	if f.Prose && f.Kind != "readonly" {
+		if _, err = p.reach(ctx, a.target, false); err == nil {
+			before, err = p.heldBy(ctx, a.target, f)
+		}
+	}
+	if err == nil {
+		err = p.fill(ctx, a, f, text, did)
+	}
+	if err != nil || f.Kind == "select" {
+		return err
+	}
+	// Masks and controlled fields rewrite the value a moment later.
+	if err := p.settle(ctx, a.target.world); err != nil {
+		return err
+	}
+	if err = p.readBack(ctx, a, text); !a.differs {
+		p.noteRemoved(a, before, text)
+	}
+	return err
 }
 
 func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) error {
 	r := a.target
 	switch f.Kind {
 	case "select":
-		return p.chooseNative(ctx, a, f, text, false)
+		a.inList = true
+		return p.chooseNative(ctx, a, f, choice{option: text})
 	case "file":
 		return refuse(Invalid, "%s takes a file: use upload.", r)
 	case "readonly":
@@ -172,32 +227,6 @@ func (p *Page) paste(ctx context.Context, w *world, text string) (bool, error) {
 	return held == nil || held.Value != *before || held.Value == strings.TrimSpace(text), err
 }
 
-// replaceCode pastes over all that a code editor holds. Typed key by key, it would close brackets and indent by itself.
-func (p *Page) replaceCode(ctx context.Context, a *action, text, did string) error {
-	w := a.target.world
-	if err := p.run(ctx, w, "focusCodeEditor", a.target.Ref); err != nil {
-		return err
-	}
-	selectAll, _ := parseChord(when(runtime.GOOS == "darwin", "Meta") + when(runtime.GOOS != "darwin", "Control") + "+a")
-	a.did = did
-	if err := dispatch(ctx, p, input.DispatchKeyEvent, strokes(selectAll...)...); err != nil {
-		return err
-	}
-	if err := p.settle(ctx, w); err != nil {
-		return err
-	}
-	switch {
-	case text == "":
-		return p.pressNamed(ctx, "Backspace")
-	case a.secret:
-		return p.enter(ctx, a, text)
-	}
-	if pasted, err := p.paste(ctx, w, text); pasted || err != nil {
-		return err
-	}
-	return dispatch(ctx, p, input.InsertText, input.InsertTextParams{Text: text})
-}
-
 // typeSegments fills a date or time field whose parts each take their own keys.
 func (p *Page) typeSegments(ctx context.Context, a *action, text, did string) error {
 	r := a.target
@@ -245,34 +274,6 @@ func (p *Page) typeText(ctx context.Context, text string) error {
 			err = dispatch(ctx, p, input.InsertText, input.InsertTextParams{Text: string(runes[from:to])})
 		}
 		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// slide moves a custom slider with the arrow keys, until it reaches the value or gets no nearer.
-func (p *Page) slide(ctx context.Context, a *action, text, did string) error {
-	wanted, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil {
-		return refuse(Invalid, "%s takes a number.", a.target)
-	}
-	gap := math.Inf(1)
-	for range maxSliderKeys {
-		value, err := call[float64](ctx, p, a.target.world, "sliderValue", a.target.Ref)
-		if err != nil {
-			return err
-		}
-		a.did = did
-		if value == wanted || math.Abs(wanted-value) >= gap {
-			break
-		}
-		gap = math.Abs(wanted - value)
-		key := "ArrowLeft"
-		if value < wanted {
-			key = "ArrowRight"
-		}
-		if err := p.pressNamed(ctx, key); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/input"
 
 	"webagent/browser/internal/devtools"
 	"webagent/internal/safety/untrusted"
@@ -48,6 +51,7 @@ func (p *Page) uploadPath(name string) (string, error) {
 }
 
 // Upload gives one of PageOptions.Files, by its base name, to a file field or to the chooser that the element opens.
+// On any other element it drops the file, if the page takes that.
 func (p *Page) Upload(ctx context.Context, ref, name string) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {
 		path, err := p.uploadPath(name)
@@ -87,12 +91,16 @@ func (p *Page) upload(ctx context.Context, a *action, ref string, paths []string
 	if err != nil {
 		return err
 	}
+	if s == nil {
+		return p.dropFiles(ctx, a, whole, names)
+	}
 	params.Files = whole
 	a.did, a.effective = fmt.Sprintf("Uploaded %s with %s", list(names), a.target), true
 	_, err = ask(ctx, p, s, dom.SetFileInputFiles, params)
 	return err
 }
 
+// fileField returns no session if a click opens no file chooser.
 func (p *Page) fileField(ctx context.Context, a *action) (*devtools.Session, dom.SetFileInputFilesParams, error) {
 	r, params := a.target, dom.SetFileInputFilesParams{}
 	f, err := p.fieldOf(ctx, r)
@@ -109,12 +117,35 @@ func (p *Page) fileField(ctx context.Context, a *action) (*devtools.Session, dom
 	if err := p.click(ctx, a, r, ClickOptions{}, "Clicked "+r.String()); err != nil {
 		return nil, params, err
 	}
-	if opened, err := p.atMost(ctx, announceLimit, func() bool { return p.activity.chooser != nil }); err != nil {
+	if opened, err := p.atMost(ctx, announceLimit, func() bool { return p.activity.chooser != nil }); err != nil || !opened {
 		return nil, params, err
-	} else if !opened {
-		return nil, params, refuse(Invalid, "%s was clicked, but opened no file chooser. Use the element that does.", r)
 	}
 	chooser := locked(p, func() *fileChooser { return p.activity.chooser })
 	params.BackendNodeID = chooser.node
 	return chooser.session, params, nil
+}
+
+func (p *Page) dropFiles(ctx context.Context, a *action, paths, names []string) error {
+	const copying = 1 // The protocol's bit for that effect of a drag.
+	r, data := a.target, &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: copying}
+	noWay := refuse(Invalid, "%s was clicked, but opened no file chooser, and it takes no dropped file. Use the element that does.", r)
+	at, err := p.reach(ctx, r, false)
+	if err == nil {
+		err = p.run(ctx, r.world, "watchDrop")
+	}
+	if err != nil {
+		if isFatal(err) || errors.Is(err, errDialog) {
+			return err
+		}
+		return noWay
+	}
+	if err := p.dragEvents(ctx, at, data, dragEnter, dragOver, dragOver); err != nil {
+		return err
+	}
+	if welcome, err := call[bool](ctx, p, r.world, "welcomesDrop"); err != nil || !welcome {
+		return cmp.Or[error](err, p.dragEvents(ctx, at, data, dragCancel), noWay)
+	}
+	// Many pages accept a drop anywhere only to ignore it, so what the page then shows has to tell.
+	a.did = fmt.Sprintf("Dropped %s on %s", list(names), r)
+	return p.dragEvents(ctx, at, data, drop)
 }

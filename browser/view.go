@@ -62,7 +62,6 @@ type observation struct {
 	wrote    string
 	// complaint names the field for which the browser held a form back, and why.
 	complaint string
-	printed   bool
 	scrolled  bool
 	errorPage bool
 	moved     *whereabouts

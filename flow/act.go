@@ -51,9 +51,13 @@ func (r *run) actOnce(ctx context.Context, s step, f finder) (none browser.Outco
 	case s.Back:
 		return p.Back(ctx)
 	case s.Click != nil:
-		return p.Click(ctx, m.Ref, browser.ClickOptions{Button: s.Click.Button, Count: s.Click.Count})
+		return p.Click(ctx, m.Ref, browser.ClickOptions{Button: s.Click.Button, Count: s.Click.Count, Hold: strings.Join(s.Click.Hold, "+")})
+	case s.Fill != nil && (s.Fill.Append || s.Fill.Replace != ""):
+		return p.TypeWith(ctx, m.Ref, s.Fill.Value, browser.TypeOptions{Submit: s.Fill.Submit, Replace: s.Fill.Replace, Append: s.Fill.Append})
 	case s.Fill != nil:
 		return p.Type(ctx, m.Ref, s.Fill.Value, s.Fill.Submit)
+	case s.Select != nil && s.Select.Deselect:
+		return p.Deselect(ctx, m.Ref, s.Select.Option)
 	case s.Select != nil && (f.strict || s.Select.Exact):
 		return p.SelectExactly(ctx, m.Ref, s.Select.Option)
 	case s.Select != nil:
@@ -71,6 +75,8 @@ func (r *run) actOnce(ctx context.Context, s step, f finder) (none browser.Outco
 		return p.Hover(ctx, m.Ref)
 	case s.Scroll != nil:
 		return p.Scroll(ctx, s.Scroll.Direction, m.Ref)
+	case s.Drag != nil && !s.Drag.To.given():
+		return p.DragBy(ctx, m.Ref, s.Drag.DX, s.Drag.DY)
 	case s.Drag != nil:
 		goal, err := f.one(ctx, s.Drag.To, "")
 		if err != nil {

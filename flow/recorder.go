@@ -67,6 +67,8 @@ func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[strin
 		}
 		r.idle = nil
 		switch {
+		case tool == "extract":
+			r.gap = "a flow has no step that saves a table as a file"
 		case matters && !named:
 			r.gap = fmt.Sprintf("nothing but its position tells apart the target of: %s", r.told[len(r.told)-1])
 		case matters:
@@ -134,9 +136,9 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 		s = clickOn(name(ref, browser.ToClick), args, &m)
 		named = named && ref.Ref != ""
 	case "type":
-		s.Fill = &fill{target: name(ref, browser.ToFill), Value: args["text"], Submit: flag("submit")}
+		s.Fill = &fill{target: name(ref, browser.ToFill), Value: args["text"], Submit: flag("submit"), Replace: args["replace"], Append: flag("append")}
 	case "select":
-		s.Select = &choice{target: name(ref, browser.ToFill), Option: args["option"]}
+		s.Select = &choice{target: name(ref, browser.ToFill), Option: args["option"], Deselect: flag("deselect")}
 	case "press":
 		s.Press = &press{Key: args["key"], target: name(ref, browser.ToClick)}
 	case "hover":
@@ -144,6 +146,12 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 	case "scroll":
 		s.Scroll = &scroll{Direction: canonical(args["direction"]), target: name(ref, "")}
 	case "drag":
+		if args["to"] == "" {
+			s.Drag = &drag{From: name(ref, browser.ToClick)}
+			s.Drag.DX, _ = strconv.ParseFloat(args["dx"], 64)
+			s.Drag.DY, _ = strconv.ParseFloat(args["dy"], 64)
+			break
+		}
 		goal := browser.Query{Any: &browser.Phrase{Text: args["to"]}}
 		if _, isRef := r.page.Element(args["to"]); isRef {
 			goal = browser.Query{Ref: args["to"]}
@@ -185,8 +193,11 @@ func clickOn(t target, args map[string]string, m *browser.Match) step {
 	if button := canonical(args["button"]); button != "left" {
 		c.Button = button
 	}
+	if args["hold"] != "" {
+		c.Hold = strings.Split(args["hold"], "+")
+	}
 	switch {
-	case c.Count > 0 || c.Button != "" || !togglesOnClick(*m) || !slices.Contains([]string{"checkbox", "radio", "switch"}, m.Role):
+	case c.Count > 0 || c.Button != "" || c.Hold != nil || !togglesOnClick(*m) || !slices.Contains([]string{"checkbox", "radio", "switch"}, m.Role):
 		return step{Click: c}
 	case m.Tick == "checked":
 		return step{Uncheck: &t}

@@ -14,8 +14,9 @@ const maxRounds = 10_000
 
 type click struct {
 	target
-	Button string `key:"button" enum:"left right middle" doc:"The mouse button."`
-	Count  int    `key:"count" doc:"2 for a double click."`
+	Button string   `key:"button" enum:"left right middle" doc:"The mouse button."`
+	Count  int      `key:"count" doc:"2 for a double click."`
+	Hold   []string `key:"hold" doc:"A key to hold down, such as Shift, or a list of them."`
 }
 
 func (c click) Validate() error {
@@ -27,13 +28,23 @@ func (c click) Validate() error {
 
 type fill struct {
 	target
-	Value  string `key:"value,required" doc:"The text to type, as in {label: Email, value: a@shop.test}."`
-	Submit bool   `key:"submit" doc:"Press Enter afterwards."`
+	Value   string `key:"value,required" doc:"The text to type, as in {label: Email, value: a@shop.test}."`
+	Submit  bool   `key:"submit" doc:"Press Enter afterwards."`
+	Replace string `key:"replace" doc:"The only piece that the value takes the place of. It must occur once."`
+	Append  bool   `key:"append" doc:"Add the value at the end."`
+}
+
+func (f fill) Validate() error {
+	if f.Append && f.Replace != "" {
+		return errors.New("give either replace or append, not both")
+	}
+	return f.target.Validate()
 }
 
 type choice struct {
 	target
-	Option string `key:"option,required" doc:"The option's text, as in {label: Size, option: Large}."`
+	Option   string `key:"option,required" doc:"The option's text, as in {label: Size, option: Large}."`
+	Deselect bool   `key:"deselect" doc:"Take the choice back, in a list that takes several."`
 }
 
 type press struct {
@@ -51,8 +62,17 @@ type scroll struct {
 func (s scroll) Validate() error { return s.validateIfGiven() }
 
 type drag struct {
-	From target `key:"from,required" doc:"The element to pick up."`
-	To   target `key:"to,required" doc:"The element to drop it on."`
+	From target  `key:"from,required" doc:"The element to pick up."`
+	To   target  `key:"to" doc:"The element to drop it on."`
+	DX   float64 `key:"dx" doc:"In place of to: how many pixels to move it to the right."`
+	DY   float64 `key:"dy" doc:"In place of to: how many pixels to move it down."`
+}
+
+func (d drag) Validate() error {
+	if d.To.given() == (d.DX != 0 || d.DY != 0) {
+		return errors.New("a drag needs either to, or dx and dy")
+	}
+	return nil
 }
 
 type upload struct {

@@ -52,7 +52,7 @@ func drivenTools() []tool {
 			return effect{outcome: &browser.Outcome{View: view}, step: fingerprint.Step{Result: view.Content}}, err
 		})
 	look.readOnly = true
-	return append(pageTools(true, true), look)
+	return append(pageTools(allMeans), look)
 }
 
 // NewDriver heeds only Detection and NoLoopDetection among the settings. The caller closes the page.

@@ -27,6 +27,7 @@ func (f *fakeStepper) view() browser.View {
 }
 
 func (*fakeStepper) Files() []string         { return nil }
+func (*fakeStepper) KeepsDownloads() bool    { return false }
 func (*fakeStepper) Secrets() []string       { return nil }
 func (*fakeStepper) Mask(text string) string { return text }
 

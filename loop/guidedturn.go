@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"path/filepath"
 	"strings"
 
 	"webagent/browser"
@@ -17,6 +18,9 @@ func (t *turn) scene() guided.Scene {
 	s := guided.Scene{
 		Task: t.wholeTask(), Amended: len(t.inputs) > 0, StartURL: t.job.task.URL, View: t.view, Files: t.page.Files(), Notes: conversation.notes,
 		JustThought: conversation.justThought(), MayPlan: len(t.planner.Plan()) > 0 || len(t.due) > 0,
+	}
+	for _, path := range t.result.Downloads {
+		s.Downloads = append(s.Downloads, filepath.Base(path))
 	}
 	listed := map[string]bool{}
 	for _, e := range t.view.Elements {

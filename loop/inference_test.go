@@ -52,7 +52,7 @@ func TestOnlyTheLastMessageChanges(t *testing.T) {
 
 func TestThePromptAndToolsAreSmall(t *testing.T) {
 	request := model.Request{Messages: []model.Message{{Text: systemPrompt}}}
-	for _, each := range slices.Concat(pageTools(false, false), agentTools(Settings{})) {
+	for _, each := range slices.Concat(pageTools(means{downloads: true}), agentTools(Settings{})) {
 		request.Tools = append(request.Tools, each.Tool)
 		if !json.Valid(each.Schema) {
 			t.Errorf("%s has a broken schema", each.Name)

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,34 +11,41 @@ import (
 	"webagent/fingerprint"
 )
 
+// means are what a page has that some tools need. A tool is offered only when it can be used.
+type means struct{ vision, files, downloads bool }
+
+var allMeans = means{true, true, true}
+
 // pageTools are the tools that work the browser. Every word of them is paid for in every request.
-func pageTools(vision, files bool) []tool {
+func pageTools(has means) []tool {
 	ref := required("ref", aString)
-	click := define("click", "Click a link, button or checkbox.", ref, optional("button", oneOf("left", "right")), optional("count", aNumber))
-	if vision {
-		click = define("click", "Click an element by ref, or a point of the screenshot by x and y.",
-			optional("ref", aString), optional("x", aNumber), optional("y", aNumber), optional("button", oneOf("left", "right")), optional("count", aNumber))
+	manner := []param{optional("button", oneOf("left", "right")), optional("count", aNumber), optional("hold", `{"type":"array","items":`+oneOf("Control", "Shift", "Alt", "Meta")+`}`)}
+	place := []param{optional("ref", aString), optional("x", aNumber), optional("y", aNumber)}
+	click := define("click", "Click a link, button or checkbox.", append([]param{ref}, manner...)...)
+	if has.vision {
+		click = define("click", "Click an element by ref, or a point of the screenshot by x and y.", slices.Concat(place, manner)...)
 	}
 	// Without vision a point is not offered, but one that is given is still clicked.
-	click.params = []param{optional("ref", aString), optional("x", aNumber), optional("y", aNumber), optional("button", aString), optional("count", aNumber)}
-	upload := "Upload one of the user's files with a file field or button."
-	if !files {
-		upload = "Upload a file. The user gave none."
+	click.params = slices.Concat(place, manner)
+	read := define("read", "Read all the text of a long page, or of the field ref, in parts from 1. links adds addresses.", optional("part", aNumber), optional("links", aBoolean), optional("ref", aString))
+	if has.files || has.downloads {
+		read = define("read", "Read all the text of a long page, of the field ref, or of a downloaded or given file, in parts from 1. links adds addresses.", append(read.params, optional("file", aString))...)
 	}
 	tools := []tool{
 		acts(click, func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
-			options := browser.ClickOptions{Button: strings.ToLower(a.text("button")), Count: int(a.number("count"))}
+			options := browser.ClickOptions{Button: strings.ToLower(a.text("button")), Count: int(a.number("count")), Hold: a.keys("hold")}
 			if a.text("ref") == "" && a.has("x") && a.has("y") {
 				return p.ClickAt(ctx, a.number("x"), a.number("y"), options)
 			}
 			return p.Click(ctx, a.text("ref"), options)
 		}),
-		acts(define("type", "Put text in a field, replacing its value. No click is needed first. submit true presses Enter, to search.", ref, required("text", aString), optional("submit", aBoolean)),
+		acts(define("type", "Put text in a field, replacing its value. No click is needed first. To keep the rest, give replace (the one piece to swap) or append. submit true presses Enter, to search.",
+			ref, required("text", aString), optional("submit", aBoolean), optional("replace", aString), optional("append", aBoolean)), typeText),
+		acts(define("select", "Choose an option in a dropdown, or highlight that text in an editor.", ref, required("option", aString), optional("deselect", aBoolean)),
 			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
-				return p.Type(ctx, a.text("ref"), a.text("text"), a.flag("submit"))
-			}),
-		acts(define("select", "Choose an option in a dropdown.", ref, required("option", aString)),
-			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
+				if a.flag("deselect") {
+					return p.Deselect(ctx, a.text("ref"), a.text("option"))
+				}
 				return p.Select(ctx, a.text("ref"), a.text("option"))
 			}),
 		acts(define("press", "Press a key, such as Enter, Escape or Control+a.", required("key", aString), optional("ref", aString)),
@@ -58,11 +66,14 @@ func pageTools(vision, files bool) []tool {
 			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Hover(ctx, a.text("ref"))
 			}),
-		acts(define("drag", "Drag an element to another ref, or to a text.", ref, required("to", aString)),
+		acts(define("drag", "Drag an element to another ref or a text, or by dx and dy pixels.", ref, optional("to", aString), optional("dx", aNumber), optional("dy", aNumber)),
 			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
+				if a.text("to") == "" {
+					return p.DragBy(ctx, a.text("ref"), a.number("dx"), a.number("dy"))
+				}
 				return p.Drag(ctx, a.text("ref"), a.text("to"))
 			}),
-		acts(define("upload", upload, ref, required("file", aString)),
+		acts(define("upload", "Upload one of the user's files with a file field, button or drop zone.", ref, required("file", aString)),
 			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Upload(ctx, a.text("ref"), a.text("file"))
 			}),
@@ -76,12 +87,25 @@ func pageTools(vision, files bool) []tool {
 			}),
 		define("wait", "Wait, or wait at most that long for text to appear.", required("seconds", aNumber), optional("text", aString)).does(fingerprint.Wait, wait),
 		reads(define("find", "Find text anywhere on this page, with refs.", required("text", aString)), find),
-		reads(define("read", "Read all the text of a long page, in parts from 1. links adds addresses.", optional("part", aNumber), optional("links", aBoolean)), readPage),
+		reads(read, readPage),
+		acts(define("extract", "Save all rows of the main table or list, or the one with ref, as a CSV file. next is the ref of its Next or Load more.", optional("ref", aString), optional("next", aString)),
+			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
+				return p.Extract(ctx, a.text("ref"), a.text("next"))
+			}),
+		reads(define("screenshot", "See the page as a picture, with refs drawn on it."), screenshot),
 	}
-	if vision {
-		tools = append(tools, reads(define("screenshot", "See the page as a picture, with refs drawn on it."), screenshot))
-	}
-	return tools
+	lacking := map[string]bool{"upload": !has.files, "extract": !has.downloads, "screenshot": !has.vision}
+	return slices.DeleteFunc(tools, func(each tool) bool { return lacking[each.Name] })
+}
+
+func typeText(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
+	return p.TypeWith(ctx, a.text("ref"), a.text("text"), browser.TypeOptions{Submit: a.flag("submit"), Replace: a.text("replace"), Append: a.flag("append")})
+}
+
+// missed reports whether an action has not had the effect that it asked for. Most clicks and keys ask for none that could be checked.
+func missed(tool string, o browser.Outcome) bool {
+	switches := tool == "click" && slices.Contains([]string{"checkbox", "switch", "menuitemcheckbox"}, o.Target.Role)
+	return o.Differs || (!o.Changed && (switches || tool == "drag" || tool == "upload"))
 }
 
 func acts(definition tool, act func(context.Context, page, arguments) (browser.Outcome, error)) tool {
@@ -106,6 +130,9 @@ func (t *turn) watched(ctx context.Context, name string, args arguments, act fun
 				texts[field] = args.text(field)
 			}
 		}
+		if args.has("hold") {
+			texts["hold"] = args.keys("hold")
+		}
 		if after := before(ctx, name, texts); after != nil {
 			defer func() { after(outcome, err) }()
 		}
@@ -125,7 +152,7 @@ func find(ctx context.Context, t *turn, a arguments) (effect, error) {
 
 // readPage does not show its text to the detector, as that includes any clock. The same part of the same page is no news.
 func readPage(ctx context.Context, t *turn, a arguments) (effect, error) {
-	text, err := t.page.ReadWith(ctx, browser.ReadOptions{Part: int(a.number("part")), Links: a.flag("links")})
+	text, err := t.page.ReadWith(ctx, browser.ReadOptions{Part: int(a.number("part")), Links: a.flag("links"), Ref: a.text("ref"), File: a.text("file")})
 	return effect{text: text}, forModel(err)
 }
 

@@ -33,7 +33,7 @@ The last message shows the current page. An element reads [ref] role "name", the
 func taskMessage(task string, settings Settings, p page) string {
 	text := "Today is " + time.Now().Format("Monday 2 January 2006") + ".\nTask: " + strings.TrimSpace(task)
 	if files := p.Files(); len(files) > 0 {
-		text += "\nFiles to upload: " + untrusted.Escape(strings.Join(files, ", "))
+		text += "\nFiles to upload or read: " + untrusted.Escape(strings.Join(files, ", "))
 	}
 	if secrets := p.Secrets(); len(secrets) > 0 {
 		text += "\nSecrets, to type exactly as written here: " + strings.Join(secrets, ", ")

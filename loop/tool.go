@@ -120,6 +120,8 @@ func (t tool) read(written string) (arguments, error) {
 		case !args.has(p.name) && p.required:
 			return args, mistake("%s needs the argument %q.", t.Name, p.name)
 		case !args.has(p.name) || (args.text(p.name) == "" && !p.required):
+		case p.name == "replace" && slices.Contains([]string{"true", "false"}, string(args.fields[p.name])):
+			return args, mistake("replace is the piece of text to swap. To replace everything, leave it out.")
 		case p.schema == aNumber && (notNumber != nil || !json.Valid([]byte(args.text(p.name)))):
 			return args, mistake("The argument %q is a number.", p.name)
 		case p.schema == aBoolean && notBoolean != nil:
@@ -150,24 +152,33 @@ func (a arguments) flag(name string) bool {
 	return on
 }
 
+// keys reads a list of keys, or one, as a chord.
+func (a arguments) keys(name string) string {
+	var keys []string
+	if json.Unmarshal([]byte(a.text(name)), &keys) != nil {
+		return a.text(name)
+	}
+	return strings.Join(keys, "+")
+}
+
 // stepFor names a call for the detector: by what its refs mean, since a rebuilt page has new ones.
 func (t tool) stepFor(p page, args arguments) fingerprint.Step {
 	step := fingerprint.Step{Kind: t.kind, Action: t.Name, Args: map[string]string{}}
 	for name := range args.fields {
 		value := args.text(name)
 		known := t.params == nil || slices.ContainsFunc(t.params, func(p param) bool { return p.name == name })
-		if !known || value == "" || value == "false" || (name == "button" && value == "left") || (name == "count" && value == "1") {
+		if !known || value == "" || value == "false" || value == "[]" || (name == "button" && value == "left") || (name == "count" && value == "1") {
 			continue
 		}
-		if t.params == nil || (name != "ref" && name != "to") {
+		if t.params == nil || !slices.Contains([]string{"ref", "to", "next"}, name) {
 			step.Args[name] = value
 			continue
 		}
 		element, ok := p.Element(value)
 		switch {
-		case name == "to" && ok:
+		case name != "ref" && ok:
 			step.Args[name] = fmt.Sprint(element, element.Row, element.Nth)
-		case name == "to":
+		case name != "ref":
 			step.Args[name] = value
 		case ok:
 			step.Target, step.Place = element.String(), strings.TrimSpace(fmt.Sprintf("%s #%d", element.Row, element.Nth+1))
@@ -182,7 +193,7 @@ var toolName = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 func checkTools(tools []Tool) error {
 	taken := map[string]bool{}
-	for _, builtIn := range slices.Concat(pageTools(true, true), agentTools(Settings{Ask: true})) {
+	for _, builtIn := range slices.Concat(pageTools(allMeans), agentTools(Settings{Ask: true})) {
 		taken[builtIn.Name] = true
 	}
 	for _, own := range tools {
@@ -198,7 +209,7 @@ func checkTools(tools []Tool) error {
 }
 
 func toolsFor(settings Settings, s *Session) []tool {
-	tools := pageTools(settings.Vision, len(s.page.Files()) > 0)
+	tools := pageTools(means{vision: settings.Vision, files: len(s.page.Files()) > 0, downloads: s.page.KeepsDownloads()})
 	for _, own := range s.config.Tools {
 		tools = append(tools, adopt(own))
 	}

@@ -130,7 +130,7 @@ func (p *Planner) routine(step Step) (due []Guidance) {
 		due = append(due, Guidance{Kind: Replan, Message: "Three steps in a row failed. Read the errors and the page, then call plan_update with a different approach."})
 	case p.steps >= planAfter && len(p.plan) == 0 && !p.askedToPlan:
 		p.askedToPlan = true
-		due = append(due, Guidance{Kind: MakePlan, Message: "If much is left to do, call plan_update with the remaining steps, together with your next action."})
+		due = append(due, Guidance{Kind: MakePlan, Message: "If the task is complete, call done. If little is left, just take the next action. Only if much is left, call plan_update with the remaining steps, and take the next action in the same reply."})
 	}
 	if budget := p.config.MaxSteps; budget > 0 && p.steps == (budget*3+3)/4 {
 		due = append(due, Guidance{Kind: Budget, Message: fmt.Sprintf("%d of %d steps are used. Do what matters most, and call done before they run out.", p.steps, budget)})

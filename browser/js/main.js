@@ -1,14 +1,18 @@
 // The observer's entry point, and the calls that Go makes into it.
 
-import { aim, dropPressGuard, elementAimedAt, elementShowing, forgetAim, fromFrame, fromScreen, guardPress, pressReport, whatIsAt } from './act/aim.js';
+import { aim, dropPressGuard, elementAimedAt, forgetAim, fromFrame, fromScreen, guardPress, pressReport, whatIsAt } from './act/aim.js';
 import { approve, findUnapproved, forgetApprovals, setNamesToApprove, watchForUnapproved } from './act/approval.js';
 import { hasScrolled, movedWhereabouts, noteWhereabouts } from './act/caret.js';
-import { describeField, focusCodeEditor, focusRef, focusSegment, pasteLines, readBack, selectContent, setValue, sliderValue, splitForSegments } from './act/fields.js';
+import { elementShowing, watchDrop, welcomesDrop } from './act/drops.js';
+import { describeField, focusEditor, focusRef, focusSegment, pasteLines, readBack, selectContent, setValue, sliderState, splitForSegments } from './act/fields.js';
 import { find } from './act/find.js';
 import { clearMarks, drawMarks } from './act/marks.js';
-import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice } from './act/options.js';
+import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice, hasClosed, optionState } from './act/options.js';
+import { heldText, moveToEnd, selectedCode, selectPiece, textKind } from './act/pieces.js';
+import { forgetPrint, notePrint, takeOverPrint, takePrint } from './act/printing.js';
 import { chooseScroller, finishScroll } from './act/scroll.js';
 import { clearCovers, drawCovers, drawnText, insertSecret } from './act/secrets.js';
+import { collecting } from './collect/calls.js';
 import { checkModel } from './model/check.js';
 import { editsBetween } from './model/edits.js';
 import { noteRuleHeld, noteRulesAdded } from './model/styles.js';
@@ -35,7 +39,6 @@ import { adoptShadow, followDocument, forgetWrittenText, liveRoots, reportMover,
 
 /** @type {string | null} What Go has of the frame's text. */
 let snapshotText = null;
-let printed = false;
 
 /**
  * Ends the action and reports the whole frame.
@@ -64,7 +67,6 @@ function snapshot(knownNoise, wantsText) {
     wrote: textWrittenByAction(),
     complaint: takeComplaint(),
     cut: latest.cut,
-    printed,
     moved: acted ? movedWhereabouts(elementAimedAt()) : null,
     scrolled: acted && hasScrolled(),
     vanished: takeVanishedMessages(before),
@@ -78,7 +80,7 @@ function snapshot(knownNoise, wantsText) {
 function beginAction(counts, toApprove) {
   setNamesToApprove(toApprove ?? []);
   noteWhereabouts();
-  printed = false;
+  forgetPrint();
   notePictureChange(); // The pointer or the focus may move.
   // What changed since the last look must not be put down to this action.
   if (hasMoved() || latestScan().drawn || latestScan().cost < 3) rescan();
@@ -117,14 +119,19 @@ async function asAction(work) {
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const calls = {
-  snapshot, view, read, wholeText, locate, inspect, shows, nextChange, settle,
-  aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing,
-  describeField, selectContent, readBack, setValue, sliderValue, focusRef, focusCodeEditor,
-  clearChoices, beginChoice, finishChoice, beforeOpening, findOption,
+  snapshot, view, wholeText, locate, inspect, shows, nextChange,
+  aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing, watchDrop, welcomesDrop,
+  describeField, selectContent, readBack, setValue, sliderState, focusRef,
+  textKind, heldText, selectedCode, selectPiece, moveToEnd,
+  clearChoices, beginChoice, finishChoice, beforeOpening, hasClosed, findOption, optionState,
   splitForSegments, focusSegment, pasteLines,
   chooseScroller, finishScroll, drawMarks, clearMarks,
   insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve, checkModel,
+  ...collecting,
+  settle: async (/** @type {number} */ limit, /** @type {boolean} */ paint) => ({ ...await settle(limit, paint), printout: takePrint() }),
   begin: beginAction,
+  read: (/** @type {string} */ ref, /** @type {boolean} */ links) => read(ref ? resolve(ref) : undefined, links),
+  focusCodeEditor: (/** @type {string} */ ref) => void focusEditor(ref),
   pictureEdition() {
     rescan();
     return pictureEdition(liveRoots());
@@ -161,7 +168,7 @@ export function startObserver(channel) {
   on('action', () => reportMover('action'));
   on('socket', sentOverSocket);
   on('answer', heardOverSocket);
-  on('print', () => (printed = true));
+  on('print', notePrint);
   on('shadow', adoptShadow);
   on('rules', noteRulesAdded);
   on('rule', noteRuleHeld);
@@ -199,6 +206,7 @@ export function startObserver(channel) {
     },
     adoptFrame: registerFrame,
     adoptShadow,
+    takeOverPrint,
     shadowSuspect,
     clearSuspect,
     node: nodeOf,

@@ -22,7 +22,7 @@ func (s *server) addBrowserTools(offer *mcp.Server) {
 		files = append(files, filepath.Base(path))
 	}
 	for _, each := range loop.DriverTools() {
-		if each.Name == "upload" && files == nil {
+		if (each.Name == "upload" && files == nil) || (each.Name == "extract" && s.Downloads == "") {
 			continue
 		} else if each.Name == "upload" {
 			each.Description += " The files: " + strings.Join(files, ", ") + "."

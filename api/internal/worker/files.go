@@ -12,6 +12,7 @@ import (
 
 	"webagent/api/internal/store"
 	"webagent/browser"
+	"webagent/internal/text/document"
 	"webagent/loop"
 )
 
@@ -58,17 +59,23 @@ func (a *attempt) copyTo(ctx context.Context, path string, file store.File) erro
 	return errors.Join(a.Store.Copy(ctx, copied, file), copied.Close())
 }
 
-// keepDownloads moves the folder's downloads to the store.
+// keepDownloads copies the folder's new downloads to the store. Those that the model can read stay while the page is open.
 func (a *attempt) keepDownloads(ctx context.Context, from folder) {
 	entries, _ := os.ReadDir(from.downloads())
 	for _, entry := range entries {
 		path := filepath.Join(from.downloads(), entry.Name())
+		mark := filepath.Join(string(from), "stored", entry.Name())
+		if _, err := os.Stat(mark); err == nil {
+			continue
+		}
 		if err := a.keepDownload(ctx, path); errors.Is(err, store.ErrTooLarge) {
 			a.warn(fmt.Sprintf("the download %q was not kept: %v", entry.Name(), err))
 		} else if err != nil {
 			a.warn(fmt.Sprintf("the download %q was not kept: the database did not take it", entry.Name()))
 		}
-		_ = os.Remove(path)
+		if info, err := entry.Info(); err != nil || info.Size() > document.MaxFileBytes || os.MkdirAll(mark, 0o700) != nil {
+			_ = os.Remove(path)
+		}
 	}
 }
 

@@ -1,22 +1,19 @@
 // Finds the point at which a pointer reaches an element, and makes sure that a press lands there.
 
-import { EVERYWHERE } from '../observe/bands.js';
 import { areaOf, closest, elementAt, intersect, isShown, viewport, within } from '../observe/dom.js';
 import { frameElementOf, frameIdOf } from '../observe/frames.js';
 import { iconName } from '../observe/icons.js';
 import { isField } from '../observe/kinds.js';
 import { latestScan } from '../model/lastscan.js';
-import { LineWriter } from '../observe/lines.js';
 import { givenName, mention } from '../observe/names.js';
 import { styleOf } from '../observe/pass.js';
-import { plainText } from '../observe/read.js';
 import { describe, noteTarget, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
 import { controlRole } from '../observe/roles.js';
 import { isDisabled } from '../observe/states.js';
-import { unmarked } from '../observe/text.js';
 import { surfaceOf, visibleText } from '../observe/visibility.js';
 import { lastMovedAt, nextPaint } from '../settle/timing.js';
+import { pin, unpin } from './pin.js';
 /** @import { Described } from '../observe/refs.js' */
 
 /** @typedef {{x: number, y: number}} Point */
@@ -37,6 +34,7 @@ let aimedAt = null;
 
 export function dropPressGuard() {
   pressGuard = null;
+  unpin();
 }
 
 export function forgetAim() {
@@ -77,7 +75,7 @@ function mentionCover(hit, target) {
   return dialog ? 'the backdrop of ' + mention(dialog) : `an empty layer (${layer.localName}${iconName(layer) && ' ' + iconName(layer)})`;
 }
 
-/** @param {Element} el */
+/** @type {(el: Element) => Promise<boolean>} False if it keeps moving. */
 async function waitUntilStill(el) {
   const began = performance.now();
   let endless = false;
@@ -86,13 +84,15 @@ async function waitUntilStill(el) {
     endless ||= running.some(animation => animation.effect?.getComputedTiming().endTime === Infinity);
     return running.length || began - lastMovedAt(each) < 100;
   });
-  if (!moving) return;
-  for (let last = '', still = 0; still < 2 && performance.now() - began < (endless ? 100 : STILLNESS_LIMIT); ) {
+  if (!moving) return true;
+  let still = 0;
+  for (let last = ''; still < 2 && performance.now() - began < (endless ? 100 : STILLNESS_LIMIT); ) {
     const place = JSON.stringify(el.getBoundingClientRect());
     still = place === last ? still + 1 : 0;
     last = place;
     await nextPaint();
   }
+  return still >= 2;
 }
 
 /** @param {Element} el A virtual list turns the pointer off while it scrolls, and for a moment after. */
@@ -114,14 +114,16 @@ function spotsOn(el) {
 /**
  * @param {Element} el
  * @param {boolean} recentre Scroll first, because a parent frame found the last point out of reach.
+ * @param {boolean} again The last press missed, so the element may move in a way that was not noticed.
  * @returns {Promise<Point>}
  */
-async function pointOn(el, recentre) {
+async function pointOn(el, recentre, again) {
   const surface = surfaceOf(el);
   if (!isShown(surface) && styleOf(surface).display !== 'contents') {
     throw new Refusal('hidden', `${mention(el)} is hidden now. Open whatever holds it, or use another element.`);
   }
-  await waitUntilStill(surface);
+  unpin();
+  if (!await waitUntilStill(surface) || again) await pin(surface);
   /** @type {Element | null} */
   let cover = null;
   for (const block of ALIGNMENTS.slice(recentre ? 1 : 0)) {
@@ -162,13 +164,13 @@ function widgetAround(el, cover) {
 
 /**
  * @param {string} ref
- * @param {{press: boolean, recentre: boolean}} options
+ * @param {{press: boolean, recentre: boolean, again: boolean}} options
  */
-export async function aim(ref, { press, recentre }) {
+export async function aim(ref, { press, recentre, again }) {
   const el = resolve(ref);
   if (press && isDisabled(el)) throw new Refusal('disabled', `${mention(el)} is disabled. Something else on the page must be done first.`);
   let target = el;
-  const point = await pointOn(el, recentre).catch(error => {
+  const point = await pointOn(el, recentre, again).catch(error => {
     const widget = error instanceof Refusal && error.cover && widgetAround(el, error.cover);
     if (!widget) throw error;
     target = widget;
@@ -220,7 +222,7 @@ export async function fromFrame(id, inner, press) {
 
 export function pressReport() {
   const report = { landed: pressGuard?.landed ?? true, strayed: pressGuard?.strayed ?? '' };
-  pressGuard = null;
+  dropPressGuard();
   return report;
 }
 
@@ -233,13 +235,6 @@ export function whatIsAt({ x, y }) {
   if (!frame) return { element: describe(closest(hit, controlRole) ?? hit) };
   const { left, top, scaleX, scaleY } = frameOrigin(hit);
   return { frame, point: { x: (x - left) / scaleX, y: (y - top) / scaleY } };
-}
-
-/** @type {(text: string) => Described | null} A drop target often has a title but nothing to make it a control. */
-export function elementShowing(text) {
-  const wanted = unmarked(text).toLowerCase();
-  const line = new LineWriter(EVERYWHERE).write().find(each => unmarked(plainText(each)).toLowerCase().replace(/^#+ /, '') === wanted);
-  return line ? describe(line.owner) : null;
 }
 
 /** @type {(point: Point) => Point} A phone shows a wide page scaled down, so a screenshot's pixels are not the page's. */

@@ -1,8 +1,8 @@
 // The in-page half of typing and uploading. The keys themselves come from the browser.
 
 import { closest, focusedElement, isShown, within } from '../observe/dom.js';
-import { editorFedBy } from '../observe/editors.js';
-import { isEditor, NAMED_BY_LABEL, takesText } from '../observe/kinds.js';
+import { editorFedBy, isCodeEditor } from '../observe/editors.js';
+import { declaredRole, isEditor, NAMED_BY_LABEL, takesText } from '../observe/kinds.js';
 import { mention } from '../observe/names.js';
 import { nodeOf, noteTarget, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
@@ -25,21 +25,22 @@ export function setTypingTarget(field) {
 /** @param {string} ref */
 export const describeField = ref => ({ ...fieldKind(fieldIn(resolve(ref))), origin: window.origin });
 
-/** @type {(el: Element) => {kind: string, multiline?: boolean, opens?: boolean, several?: boolean}} How the element takes a value. */
+/** @type {(el: Element) => {kind: string, multiline?: boolean, opens?: boolean, several?: boolean, prose?: boolean}} How the element takes a value. */
 function fieldKind(el) {
   const multiline = !(el instanceof HTMLInputElement);
   if (isDisabled(el)) throw new Refusal('disabled', `${mention(el)} is disabled. Something else on the page must be done first.`);
   if (el instanceof HTMLSelectElement) return { kind: 'select', multiline, several: el.multiple };
   if (isSegmented(el)) return { kind: 'segments' };
-  if (editorFedBy(el)) return { kind: el.hasAttribute('readonly') ? 'readonly' : 'code', multiline };
+  if (isCodeEditor(el)) return { kind: el.hasAttribute('readonly') ? 'readonly' : 'code', multiline, prose: true };
   if (el instanceof HTMLInputElement) {
     if (el.type === 'file') return { kind: 'file', multiline };
     if (VALUE_FORMATS[el.type] || el.type === 'range') return { kind: 'value', multiline };
   }
   const role = controlRole(el);
-  const opens = takesText(el) || role === 'combobox' || role === 'listbox' || !role || hasAny(el, 'aria-haspopup', 'aria-expanded', 'aria-controls') ||
+  const opens = takesText(el) || role === 'combobox' || role === 'listbox' || declaredRole(el) === 'option' || !role || hasAny(el, 'aria-haspopup', 'aria-expanded', 'aria-controls') ||
     /select|drop|menu|picker|combo/i.test(`${el.getAttribute('class')} ${el.id} ${el.parentElement?.getAttribute('class')}`) || /[▾▼⌄]|^(choose|select|pick)/i.test(visibleText(el, 80));
-  if (takesText(el)) return { kind: el.hasAttribute('readonly') ? 'readonly' : codeBoxes(el).length > 1 ? 'boxes' : 'text', multiline, opens };
+  const prose = multiline && declaredRole(el) !== 'combobox';
+  if (takesText(el)) return { kind: el.hasAttribute('readonly') ? 'readonly' : codeBoxes(el).length > 1 ? 'boxes' : 'text', multiline, opens, prose };
   return { kind: role === 'slider' ? 'slider' : NAMED_BY_LABEL.has(role) ? 'custom' : 'none', multiline, opens };
 }
 
@@ -94,10 +95,12 @@ export function pasteLines(text) {
   return typingInto.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true })) ? null : before;
 }
 
-/** @type {(ref: string) => void} A code editor selects its own text, when it is asked by key. */
-export function focusCodeEditor(ref) {
-  focusRef(ref);
+/** @type {(ref: string) => Element} Takes no click, which in a text could follow a link or tick a box. */
+export function focusEditor(ref) {
   typingInto = fieldIn(resolve(ref));
+  if (!within(focusedElement(), typingInto)) focusRef(ref);
+  noteTarget(typingInto);
+  return typingInto;
 }
 
 /** @type {(el: Element) => string[]} What the fields after `el` in its group hold. A page may spread one value over several. */
@@ -114,7 +117,7 @@ export function readBack() {
   if (!el || !(takesText(el) || el === typingInto)) return null;
   const boxes = codeBoxes(el);
   return {
-    value: boxes.length > 1 ? boxes.map(box => box.value).join('') : valueOf(el), hidden: isPassword(el), drawn: !!editorFedBy(el),
+    value: boxes.length > 1 ? boxes.map(box => box.value).join('') : valueOf(el), hidden: isPassword(el), drawn: isCodeEditor(el),
     after: el instanceof HTMLInputElement && boxes.length <= 1 && !isPassword(el) ? valuesAfter(el) : [],
   };
 }
@@ -143,11 +146,15 @@ export function setValue(ref, text, secret) {
   announceChange(el);
 }
 
-/** @type {(ref: string) => number} Focuses a custom slider and gives its value. */
-export function sliderValue(ref) {
-  focusRef(ref);
-  typingInto = resolve(ref);
-  return Number(typingInto.getAttribute('aria-valuenow'));
+/** @type {(ref: string) => {value: number, min: number, max: number, vertical: boolean}} Focuses a custom slider too. */
+export function sliderState(ref) {
+  const el = /** @type {HTMLElement} */ (resolve(ref));
+  noteTarget(el);
+  typingInto = el;
+  el.focus({ preventScroll: true });
+  // Keys must not go to what had the focus before.
+  if (!within(focusedElement(), el)) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+  return { value: Number(el.ariaValueNow), min: Number(el.ariaValueMin), max: Number(el.ariaValueMax), vertical: el.ariaOrientation === 'vertical' };
 }
 
 /** @param {string} ref */

@@ -1,16 +1,16 @@
 // The in-page half of choosing an option, in a native list or a custom one.
 
 import { EVERYWHERE } from '../observe/bands.js';
-import { focusedElement, within } from '../observe/dom.js';
+import { closest, focusedElement, isShown, within } from '../observe/dom.js';
 import { declaredRole } from '../observe/kinds.js';
 import { LineWriter } from '../observe/lines.js';
 import { NAME_LENGTH, nameOf, referenced } from '../observe/names.js';
 import { partlyDrawnIn } from '../observe/read.js';
-import { describe, resolve } from '../observe/refs.js';
+import { describe, nodeOf, resolve } from '../observe/refs.js';
 import { Refusal } from '../observe/refusal.js';
 import { roleOf } from '../observe/roles.js';
 import { fieldIn } from '../observe/segments.js';
-import { LISTED_OPTIONS, optionList, valueOf } from '../observe/states.js';
+import { LISTED_OPTIONS, optionList, tickOf, valueOf } from '../observe/states.js';
 import { fold } from '../observe/text.js';
 import { visibleText } from '../observe/visibility.js';
 import { matchOptions } from '../observe/wording.js';
@@ -36,20 +36,20 @@ export function clearChoices(ref) {
   return valueOf(select) || null;
 }
 
-/** @type {{select: HTMLSelectElement, option: HTMLOptionElement, changed: boolean} | null} */
+/** @type {{select: HTMLSelectElement, option: HTMLOptionElement, wanted: boolean, changed: boolean} | null} */
 let choice = null;
 
 /**
  * Moves a native list to the option next to the wanted one, so that one real arrow key makes the choice.
- * @type {(ref: string, asked: Matcher, exact: boolean, byKey: boolean) => {label: string, key: string, joins?: boolean}}
+ * @type {(ref: string, asked: Matcher, exact: boolean, byKey: boolean, undo: boolean) => {label: string, key: string, joins?: boolean}}
  */
-export function beginChoice(ref, asked, exact, byKey) {
+export function beginChoice(ref, asked, exact, byKey, undo) {
   const select = /** @type {HTMLSelectElement} */ (fieldIn(resolve(ref)));
   const options = [...select.options].filter(option => !option.matches(':disabled') && !option.hidden);
   const found = matchOptions(options, option => [option.label, option.value], asked, exact);
   if (found.length !== 1) throw noSuchOption(asked.text, found.map(option => option.label), optionList(select));
   const [option] = found;
-  const mine = (choice = { select, option, changed: option.selected });
+  const mine = (choice = { select, option, wanted: !undo, changed: option.selected !== undo });
   setTypingTarget(select);
   select.focus({ preventScroll: true });
   const at = options.indexOf(option);
@@ -65,17 +65,17 @@ export function beginChoice(ref, asked, exact, byKey) {
 /** @returns {string | null} Makes the choice directly if no key did, and gives what the list shows if the page undid it. */
 export function finishChoice() {
   if (!choice?.select.isConnected) return null;
-  const { select, option, changed } = choice;
+  const { select, option, wanted, changed } = choice;
   choice = null;
   if (!changed) {
-    option.selected = true;
+    option.selected = wanted;
     announceChange(select);
   }
-  return option.selected || !option.isConnected ? null : valueOf(select);
+  return option.selected === wanted || !option.isConnected ? null : valueOf(select);
 }
 
-/** @type {WeakSet<Element>} */
-let offeredBefore = new WeakSet();
+/** @type {Set<Element>} */
+let offeredBefore = new Set();
 /** @type {Element | null} The custom list that a choice is being made in. */
 let chooser = null;
 
@@ -90,9 +90,43 @@ const shownIn = lines => lines.filter(line => !line.remark).flatMap(line => {
 
 /** @type {(ref: string) => boolean} Notes what is shown, and says whether the custom list still has to be opened. */
 export function beforeOpening(ref) {
-  const el = (chooser = resolve(ref));
-  offeredBefore = new WeakSet(shownIn(new LineWriter(EVERYWHERE).write()));
-  return el.getAttribute('aria-expanded') !== 'true' && declaredRole(el) !== 'listbox';
+  const given = resolve(ref);
+  // An open list may cover its button, so that only its options are in the view.
+  const el = (chooser = declaredRole(given) === 'option' ? closest(given, each => declaredRole(each) === 'listbox') ?? given : given);
+  offeredBefore = new Set(shownIn(new LineWriter(EVERYWHERE).write()));
+  const open = el.getAttribute('aria-expanded') === 'true' || /^(listbox|option)$/.test(declaredRole(el));
+  if (open) for (const each of offeredBefore) if (floatsBeside(each, el)) offeredBefore.delete(each);
+  return !open;
+}
+
+/** @type {(el: Element, button: Element) => boolean} Whether it is in a layer, or in the next element, right under or over the button. */
+function floatsBeside(el, button) {
+  const list = closest(el, each => within(button, each) || each === button.nextElementSibling || /absolute|fixed/.test(getComputedStyle(each).position));
+  if (!list || within(button, list)) return false;
+  const [a, b] = [list.getBoundingClientRect(), button.getBoundingClientRect()];
+  return a.left < b.right && b.left < a.right && a.top < b.bottom + 40 && b.top < a.bottom + 40;
+}
+
+/** @returns {boolean} Whether the click on the custom list took options away and brought none. */
+export function hasClosed() {
+  const shown = new Set(shownIn(new LineWriter(EVERYWHERE).write()));
+  const besides = (/** @type {Element} */ el) => !!chooser && !within(el, chooser);
+  const closed = [...offeredBefore.difference(shown)].some(besides) && ![...shown.difference(offeredBefore)].some(besides) && chooser?.ariaExpanded !== 'true';
+  if (closed) offeredBefore = shown;
+  return closed;
+}
+
+/** @type {(ref: string) => {several?: boolean, inPlace?: boolean, chosen?: boolean}} */
+export function optionState(ref) {
+  const el = nodeOf(ref);
+  if (!el?.isConnected || !isShown(el) || !chooser) return {};
+  const box = el.matches('[type=checkbox]') ? el : el.querySelector('[type=checkbox]');
+  const several = !!box || declaredRole(el) === 'menuitemcheckbox' || !!closest(el, each => each.ariaMultiSelectable === 'true');
+  const marked = { checked: true, unchecked: false }[tickOf(box ?? el)] ?? { true: true, false: false }[el.ariaSelected ?? ''];
+  // Some lists call the option under the pointer selected. Their field shows which ones really are.
+  const hovered = /highlight/i.test(el.getAttribute('class') ?? '');
+  const shown = () => visibleText(chooser?.closest('[role=combobox]') ?? el, 2000, each => within(el, each)).includes(visibleText(el, NAME_LENGTH));
+  return { several, inPlace: declaredRole(chooser) === 'listbox', chosen: hovered ? shown() : marked };
 }
 
 /** @type {(el: Element) => string} */

@@ -30,6 +30,9 @@ export function editorFedBy(el) {
   return null;
 }
 
+/** @type {(el: Element) => boolean} CodeMirror may also be typed into directly, and still draws only the lines in sight. */
+export const isCodeEditor = el => !!editorFedBy(el) || el.matches('.cm-content[contenteditable=true],.CodeMirror-code[contenteditable=true]');
+
 /** @type {(root: Document | ShadowRoot, known?: Element[] | null) => [frame: Element, field: Element][]} `known` holds at least its textboxes. */
 export function codeEditorsIn(root, known) {
   const selector = 'textarea,[role=textbox]:empty';

@@ -83,10 +83,10 @@ export const undrawn = () => ({
   canvas: [...document.querySelectorAll('canvas')].some(el => el.checkVisibility() && areaOf(el.getBoundingClientRect()) > areaOf(viewport()) / 20),
 });
 
-/** @type {(links: boolean) => WireLine[]} */
-export function read(links) {
+/** @type {(root: Element | undefined, links: boolean) => WireLine[]} Without a root, the whole frame. */
+export function read(root, links) {
   const writer = new LineWriter(EVERYWHERE);
-  const lines = writer.write();
+  const lines = writer.write(root);
   const all = new Set(lines);
   const notes = new Map(partlyDrawnIn(writer).map(({ lines: own, byWheel }) => [
     own.findLast(line => all.has(line)),

@@ -150,7 +150,7 @@ function noteMutations(records) {
     if (!el) continue;
     if (moverOf(el) !== 'action') noteMover(el, mover);
     const restyled = record.type === 'attributes';
-    if (record.attributeName === 'style') noteMoved(el, now);
+    if (/^(style|transform|c?[xy])$/.test(record.attributeName ?? '')) noteMoved(el, now);
     for (const node of record.type === 'childList' ? record.addedNodes : [el]) {
       if (node instanceof Element && node !== el) noteMover(node, mover);
       if (!restyled || /^(class|style|hidden|open)$/.test(record.attributeName ?? '')) {

@@ -11,8 +11,10 @@ import (
 	"time"
 )
 
+// MaxFileBytes is the size of the largest file that is read.
+const MaxFileBytes = 50 << 20
+
 const (
-	maxFileBytes = 50 << 20
 	maxTextBytes = 10 << 20
 	maxTime      = 30 * time.Second
 	maxAtOnce    = 2
@@ -20,7 +22,7 @@ const (
 
 var (
 	errEmpty    = errors.New("it is empty")
-	errTooLarge = fmt.Errorf("it is over the limit of %d MB", maxFileBytes>>20)
+	errTooLarge = fmt.Errorf("it is over the limit of %d MB", MaxFileBytes>>20)
 	errDamaged  = errors.New("it is damaged or incomplete")
 )
 
@@ -80,7 +82,7 @@ func load(path string) ([]byte, error) {
 		return nil, errors.New("it is a folder")
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not an ordinary file")
-	case info.Size() > maxFileBytes:
+	case info.Size() > MaxFileBytes:
 		return nil, errTooLarge
 	}
 	file, err := os.Open(path)

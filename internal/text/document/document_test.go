@@ -118,7 +118,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 
 func TestPathsThatCannotBeRead(t *testing.T) {
 	large := save(t, "a")
-	if err := os.Truncate(large, maxFileBytes+1); err != nil {
+	if err := os.Truncate(large, MaxFileBytes+1); err != nil {
 		t.Fatal(err)
 	}
 	wantRefusal(t, large, "it is over the limit of 50 MB")

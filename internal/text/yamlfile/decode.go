@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"cmp"
 	"errors"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -82,6 +83,12 @@ func (d *decoder) scalar(node *yaml.Node, into reflect.Value, f field) error {
 		into.SetInt(number)
 		if err != nil || number < 0 {
 			return wrong("a whole number")
+		}
+	case into.Kind() == reflect.Float64:
+		number, err := strconv.ParseFloat(word, 64)
+		into.SetFloat(number)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return wrong("a number")
 		}
 	case into.Kind() == reflect.Bool:
 		at := slices.Index([]string{"true", "yes", "on", "false", "no", "off"}, word)

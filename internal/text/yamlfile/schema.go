@@ -36,6 +36,8 @@ func schemaOf(t reflect.Type, f field, definitions schema) schema {
 		return schema{"type": []string{"string", "integer"}, "pattern": `^([\d.]+ ?(ms|s|m|h) ?)+$`, "maximum": 0}
 	case kind == reflect.Int:
 		return schema{"type": "integer", "minimum": 0}
+	case kind == reflect.Float64:
+		return schema{"type": "number"}
 	case kind == reflect.Bool:
 		return schema{"enum": []any{true, false, "yes", "no", nil}}
 	case len(f.enum) > 0:

@@ -23,8 +23,14 @@ var (
 // Narrow sets the values that one of the built-in tools can take in this scene, and whether it is of any use.
 func Narrow(tool *model.Tool, s Scene) {
 	switch tool.Name {
-	case "find", "read":
+	case "find":
 		tool.Pointless = !s.View.Partial
+	case "read":
+		files := slices.Concat(s.Files, s.Downloads)
+		tool.Choices, tool.Pointless = map[string][]string{"ref": nil, "file": files}, !s.View.Partial && files == nil
+	case "extract":
+		refs := choices("click", s)["ref"]
+		tool.Choices, tool.Pointless = map[string][]string{"ref": nil, "next": refs}, !strings.Contains(strings.ToLower(s.Task), "csv")
 	case "note":
 		tool.Pointless = s.JustThought
 	case "plan_update":
@@ -46,7 +52,10 @@ func choices(tool string, s Scene) map[string][]string {
 	if len(s.View.Elements) == 0 && s.StartURL != "" {
 		given = append(given, s.StartURL) // The way out of a dead end.
 	}
-	choices := map[string][]string{"ref": refs, "file": s.Files, "url": given, "count": nil, "button": nil}
+	choices := map[string][]string{"ref": refs, "file": s.Files, "url": given, "count": nil, "button": nil, "hold": nil, "deselect": nil}
+	if !slices.ContainsFunc(s.View.Elements, func(e browser.Element) bool { return s.View.Details[e.Ref].Long }) {
+		choices["replace"], choices["append"] = nil, nil
+	}
 	if !s.View.Dialog {
 		choices["accept"] = nil
 	}

@@ -21,6 +21,8 @@ type Scene struct {
 	Found []browser.Element
 	// Files are the names that may be uploaded.
 	Files []string
+	// Downloads are the names of those that the run has saved.
+	Downloads []string
 	// Notes are the facts that the model has saved.
 	Notes []string
 	// JustThought says that the last step only took a note or changed the plan.

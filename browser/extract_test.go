@@ -1,0 +1,166 @@
+package browser
+
+import (
+	"encoding/csv"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"webagent/internal/testkit/testsite"
+)
+
+func openToSave(t testing.TB, html any) *fixture {
+	t.Helper()
+	return open(t, html, PageOptions{Downloads: t.TempDir()})
+}
+
+// extract names the elements, and returns the saved file with | between its cells.
+func (f *fixture) extract(ref, next string) (lines []string) {
+	f.t.Helper()
+	for _, name := range []*string{&ref, &next} {
+		if *name != "" {
+			*name = f.ref(*name)
+		}
+	}
+	f.ok(f.Extract(f.ctx, ref, next))
+	text, _ := os.ReadFile(f.last.Downloads[0])
+	rows, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(string(text), "\ufeff"))).ReadAll()
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	for _, row := range rows {
+		lines = append(lines, strings.Join(row, "|"))
+	}
+	return lines
+}
+
+func sameLines(t testing.TB, got []string, want string) {
+	t.Helper()
+	wanted := strings.Split(strings.TrimSpace(want), "\n")
+	if !slices.Equal(got, wanted) {
+		at := 0
+		for at < min(len(got), len(wanted)) && got[at] == wanted[at] {
+			at++
+		}
+		t.Errorf("got %d lines and want %d; from line %d:\n%q\n%q", len(got), len(wanted), at, got[at:min(len(got), at+4)], wanted[at:min(len(wanted), at+4)])
+	}
+}
+
+// pagedTable has size rows on each page. last says what follows the table on the last one.
+func pagedTable(count, size int, last string) pages {
+	return pages{"/": func(r *http.Request) string {
+		number, _ := strconv.Atoi(r.FormValue("p"))
+		var rows strings.Builder
+		for i := number * size; i < (number+1)*size; i++ {
+			fmt.Fprintf(&rows, "<tr><td>%06d<td>Port %[1]d, north<td><a href=/>%d.50</a>", i, i%97)
+		}
+		pager := fmt.Sprintf("<a href='/?p=%d'>Next</a>", number+1)
+		if number == count-1 {
+			pager = last
+		}
+		return "<!doctype html>" + pager + "<table><tr><th>Code<th>Name<th>Fee" + rows.String() + "</table>"
+	}}
+}
+
+func pagedRows(count int) string {
+	text := []string{"Code|Name|Fee"}
+	for i := range count {
+		text = append(text, fmt.Sprintf("%06d|Port %[1]d, north|%d.50", i, i%97))
+	}
+	return strings.Join(text, "\n")
+}
+
+func TestExtractFollowsAPagerAndSaysWhyItStopped(t *testing.T) {
+	shorten(t, &clickPatience, 200*time.Millisecond)
+	for last, why := range map[string]string{
+		"":                                      "is gone",
+		"<li class=disabled><a href=#>Next</a>": "is disabled",
+		"<a href='/?p=2'>Next</a>":              "brought no new rows",
+		"<a href='/?p=0'>Next</a>":              "led back to rows that it had",
+		"<a href=/gone>Next</a>":                "stopped early: the next page has the HTTP status 404",
+		"<a href=# onclick=confirm(1)>Next</a>": "stopped early: a dialog opened",
+	} {
+		f := openToSave(t, pagedTable(3, 20, last))
+		sameLines(t, f.extract("", "Next"), pagedRows(60))
+		f.says(`Saved 60 rows from 3 pages as "Test-table.csv"`, why, `Columns: "Code | Name | Fee"`, "!Port 30")
+	}
+}
+
+func TestAPagerThatNeverEndsIsLeftAtTheLimit(t *testing.T) {
+	shorten(t, &maxPageTurns, 4)
+	f := openToSave(t, pagedTable(-1, 2, ""))
+	sameLines(t, f.extract("", "Next"), pagedRows(10))
+	f.says("limit of 4 page turns, and the rows go on")
+}
+
+func TestExtractKeepsCellsInTheirColumnsAndFormulasAsText(t *testing.T) {
+	f := openToSave(t, `<ul><li>Home<li>Fares<li>Help</ul><table><thead><tr><th rowspan=2>Route<th colspan=2>Fare<th hidden>Id<tr><th>Adult<th>Child</thead>
+		<tr><td>=1+1<td rowspan=2>-14.5<td><input value=007><td hidden>1<tr><td>@north<span hidden>x</span><td><input type=checkbox checked>
+		<tr hidden><td>Hidden<td>1<td>2<tr><td>+47 22<td colspan=2>say "free"<tr><td>+47 22<td colspan=2>say "free"<tfoot><tr><td>Total<td>1<td>2</table>`)
+	sameLines(t, f.extract("", ""), "Route|Fare / Adult|Fare / Child\n'=1+1|-14.5|007\n'@north|-14.5|checked\n'+47 22|say \"free\"|\n'+47 22|say \"free\"|")
+	f.says("No next was given")
+}
+
+func TestExtractTakesAListOfCardsThroughLoadMoreAndEndlessScrolling(t *testing.T) {
+	const html = `<div id=shop></div><script>let n = 0; const more = () => { for (let i = 0; i < 20 && n < 70; i++, n++) shop.insertAdjacentHTML('beforeend',
+		'<div class=card><h3>Mug x ' + n + '</h3>' + (n % 2 ? '<span class=badge>New</span>' : '') + '<span class=price>' + n + '.00</span></div>'); }; more();</script>`
+	want := "heading|price|badge\n"
+	for n := range 70 {
+		want += fmt.Sprintf("Mug x %d|%[1]d.00|%s\n", n, when(n%2 == 1, "New"))
+	}
+	sameLines(t, openToSave(t, `<button onclick="setTimeout(() => { more(); textContent = 'Show ' + (70 - n) + ' more'; hidden = n == 70 }, 700)">Show 50 more</button>`+html).extract("", "Show 50 more"), want)
+	sameLines(t, openToSave(t, `<button onclick="shop.innerHTML += ''; more(); disabled = n == 70">More</button>`+html).extract("", "More"), want)
+	sameLines(t, openToSave(t, "<!doctype html>"+html+`<p id=end>End</p><script>new IntersectionObserver(([e]) => e.isIntersecting && setTimeout(more, 50)).observe(end)</script>`).extract("", ""), want)
+}
+
+func TestExtractScrollsThroughAListThatDrawsOnlyWhatIsInSight(t *testing.T) {
+	for _, index := range []string{"", `aria-rowindex=${i + 2}`} {
+		f := openToSave(t, `<div role=grid><div role=row><span role=columnheader>Depot</span></div><div id=pane style="height:300px;overflow:auto"><div id=rows style="height:9000px;position:relative"></div></div></div><script>
+			const draw = () => { const first = pane.scrollTop / 30 | 0; rows.innerHTML = Array.from({length: Math.min(11, 300 - first)}, (_, n) => first + n)
+				.map(i => `+"`"+`<div role=row `+index+` style="position:absolute;height:30px;top:${i * 30}px"><span role=gridcell>Depot ${i >> 1}</span></div>`+"`"+`).reverse().join('') };
+			pane.onscroll = draw; pane.scrollTop = 4000; draw()</script>`)
+		sameLines(t, f.extract("", ""), "Depot\n"+testsite.Repeat(150, "Depot %[1]d\nDepot %[1]d\n"))
+		f.says("!missing")
+	}
+}
+
+func TestExtractRefusesWhatWouldDoHarmOrNothing(t *testing.T) {
+	html := "<table><tr><th>Name<th>" + testsite.Repeat(3, `<tr><td>Row %d<td><button onclick="report('gone')">Delete</button>`) + "</table><a href=#1>1</a> <a href=#2>2</a>"
+	f := openToSave(t, html)
+	f.refused(Invalid, "belongs to one row")(f.Extract(f.ctx, "", f.ref("Delete")))
+	f.refused(Invalid, "one page only")(f.Extract(f.ctx, "", f.ref("2")))
+	f.reported()
+	f = open(t, html)
+	f.refused(Invalid, "not kept")(f.Extract(f.ctx, "", ""))
+	f = openToSave(t, "<p>Hello")
+	f.refused(Invalid, "no table, grid or list")(f.Extract(f.ctx, "", ""))
+}
+
+func TestPagesAddUpToTheTableHoweverTheyAreCut(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var set rowSet
+		var all [][]string
+		for _, size := range rapid.SliceOfN(rapid.IntRange(1, 5), 1, 8).Draw(t, "sizes") {
+			from := len(all)
+			for range size {
+				// Rows may repeat, as long as each page has one of its own.
+				all = append(all, []string{strconv.Itoa(rapid.SampledFrom([]int{from, 0}).Draw(t, "row"))})
+			}
+			all[from][0] = fmt.Sprint("first", from)
+			page := rowPage{Columns: []column{{"0", "Name"}}, Rows: all[from:]}
+			if set.add(page) != newRows || set.add(page) != noNewRows {
+				t.Fatalf("the page %v", page.Rows)
+			}
+		}
+		if !slices.EqualFunc(set.table()[1:], all, slices.Equal) {
+			t.Fatalf("got %v, want %v", set.table(), all)
+		}
+	})
+}
