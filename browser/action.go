@@ -77,6 +77,9 @@ func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) 
 
 func (p *Page) conclude(ctx context.Context, a *action, before observation, how manner, err error) (Outcome, error) {
 	failure, err := p.lookAfter(ctx, how, err)
+	if err == nil && failure == nil {
+		err = p.keepInlinePDFs(ctx, a)
+	}
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -40,7 +40,7 @@ func (p *Page) acceptDownloads(ctx context.Context) (err error) {
 // downloadBegan, downloadProgressed and isDownloading run under mu.
 func (p *Page) downloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
 	if f := p.frames[e.FrameID]; f != nil {
-		f.requested, f.navigating = false, false
+		f.requested, f.navigating, f.pdf = false, false, ""
 		p.downloads[e.GUID] = &download{name: p.Mask(e.SuggestedFilename), state: cdpbrowser.DownloadProgressStateInProgress}
 		p.activity.downloads++
 	}

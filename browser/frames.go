@@ -22,6 +22,7 @@ type frame struct {
 	session *devtools.Session // A cross-site frame has one of its own.
 	world   *world
 	url     string
+	pdf     string // The address of the PDF that it was last sent to.
 
 	loader     cdp.LoaderID
 	requested  bool // The page asked to navigate, and the browser has not begun yet.

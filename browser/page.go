@@ -46,6 +46,8 @@ type Page struct {
 	recovery    recovery
 	picture     picture
 	openFile    openFile
+	// inlinePDFs are the hashes of the addresses of those that were dealt with.
+	inlinePDFs map[uint64]bool
 	// kept are the paths of the downloads, and news is what no Outcome has said of them yet.
 	kept []string
 	news struct{ paths, notes []string }
@@ -102,7 +104,7 @@ func (b *Browser) newPage(options PageOptions) *Page {
 	return &Page{
 		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(),
 		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, noise: noiseMemory{}, origins: map[string]bool{},
-		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{},
+		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{}, inlinePDFs: map[uint64]bool{},
 	}
 }
 

@@ -34,6 +34,7 @@ type snapshot struct {
 	Controls  int
 	Look      int64
 	Frames    []cdp.FrameID
+	PDFs      []string
 	Wrote     string
 	Complaint string
 	Affected  bool

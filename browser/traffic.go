@@ -88,6 +88,8 @@ func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	devtools.On(e, network.ResponseReceived, func(e *network.EventResponseReceived) {
 		if e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id {
 			p.traffic.document.loader, p.traffic.document.status = e.LoaderID, e.Response.Status
+		} else if f := p.frames[e.FrameID]; f != nil && e.Type == network.ResourceTypeDocument && e.Response.MimeType == "application/pdf" {
+			f.pdf = e.Response.URL
 		} else if r := requests[e.RequestID]; r != nil && e.Response.Status >= 400 {
 			p.problem(fmt.Sprintf("%s answered %d", r.name, e.Response.Status))
 		}

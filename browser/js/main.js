@@ -8,6 +8,7 @@ import { describeField, focusEditor, focusRef, focusSegment, pasteLines, readBac
 import { find } from './act/find.js';
 import { clearMarks, drawMarks } from './act/marks.js';
 import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice, hasClosed, optionState } from './act/options.js';
+import { download, pdfIn } from './act/pdfs.js';
 import { heldText, moveToEnd, selectedCode, selectPiece, textKind } from './act/pieces.js';
 import { forgetPrint, notePrint, takeOverPrint, takePrint } from './act/printing.js';
 import { chooseScroller, finishScroll } from './act/scroll.js';
@@ -63,6 +64,7 @@ function snapshot(knownNoise, wantsText) {
     controls: latest.controls,
     look: latest.look,
     frames: latest.frames,
+    pdfs: latest.embeds.flatMap(pdfIn),
     affected: actionHadEffect(),
     wrote: textWrittenByAction(),
     complaint: takeComplaint(),
@@ -120,7 +122,7 @@ async function asAction(work) {
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const calls = {
   snapshot, view, wholeText, locate, inspect, shows, nextChange,
-  aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing, watchDrop, welcomesDrop,
+  aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing, watchDrop, welcomesDrop, download,
   describeField, selectContent, readBack, setValue, sliderState, focusRef,
   textKind, heldText, selectedCode, selectPiece, moveToEnd,
   clearChoices, beginChoice, finishChoice, beforeOpening, hasClosed, findOption, optionState,

@@ -13,6 +13,7 @@ import { isStale } from './stale.js';
  * @property {number} look A hash of what shows but is not text: classes, styles, pictures, scroll offsets.
  * @property {Element[]} fixed
  * @property {string[]} frames The child frames that are shown.
+ * @property {Element[]} embeds
  * @property {boolean} drawn Whether there is a canvas, which changes without notice.
  * @property {boolean} cut Whether the frame holds more than MAX_ELEMENTS.
  * @property {boolean} knowsStyles Whether the parts' traits cover all that a style may do to them.
@@ -20,7 +21,7 @@ import { isStale } from './stale.js';
  */
 
 /** @type {Scan} */
-let latest = { root: null, text: '', lines: 0, notices: [], controls: 0, look: 0, fixed: [], frames: [], drawn: false, cut: false, knowsStyles: false, cost: 0 };
+let latest = { root: null, text: '', lines: 0, notices: [], controls: 0, look: 0, fixed: [], frames: [], embeds: [], drawn: false, cut: false, knowsStyles: false, cost: 0 };
 
 /** @returns {Readonly<Scan>} */
 export const latestScan = () => latest;

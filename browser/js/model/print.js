@@ -41,6 +41,8 @@ export class Printer {
     /** @type {string[]} */
     this.frames = [];
     this.canvases = 0;
+    /** @type {Element[]} */
+    this.embeds = [];
     /** @type {string[] | null} The lines of the innermost notice, while they are few. */
     this.notice = null;
     /** @type {Set<string>} */
@@ -134,7 +136,9 @@ export class Printer {
     if (state && this.counts(stateKey(key), muted)) this.line += ` ${STATE_OPEN}${state}${STATE_CLOSE} `;
     if (CONTROL_TAGS.has(tag) && !muted) this.print.controls++;
     const isFrame = tag === 'iframe' || tag === 'frame';
-    if (isFrame || tag === 'canvas' || part.presence & FIXED) this.lasts = false;
+    const embeds = tag === 'embed' || tag === 'object';
+    if (embeds) this.embeds.push(el);
+    if (isFrame || embeds || tag === 'canvas' || part.presence & FIXED) this.lasts = false;
     if (isFrame && part.presence & SHOWN && !muted && !isNoise(lookKey(key)) && el.clientHeight > 3) this.frames.push(frameIdOf(el) ?? '');
     if (tag === 'canvas') this.canvases++;
     if (part.presence & FIXED) this.fixed.push(el);

@@ -51,6 +51,7 @@ export function printed(root, remembers) {
     look: isNoise(SCROLL_KEY) ? look : mix(look, scrollOffset()),
     fixed: printer.fixed.slice(0, 200),
     frames: printer.frames,
+    embeds: printer.embeds.slice(0, 50),
     drawn: printer.canvases > 0,
     cut: (root?.size ?? 0) >= MAX_ELEMENTS,
   };
