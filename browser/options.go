@@ -35,6 +35,8 @@ type PageOptions struct {
 	Locale string
 	// TimeZone is an IANA name such as Europe/Oslo. Default: the machine's.
 	TimeZone string
+	// Clock is the time that scripts read when the Page opens, in every frame and tab but not in workers. It runs on. Default: the real time.
+	Clock time.Time
 	// Headers are added to requests, each for its own host only.
 	Headers []Header
 	// IgnoreCertificateErrors accepts self-signed and otherwise invalid certificates.

@@ -211,6 +211,7 @@ func (p *Page) prepare(s *devtools.Session) {
 	if o.TimeZone != "" {
 		devtools.Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: o.TimeZone})
 	}
+	p.setClock(s)
 	p.intercept(s)
 	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }

@@ -29,6 +29,7 @@ func (f *fakeStepper) view() browser.View {
 func (*fakeStepper) Files() []string         { return nil }
 func (*fakeStepper) KeepsDownloads() bool    { return false }
 func (*fakeStepper) Secrets() []string       { return nil }
+func (*fakeStepper) Now() time.Time          { return time.Now() }
 func (*fakeStepper) Mask(text string) string { return text }
 
 func (f *fakeStepper) Observe(ctx context.Context) (browser.View, error) {

@@ -18,6 +18,7 @@ type page interface {
 	KeepsDownloads() bool
 	Secrets() []string
 	Mask(text string) string
+	Now() time.Time
 
 	Navigate(ctx context.Context, address string) (browser.Outcome, error)
 	Back(ctx context.Context) (browser.Outcome, error)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"webagent/internal/safety/untrusted"
 	"webagent/internal/text/tokens"
@@ -31,7 +30,7 @@ The last message shows the current page. An element reads [ref] role "name", the
 - When the page shows that the task is complete, call done with the answer. If it cannot be done, call done with success false and say why.`
 
 func taskMessage(task string, settings Settings, p page) string {
-	text := "Today is " + time.Now().Format("Monday 2 January 2006") + ".\nTask: " + strings.TrimSpace(task)
+	text := "Today is " + p.Now().Format("Monday 2 January 2006") + ".\nTask: " + strings.TrimSpace(task)
 	if files := p.Files(); len(files) > 0 {
 		text += "\nFiles to upload or read: " + untrusted.Escape(strings.Join(files, ", "))
 	}

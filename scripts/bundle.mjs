@@ -1,11 +1,11 @@
-// Joins the modules of browser/js into the two scripts that the binary embeds. With --check, it fails if those are out of date.
+// Joins the modules of browser/js into the scripts that the binary embeds. With --check, it fails if those are out of date.
 // The bundles are committed, so that `go install` needs no Node.
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const { outputFiles, metafile } = await build({
-  entryPoints: { observer: 'browser/js/main.js', hook: 'browser/js/settle/hook.js' },
+  entryPoints: { observer: 'browser/js/main.js', hook: 'browser/js/settle/hook.js', clock: 'browser/js/clock.js' },
   outdir: 'browser/bundle',
   bundle: true,
   format: 'iife',

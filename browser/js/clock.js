@@ -1,0 +1,65 @@
+// Moves the time that a page's scripts read. Timers and performance.now() measure spans, and are left alone.
+
+const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
+const SHIFTED = Symbol.for('webagent.clock');
+
+/** @param {number} shift Milliseconds to add to the real time. */
+export function shiftClock(shift) {
+  // A frame's first document can hand its window on to the next, and this runs in both.
+  if (SHIFTED in Date) return;
+  defineProperty(Date, SHIFTED, { value: true });
+  const realNow = Date.now;
+  const now = () => realNow() + shift;
+  shiftDate(now);
+  shiftFormats(now);
+  shiftTemporal(now);
+  shiftCookies(shift);
+}
+
+/** @param {() => number} now */
+function shiftDate(now) {
+  const RealDate = Date;
+  RealDate.now = now;
+  globalThis.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
+    apply: () => new RealDate(now()).toString(),
+    construct: (target, given, subclass) => construct(target, given.length ? given : [now()], subclass),
+  });
+}
+
+/** @param {() => number} now A format that is given no date takes the present, without asking Date. */
+function shiftFormats(now) {
+  const { prototype } = Intl.DateTimeFormat;
+  const { formatToParts } = prototype;
+  const boundFormat = /** @type {() => (date: Date | number) => string} */ (getOwnPropertyDescriptor(prototype, 'format')?.get);
+  prototype.formatToParts = function (date = now()) { return apply(formatToParts, this, [date]); };
+  defineProperty(prototype, 'format', {
+    get() {
+      const format = apply(boundFormat, this, []);
+      return (date = now()) => format(date);
+    },
+  });
+}
+
+/** @param {() => number} now */
+function shiftTemporal(now) {
+  if (typeof Temporal === 'undefined') return;
+  const { Now, Instant } = Temporal;
+  const instant = () => Instant.fromEpochMilliseconds(now());
+  /** @type {typeof Now.zonedDateTimeISO} */
+  const zoned = (zone = Now.timeZoneId()) => instant().toZonedDateTimeISO(zone);
+  Now.instant = instant;
+  Now.zonedDateTimeISO = zoned;
+  Now.plainDateTimeISO = zone => zoned(zone).toPlainDateTime();
+  Now.plainDateISO = zone => zoned(zone).toPlainDate();
+  Now.plainTimeISO = zone => zoned(zone).toPlainTime();
+}
+
+/** @param {number} shift The browser expires cookies by the real time, so a page in the past would lose each one that it sets. */
+function shiftCookies(shift) {
+  const write = /** @type {(text: string) => void} */ (getOwnPropertyDescriptor(Document.prototype, 'cookie')?.set);
+  /** @type {(whole: string, key: string, date: string) => string} */
+  const inRealTime = (whole, key, date) => Number.isNaN(Date.parse(date)) ? whole : key + new Date(Date.parse(date) - shift).toUTCString();
+  defineProperty(Document.prototype, 'cookie', {
+    set(text) { apply(write, this, [String(text).replace(/(;\s*expires\s*=)([^;]*)/i, inRealTime)]); },
+  });
+}
