@@ -2,6 +2,8 @@
 package child
 
 import (
+	"cmp"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -23,7 +25,7 @@ type Process struct {
 // Except on Windows, both also go away when this process is killed.
 func Start(cmd *exec.Cmd, scratch string) (*Process, error) {
 	p := &Process{cmd: cmd, scratch: scratch, exited: make(chan struct{})}
-	cmd.Stdout, cmd.Stderr = &p.output, &p.output
+	cmd.Stdout, cmd.Stderr = cmp.Or[io.Writer](cmd.Stdout, &p.output), &p.output
 	cmd.WaitDelay = 100 * time.Millisecond // Grandchildren may hold the output pipe open.
 	isolate(cmd)
 	if err := cmd.Start(); err != nil {
@@ -44,7 +46,7 @@ func Start(cmd *exec.Cmd, scratch string) (*Process, error) {
 // Exited is closed once the program has ended.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
-// Output returns the end of what the program printed.
+// Output returns the end of what the program printed, less what went to a Stdout that cmd came with.
 func (p *Process) Output() string { return p.output.String() }
 
 // Stop kills the program and its children, and removes its scratch folder.
