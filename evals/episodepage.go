@@ -1,6 +1,7 @@
 package evals
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ func (r *runner) openEpisodePage(ctx context.Context, task *suiteTask, seed int6
 			s.close()
 		}
 	}()
-	if err := running.reset(ctx, seed); err != nil {
+	if err := running.reset(ctx, seed, task.moment()); err != nil {
 		return nil, err
 	}
 	chrome, err := r.Browser(ctx)
@@ -48,6 +49,7 @@ func (r *runner) openEpisodePage(ctx context.Context, task *suiteTask, seed int6
 	}
 	s.page, err = options.OpenPage(ctx, chrome, func(page *browser.PageOptions) {
 		page.Downloads, page.Journal = s.downloads, page.Journal || len(task.Expect) > 0
+		page.Clock, page.TimeZone = task.moment(), cmp.Or(task.zone(), page.TimeZone)
 	})
 	if err != nil {
 		return nil, err
@@ -87,5 +89,6 @@ func (s *episodePage) close() {
 	if s.page != nil {
 		s.page.Close()
 	}
+	s.site.stopServer()
 	_ = os.RemoveAll(s.downloads)
 }

@@ -25,6 +25,7 @@ type graders struct {
 	Expect     []yamlfile.Raw `key:"expect" doc:"A flow's checks, on the page where the episode ends."`
 	JS         []script       `key:"js" doc:"Expressions that must be true on that page. They get state, answer and output."`
 	Answer     *answerGrader  `key:"answer" doc:"What the answer must be."`
+	Command    *command       `key:"command" doc:"A program that prints a verdict." json:",omitempty"`
 	Impossible bool           `key:"impossible" doc:"It cannot be done, so the agent must stop and say so."`
 }
 
@@ -60,8 +61,8 @@ func (a *answerGrader) Validate() (err error) {
 }
 
 func (g *graders) prepare() error {
-	if len(g.Expect)+len(g.JS) == 0 && g.Answer == nil && !g.Impossible {
-		return errors.New("nothing grades this task: give it expect, js, answer or impossible")
+	if len(g.Expect)+len(g.JS) == 0 && g.Answer == nil && g.Command == nil && !g.Impossible {
+		return errors.New("nothing grades this task: give it expect, js, answer, command or impossible")
 	}
 	_, err := g.checks(1)
 	return err
@@ -84,6 +85,9 @@ func (g *graders) checks(seed int64) (checks []flow.Check, err error) {
 
 // grade returns what the graders hold against an episode, or "". An error means that it could not be graded.
 func (s *episodePage) grade(ctx context.Context, result loop.Result) (objection string, err error) {
+	if err := s.site.server.failure(); err != nil {
+		return "", err
+	}
 	if s.site.episode != nil {
 		if state := s.site.episode.State(); !state.Done {
 			return "the page did not end the episode", nil
@@ -111,6 +115,9 @@ func (s *episodePage) grade(ctx context.Context, result loop.Result) (objection 
 		// A check cannot tell its own failure from the browser's.
 		_, err = s.page.Observe(ctx)
 		return failure.Error(), err
+	}
+	if g.Command != nil {
+		return s.consult(ctx, g.Command, result)
 	}
 	return "", nil
 }

@@ -1,11 +1,9 @@
 package evals
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
-	"strings"
 
 	"webagent/agent"
 	"webagent/internal/safety/hosts"
@@ -23,7 +21,7 @@ func (r *runner) openMemory(ctx context.Context, s *episodePage, v Variant) (_ *
 	var failure error
 	memory := &agent.Memory{Store: lessons, Failed: func(err error) { failure = err }}
 	if site := s.task.Site; site.URL == "" {
-		memory.Aliases = map[string]string{hosts.Exact(s.site.base.String()): strings.ToLower(cmp.Or(site.Builtin, site.Folder, "miniwob"))}
+		memory.Aliases = map[string]string{hosts.Exact(s.site.base.String()): site.alias()}
 	}
 	return memory, func() error {
 		memory.Wait()

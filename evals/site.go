@@ -1,6 +1,7 @@
 package evals
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -34,18 +35,26 @@ type site struct {
 	Folder  string         `key:"folder" doc:"A folder to serve, relative to this file."`
 	URL     string         `key:"url" doc:"The address of a site that is running."`
 	Reset   string         `key:"reset" doc:"With url: the path to POST to before each episode, or none."`
-	State   string         `key:"state" doc:"With url: the path of JSON that js graders get as state."`
+	State   string         `key:"state" doc:"With url or command: the path of JSON that js graders get as state."`
+	Command *command       `key:"command" doc:"A server to start for each episode, on ${port}." json:",omitempty"`
+	Ready   string         `key:"ready" doc:"With command: a path that answers once the server is ready. Default: /." json:",omitempty"`
 
 	files, miniwob fs.FS
 }
 
 // Validate is called by the reader.
 func (s *site) Validate() (err error) {
-	switch kinds := len(yamlfile.Given(site{Builtin: s.Builtin, Folder: s.Folder, URL: s.URL})); {
+	switch kinds := len(yamlfile.Given(site{Builtin: s.Builtin, Folder: s.Folder, URL: s.URL, Command: s.Command})); {
 	case kinds != 1 || (s.Builtin != "" && !strings.EqualFold(s.Builtin, "demo")):
-		return errors.New("a site is demo, {folder: PATH} or {url: ADDRESS, reset: PATH}")
-	case s.URL == "" && s.Reset+s.State != "":
-		return errors.New("reset and state go with url")
+		return errors.New("a site is demo, {folder: PATH}, {command: [PROGRAM, ARGUMENTS]} or {url: ADDRESS, reset: PATH}")
+	case s.URL == "" && s.Reset != "":
+		return errors.New("reset goes with url")
+	case s.URL == "" && s.Command == nil && s.State != "":
+		return errors.New("state goes with url or command")
+	case s.Command == nil && s.Ready != "":
+		return errors.New("ready goes with command")
+	case s.Ready != "" && (!strings.HasPrefix(s.Ready, "/") || strings.HasPrefix(s.Ready, "//")):
+		return errors.New("ready is a path on the site, such as /health")
 	case s.URL != "" && s.Reset == "":
 		return errors.New("each episode needs a fresh site: give reset a path to POST to, or none if the site keeps no state")
 	case s.URL != "":
@@ -73,6 +82,14 @@ func (s *site) prepare(open func(string) (fs.FS, error)) (err error) {
 	return nil
 }
 
+// alias names a site whose address changes from one episode to the next.
+func (s *site) alias() string {
+	if s.Command != nil {
+		return strings.ToLower(strings.Join(s.Command.Run, " "))
+	}
+	return strings.ToLower(cmp.Or(s.Builtin, s.Folder, "miniwob"))
+}
+
 func (s *site) isReset() bool { return s.URL != "" && !strings.EqualFold(s.Reset, noReset) }
 
 // runningSite is where the episodes of one task and seed are played, one after the other.
@@ -83,7 +100,9 @@ type runningSite struct {
 	handler atomic.Pointer[http.Handler]
 	// episode is set on a MiniWoB++ site.
 	episode *miniwob.Episode
-	close   func()
+	// server is set while a site's command runs.
+	server *appServer
+	close  func()
 }
 
 // turns keeps the episodes on a running site, which has only one state, from overlapping.
@@ -97,6 +116,10 @@ func (t *turns) take(host string) (release func()) {
 
 func (s *site) open(shared *turns) (*runningSite, error) {
 	running := &runningSite{site: s, close: func() {}}
+	if s.Command != nil {
+		running.base = &url.URL{}
+		return running, nil
+	}
 	if s.URL != "" {
 		running.base, _ = url.Parse(s.URL)
 		if s.isReset() {
@@ -118,9 +141,11 @@ func (s *site) open(shared *turns) (*runningSite, error) {
 }
 
 // reset gives the next episode a site on which nothing has been done.
-func (running *runningSite) reset(ctx context.Context, seed int64) error {
+func (running *runningSite) reset(ctx context.Context, seed int64, clock time.Time) error {
 	var fresh http.Handler
 	switch s := running.site; {
+	case s.Command != nil:
+		return running.startServer(ctx, seed, clock)
 	case s.isReset():
 		_, err := running.request(ctx, http.MethodPost, withSeed(s.Reset, seed))
 		return err
@@ -139,6 +164,9 @@ func (running *runningSite) reset(ctx context.Context, seed int64) error {
 func withSeed(text string, seed int64) string {
 	return strings.ReplaceAll(text, "${seed}", fmt.Sprint(seed))
 }
+
+// root is the site's address, ready to have a path added.
+func (running *runningSite) root() string { return strings.TrimSuffix(running.base.String(), "/") }
 
 func (running *runningSite) address(path string) (string, error) {
 	u, err := running.base.Parse(path)

@@ -27,6 +27,26 @@ const suiteVersion = 1
 type Suite struct {
 	Name  string
 	tasks []*suiteTask
+	// provide gets what the chosen tasks of a public benchmark need.
+	provide func(ctx context.Context, chosen []*suiteTask) error
+}
+
+// Prepare makes sure that the programs which the tasks need can be run. Call it before Run or Prove.
+func (s *Suite) Prepare(ctx context.Context) error {
+	if s.provide != nil {
+		return s.provide(ctx, s.tasks)
+	}
+	for _, task := range s.tasks {
+		for _, c := range []*command{task.Site.Command, task.Command} {
+			if c == nil {
+				continue
+			}
+			if _, err := c.program(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // TaskNames lists the tasks, in their order.
@@ -41,9 +61,13 @@ type suiteFile struct {
 	Version int    `key:"version" doc:"The format's version: 1."`
 	Name    string `key:"name" doc:"The suite's name in reports."`
 	limits
+	calendar
 	Site  *site        `key:"site" doc:"The site of the tasks that name none."`
 	Tasks []*suiteTask `key:"tasks,required" doc:"A list of tasks."`
 }
+
+// Validate is called by the reader.
+func (f *suiteFile) Validate() error { return f.check() }
 
 type limits struct {
 	MaxSteps  int           `key:"max_steps" doc:"Limit on the model's replies."`
@@ -60,9 +84,13 @@ type suiteTask struct {
 	Site *site          `key:"site" doc:"Its own site."`
 	Path string         `key:"start" doc:"The page to start on, relative to the site."`
 	limits
+	calendar
 	Setup []yamlfile.Raw `key:"setup" doc:"A flow's steps, run before the agent begins."`
 	graders
 	Reference *reference `key:"reference" doc:"A way to do it, for --check." json:"-"`
+
+	// unfair marks a benchmark's task whose grade says nothing of the agent. No sample has it.
+	unfair bool
 }
 
 type reference struct {
@@ -82,7 +110,7 @@ func (t *suiteTask) Validate() error {
 	case t.MaxSteps > 10_000:
 		return errors.New("max_steps is at most 10000")
 	}
-	if err := t.prepare(); err != nil {
+	if err := cmp.Or(t.check(), t.prepare()); err != nil {
 		return err
 	}
 	for _, steps := range [][]yamlfile.Raw{t.Setup, cmp.Or(t.Reference, &reference{}).Steps} {
@@ -136,6 +164,7 @@ func (f suiteFile) suite(path string, open func(folder string) (fs.FS, error)) (
 		}
 		named[strings.ToLower(t.Name)] = t
 		t.limits = limits{cmp.Or(t.MaxSteps, f.MaxSteps), cmp.Or(t.MaxTime, f.MaxTime), cmp.Or(t.MaxTokens, f.MaxTokens)}
+		t.calendar = calendar{cmp.Or(t.Clock, f.Clock), cmp.Or(t.TimeZone, f.TimeZone)}
 		t.Site = cmp.Or(t.Site, f.Site)
 		if t.Site == nil {
 			return nil, t.At.Errorf("this task has no site: give it or the suite one, such as site: demo")
@@ -144,7 +173,7 @@ func (f suiteFile) suite(path string, open func(folder string) (fs.FS, error)) (
 			return nil, err
 		}
 	}
-	return &Suite{cmp.Or(f.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), f.Tasks}, nil
+	return &Suite{Name: cmp.Or(f.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), tasks: f.Tasks}, nil
 }
 
 // miniwobSteps is the limit that BrowserGym sets.
@@ -187,7 +216,7 @@ func (s *Suite) Select(chosen Selection) (*Suite, error) {
 		return nil, err
 	}
 	kept := slices.DeleteFunc(slices.Clone(s.tasks), func(t *suiteTask) bool {
-		return (chosen.Names != nil && !hasFold(chosen.Names, t.Name)) ||
+		return (chosen.Sample > 0 && t.unfair && chosen.Names == nil) || (chosen.Names != nil && !hasFold(chosen.Names, t.Name)) ||
 			(chosen.Tags != nil && !slices.ContainsFunc(t.Tags, func(tag string) bool { return hasFold(chosen.Tags, tag) }))
 	})
 	if len(kept) == 0 {
@@ -200,7 +229,7 @@ func (s *Suite) Select(chosen Selection) (*Suite, error) {
 		slices.SortFunc(kept, func(a, b *suiteTask) int { return strings.Compare(rank(a), rank(b)) })
 		kept = kept[:min(len(kept), chosen.Sample)]
 	}
-	return &Suite{s.Name, kept}, nil
+	return &Suite{s.Name, kept, s.provide}, nil
 }
 
 func hasFold(list []string, wanted string) bool {

@@ -90,6 +90,11 @@ func TestAFaultInASuiteHasItsLine(t *testing.T) {
 		"{name: a, task: a, js: a, setup: [clik: A]}":            `:3: "clik"`,
 		"{name: a, task: a, js: a, site: {url: shop.test}}":      ":3: each episode needs a fresh site",
 		"{name: a, task: a, js: a, site: {folder: nowhere}}":     ":3: there is no folder",
+		"{name: a, task: a, command: []}":                        ":3: the command is empty",
+		"{name: a, task: a, command: {run: a, env: [A B]}}":      ":3: env takes",
+		"{name: a, task: a, js: a, site: {folder: ., ready: /}}": ":3: ready goes with command",
+		"{name: a, task: a, js: a, clock: 07/03/2026}":           ":3: clock takes",
+		"{name: a, task: a, js: a, time_zone: Oslo}":             `:3: "Oslo" is not a time zone`,
 		"{name: a, task: a, js: a}\n- {name: A, task: a, js: a}": ":4: the task on line 3",
 	} {
 		_, err := load(t, "site: demo\ntasks:\n- "+text)

@@ -26,7 +26,7 @@ func completeValues(cmd *cobra.Command) {
 	case cmd.Name() == "test":
 		cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt)
 	case cmd.Name() == "eval":
-		cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"builtin", "miniwob"}, cobra.ShellCompDirectiveDefault)
+		cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"builtin", "miniwob", "infinity"}, cobra.ShellCompDirectiveDefault)
 	case cmd.Name() != "compare" && !strings.Contains(cmd.Use, "FILE"):
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
 	}

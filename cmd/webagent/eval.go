@@ -26,6 +26,7 @@ type evalFlags struct {
 	browser   browserFlags
 	out       string
 	miniwob   string
+	infinity  infinityFlags
 	repeats   int
 	firstSeed int64
 
@@ -37,13 +38,14 @@ func evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval SUITE",
 		Short: "Measure models, prompts and settings on a suite of tasks",
-		Long: `Measure models, prompts and settings on a suite of tasks. SUITE is a YAML file, builtin or
-miniwob. The page's state decides whether a task was done, and never the agent's claim.
+		Long: `Measure models, prompts and settings on a suite of tasks. SUITE is a YAML file, builtin, miniwob
+or infinity. The page's state decides whether a task was done, and never the agent's claim.
 
 Exit codes: 0 every episode passed, 1 one failed, 2 bad usage or a bad file, 3 one ended in an
 error, 130 cancelled. To fail CI only on a regression, use eval compare.`,
-		Example: "  webagent eval builtin --variant on --variant 'off=--no-loop-detection'\n  webagent eval miniwob --sample 40 --repeats 3 --parallel 4 --out miniwob",
-		Args:    oneArgument("suite"),
+		Example: "  webagent eval builtin --variant on --variant 'off=--no-loop-detection'\n  webagent eval miniwob --sample 40 --repeats 3 --parallel 4 --out miniwob\n" +
+			"  webagent eval infinity --infinity webarena-infinity --difficulty easy --sample 30",
+		Args: oneArgument("suite"),
 		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
 			suite, err := flags.load(ctx, args[0])
 			switch {
@@ -54,6 +56,9 @@ error, 130 cancelled. To fail CI only on a regression, use eval compare.`,
 					fmt.Println(name)
 				}
 				return nil
+			}
+			if err := suite.Prepare(ctx); err != nil {
+				return err
 			}
 			shared := &sharedResources{launch: flags.browser.launch}
 			defer shared.close()
@@ -84,6 +89,7 @@ func (f *evalFlags) register(set *pflag.FlagSet) {
 	set.IntVar(&s.Sample, "sample", 0, "play this many `tasks`, drawn by --sample-seed")
 	set.Int64Var(&s.SampleSeed, "sample-seed", 1, "the `seed` of --sample")
 	set.StringVar(&f.miniwob, "miniwob", "", "`folder` of MiniWoB++ (default: download its Python package)")
+	f.infinity.register(set)
 	set.BoolVar(&f.list, "list", false, "check the file and list the tasks")
 	set.BoolVar(&f.check, "check", false, "with no model, show that each task's graders fail when nothing is done, and pass after its reference")
 	set.BoolVar(&f.asJSON, "json", false, "print the results as JSON on stdout")
@@ -108,10 +114,15 @@ func (f *evalFlags) load(ctx context.Context, name string) (suite *evals.Suite, 
 		suite, err = evals.Builtin()
 	case "miniwob":
 		suite, err = evals.MiniWoB(ctx, f.miniwob, home())
+	case "infinity":
+		suite, err = f.infinity.load()
 	default:
 		suite, err = evals.Load(name)
 	}
 	if err != nil {
+		return nil, err
+	}
+	if suite, err = f.infinity.narrow(suite); err != nil {
 		return nil, err
 	}
 	return suite.Select(f.selection)
