@@ -46,7 +46,7 @@ func (c calendar) check() error {
 		return err
 	}
 	if c.Clock != "" && c.moment().IsZero() {
-		return fmt.Errorf("clock takes a date or a time with the year first, such as 2026-03-07 or 2026-03-07T10:00:00, not %q", tokens.Shorten(c.Clock, 20))
+		return fmt.Errorf("clock takes the form 2026-03-07 or 2026-03-07T10:00:00, not %q", tokens.Shorten(c.Clock, 20))
 	}
 	return nil
 }

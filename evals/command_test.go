@@ -46,7 +46,7 @@ tasks:
   - {name: passes, task: a, command: [echo, '{"passed": true}']}
   - {name: fails, task: a, command: [echo, '{"passed": false, "reason": "seed ${seed}; $HOME"}'], reference: {}}
   - {name: crashes, task: a, command: [python3, -c, 'print("{\"passed\": false}"); {}["order"]']}
-  - {name: mute, task: a, command: [echo, '{"pased": true}']}
+  - {name: mute, task: a, command: [echo, '{"result": true}']}
   - {name: slow, task: a, command: {run: [python3, -c, 'import signal; signal.pause()'], timeout: 50ms}}
   - {name: missing, task: a, command: python3 check.py}
 `))
@@ -54,7 +54,7 @@ tasks:
 		"passes":  {"its graders pass when nothing is done"},
 		"fails":   {"its graders fail after its reference: seed 1; $HOME"},
 		"crashes": {"suite.yaml:5: the grader could not run (exit status 1)", "KeyError: 'order'"},
-		"mute":    {"suite.yaml:6: the grader gave no verdict", "pased"},
+		"mute":    {"suite.yaml:6: the grader gave no verdict", "result"},
 		"slow":    {"the grader took over 50ms"},
 		"missing": {"suite.yaml:8", "write it as a list"},
 	} {

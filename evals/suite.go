@@ -201,7 +201,7 @@ func MiniWoB(ctx context.Context, folder, cache string) (*Suite, error) {
 // Selection narrows a suite. A task is kept if it meets all that is given.
 type Selection struct {
 	Names, Tags []string
-	// Sample keeps that many, those for which the SHA-256 of "SEED:NAME" is lowest.
+	// Sample keeps that many, those for which the SHA-256 of "SEED:NAME" is lowest. It leaves out a benchmark's known faulty tasks, unless they are named.
 	Sample     int
 	SampleSeed int64
 }

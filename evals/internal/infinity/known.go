@@ -1,5 +1,7 @@
 package infinity
 
+import "slices"
+
 // days are each app's present. Verifiers expect it of tasks that say "next Monday" or "overdue", and lists sort and label by it.
 var days = map[string]string{
 	"elation-clinical-records":      "2026-03-08", // The verifiers of task_h58 and task_h59 name it.
@@ -25,8 +27,17 @@ func (t Task) Clock() string {
 	return ""
 }
 
-// IsUnfair reports whether the task's grade is the same whatever an agent does.
+// alreadyDone are the tasks whose verifiers pass on the app's first state.
+var alreadyDone = map[string][]string{
+	"elation-patient-communication": {"task_h4"},
+	"figma-slides":                  {"task_e19"},
+	"handshake-career-exploration":  {"task_e15", "task_m4", "task_h17"},
+	"superhuman-general":            {"task_e3", "task_e8", "task_m9", "task_m13", "task_m14", "task_h46"},
+	"xero-invoicing":                {"task_m20"},
+}
+
+// IsUnfair reports whether the task cannot be done, or passes when nothing is.
 func (t Task) IsUnfair() bool {
 	// The app never shows the menu that moves a mail to a category.
-	return t.App == "gmail" && t.ID == "task_m3"
+	return (t.App == "gmail" && t.ID == "task_m3") || slices.Contains(alreadyDone[t.App], t.ID)
 }
