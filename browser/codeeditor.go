@@ -25,7 +25,7 @@ func (p *Page) pressInEditor(ctx context.Context, r referent, chord string, time
 	if err := p.pressRepeatedly(ctx, chord, times); err != nil {
 		return err
 	}
-	return p.settle(ctx, r.world)
+	return p.run(ctx, r.world, "nextPaint") // Its timers only redraw its marks and hints, and would take a second.
 }
 
 // heldCode leaves the caret at the start, with nothing selected.
@@ -52,7 +52,7 @@ func (p *Page) replaceCode(ctx context.Context, a *action, text, did string) err
 	case a.secret:
 		return p.enter(ctx, a, text)
 	}
-	if pasted, err := p.paste(ctx, a.target.world, text); pasted || err != nil {
+	if pasted, err := p.paste(ctx, a.target.world, text, true); pasted || err != nil {
 		return err
 	}
 	return dispatch(ctx, p, input.InsertText, input.InsertTextParams{Text: text})

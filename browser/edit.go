@@ -128,7 +128,7 @@ func (p *Page) putOverSelection(ctx context.Context, a *action, text string) err
 	err := p.settle(ctx, w)
 	pasted := false
 	if err == nil && strings.Contains(text, "\n") && !a.secret {
-		pasted, err = p.paste(ctx, w, text)
+		pasted, err = p.paste(ctx, w, text, false)
 	}
 	switch {
 	case err != nil || pasted:

@@ -76,7 +76,10 @@ func (s *slider) walk(ctx context.Context, up, down string, most int) (arrived b
 		if (s.wanted < before) == (step >= 0) {
 			key, sign = down, -1
 		}
-		if err = s.page.pressInEditor(ctx, s.target, key, times); err == nil {
+		if err = s.page.pressRepeatedly(ctx, key, times); err == nil {
+			err = s.page.settle(ctx, s.target.world)
+		}
+		if err == nil {
 			err = s.look(ctx)
 		}
 		if err != nil || s.Value == before {

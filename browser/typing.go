@@ -193,7 +193,7 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 			err = p.settle(ctx, r.world)
 		}
 		if err == nil && strings.Contains(piece, "\n") && !a.secret {
-			if pasted, err := p.paste(ctx, r.world, piece); pasted || err != nil {
+			if pasted, err := p.paste(ctx, r.world, piece, true); pasted || err != nil {
 				return err
 			}
 		}
@@ -214,8 +214,8 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 }
 
 // paste offers text to an editor in place of its selection, and reports whether that replaced it.
-func (p *Page) paste(ctx context.Context, w *world, text string) (bool, error) {
-	before, err := call[*string](ctx, p, w, "pasteLines", text)
+func (p *Page) paste(ctx context.Context, w *world, text string, whole bool) (bool, error) {
+	before, err := call[*string](ctx, p, w, "pasteLines", text, whole)
 	if err != nil || before == nil {
 		return false, err
 	}

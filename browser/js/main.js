@@ -34,7 +34,7 @@ import { view } from './observe/view.js';
 import { connectHook, hearHook, isActing, setActing } from './settle/action.js';
 import { notePictureChange, pictureEdition } from './settle/picture.js';
 import { heardOverSocket, nextChange, resetUnfinishedWork, sentOverSocket, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
-import { forgetInput, noteInput } from './settle/timing.js';
+import { forgetInput, nextPaint, noteInput } from './settle/timing.js';
 import { adoptShadow, followDocument, forgetWrittenText, liveRoots, reportMover, rescan, takeComplaint, takeVanishedMessages, textWrittenByAction } from './settle/watch.js';
 /** @import { Matcher } from './observe/wording.js' */
 
@@ -121,7 +121,7 @@ async function asAction(work) {
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const calls = {
-  snapshot, view, wholeText, locate, inspect, shows, nextChange,
+  snapshot, view, wholeText, locate, inspect, shows, nextChange, nextPaint,
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing, watchDrop, welcomesDrop, download,
   describeField, selectContent, readBack, setValue, sliderState, focusRef,
   textKind, heldText, selectedCode, selectPiece, moveToEnd,

@@ -39,7 +39,7 @@ function fieldKind(el) {
   const role = controlRole(el);
   const opens = takesText(el) || role === 'combobox' || role === 'listbox' || declaredRole(el) === 'option' || !role || hasAny(el, 'aria-haspopup', 'aria-expanded', 'aria-controls') ||
     /select|drop|menu|picker|combo/i.test(`${el.getAttribute('class')} ${el.id} ${el.parentElement?.getAttribute('class')}`) || /[▾▼⌄]|^(choose|select|pick)/i.test(visibleText(el, 80));
-  const prose = multiline && declaredRole(el) !== 'combobox';
+  const prose = multiline && declaredRole(el) !== 'searchbox' && !el.closest('[role=combobox]');
   if (takesText(el)) return { kind: el.hasAttribute('readonly') ? 'readonly' : codeBoxes(el).length > 1 ? 'boxes' : 'text', multiline, opens, prose };
   return { kind: role === 'slider' ? 'slider' : NAMED_BY_LABEL.has(role) ? 'custom' : 'none', multiline, opens };
 }
@@ -82,16 +82,16 @@ export function selectContent(ref, box) {
 
 /**
  * An editor with a model of its own garbles inserted line breaks, and Enter may send a message. All of them take a paste.
- * @type {(text: string) => string | null} What the editor held before, if the page took the paste.
+ * @type {(text: string, whole: boolean) => string | null} What the editor held before, if the page took the paste.
  */
-export function pasteLines(text) {
+export function pasteLines(text, whole) {
   if (!typingInto || !(isEditor(typingInto) || editorFedBy(typingInto))) return null;
   const before = valueOf(typingInto);
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
-  // Given plain text alone, some drop the blank lines.
+  // Given plain text alone, some drop the blank lines. But paragraphs put into a text would take away the style of the one that is there.
   const paragraphs = text.split('\n').map(line => line.replaceAll('&', '&amp;').replaceAll('<', '&lt;') || '<br>');
-  if (isEditor(typingInto) && !/^[ \t]|\t| {2}/m.test(text)) clipboardData.setData('text/html', paragraphs.map(line => `<p>${line}</p>`).join(''));
+  if (whole && isEditor(typingInto) && !/^[ \t]|\t| {2}/m.test(text)) clipboardData.setData('text/html', paragraphs.map(line => `<p>${line}</p>`).join(''));
   return typingInto.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true })) ? null : before;
 }
 

@@ -31,10 +31,11 @@ export const collecting = {
 
   /** @type {(ref: string, next: string) => {unmasked: Shape & {pager: PagerShape | null}}} */
   beginCollecting(ref, next) {
-    current = chooseCollection(ref ? resolve(ref) : null);
+    const pager = next ? resolve(next) : null;
+    current = chooseCollection(ref ? resolve(ref) : null, pager);
     harvest = running = null;
     const { kind, selector, nth, item } = current;
-    return { unmasked: { kind, selector, nth, item, pager: next ? pagerShape(resolve(next), current) : null } };
+    return { unmasked: { kind, selector, nth, item, pager: pager && pagerShape(pager, current) } };
   },
 
   /** @type {(shape: Shape, hurry: boolean) => Promise<object | null>} In a hurry, it gives what it has. Null if the collection is not there. */

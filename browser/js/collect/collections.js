@@ -60,7 +60,8 @@ function weight({ el, kind }) {
 
 /** @type {(root: Element | null) => ReturnType<typeof asCollection>} Null stands for the whole frame. */
 function mainIn(root) {
-  const all = (root ? [root] : liveRoots()).flatMap(each => [...each.querySelectorAll(`:is(table,${GRIDS}),:not(table *, svg *):has(> :nth-child(${LEAST_ITEMS}))`)]);
+  const selector = `:is(table,${GRIDS}),:not(table *, svg *):has(> :nth-child(${LEAST_ITEMS}))`;
+  const all = [...root?.matches(selector) ? [root] : [], ...(root ? [root] : liveRoots()).flatMap(each => [...each.querySelectorAll(selector)])];
   const found = all.filter(isDrawn).flatMap(el => asCollection(el) ?? []).map(each => ({ each, weight: weight(each) }));
   return found.sort((a, b) => b.weight - a.weight)[0]?.each ?? null;
 }
@@ -80,9 +81,19 @@ function meantBy(el) {
   return around.slice(0, 2).sort((a, b) => childrenOf(b.el, 50).length - childrenOf(a.el, 50).length)[0] ?? mainIn(el);
 }
 
-/** @type {(el: Element | null) => Collection} */
-export function chooseCollection(el) {
-  const found = el ? meantBy(el) : mainIn(null);
+/** @type {(pager: Element) => ReturnType<typeof asCollection>} The nearest that is of any size, since a page may have several. */
+function pagedBy(pager) {
+  const main = mainIn(null);
+  for (let around = pager.parentElement; main && around; around = around.parentElement) {
+    const found = mainIn(around);
+    if (found && weight(found) > weight(main) / (found.kind === 'list' ? 2 : 20)) return found;
+  }
+  return main;
+}
+
+/** @type {(el: Element | null, pager: Element | null) => Collection} */
+export function chooseCollection(el, pager) {
+  const found = el ? meantBy(el) : pager ? pagedBy(pager) : mainIn(null);
   if (!found) throw new Refusal('invalid', el ? 'That is in no table, grid or list.' : 'The page shows no table, grid or list.').advise('Give the ref of something in one of its rows.');
   const { parentElement } = found.el;
   const selector = (parentElement ? kindOf(parentElement) + ' > ' : '') + kindOf(found.el);

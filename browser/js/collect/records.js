@@ -122,7 +122,9 @@ export function splitHead(collection, rows) {
   const { el, kind } = collection;
   if (kind === 'list') return { names: {}, body: rows, headRows: 0 };
   let count = 0;
-  while (count < rows.length && isHead(rows[count])) count++;
+  /** @type {(row: Element) => boolean} A row of filters has plain cells, but is grouped with the headings and apart from the data. */
+  const filters = row => count > 0 && row.parentElement === rows[count - 1].parentElement && row.parentElement !== rows[rows.length - 1].parentElement && kind === 'grid';
+  while (count < rows.length && (isHead(rows[count]) || filters(rows[count]))) count++;
   const heads = (count ? rows.slice(0, count) : separateHead(el)).filter(isDrawn);
   /** @type {Record<string, string[]>} */
   const levels = {};

@@ -1,3 +1,3 @@
 npm_install
-bundle codemirror-5.js codemirror-6.js monaco.js quill.js
+bundle codemirror-5.js codemirror-6.js monaco.js prosemirror.js quill.js
 for version in 0.52 0.54; do cp -R "node_modules/monaco-$version/min" "public/monaco-$version-files"; done

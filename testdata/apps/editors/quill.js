@@ -1,7 +1,7 @@
 import Quill from 'quill';
 import 'quill/dist/quill.snow.css';
+import { handbook } from './handbook.js';
 import { onSave } from './save.js';
-import { ports, products } from './shared/data.js';
 
 const editor = new Quill('#editor', {
   theme: 'snow',
@@ -10,9 +10,5 @@ const editor = new Quill('#editor', {
       [{ list: 'ordered' }, { list: 'bullet' }, 'blockquote', 'code-block'], ['clean']],
   },
 });
-const html = ports.slice(0, 10).map((port, i) => `<h2>${port}</h2>
-  <p>Ships dock at <strong>berth ${i + 3}</strong>. The gate closes at <em>${14 + i % 6}:00</em>; see the <a href="/quill">timetable</a>.</p>
-  <ol><li>Show the manifest</li><li>Unload<ul><li>${products[i]}</li><li>${products[i + 1]}</li></ul></li><li>Sign the receipt</li></ol>
-  <blockquote>Storage is free for ${2 + i} days.</blockquote>`).join('');
-editor.setContents(editor.clipboard.convert({ html }));
-onSave(() => editor.getText());
+editor.setContents(editor.clipboard.convert({ html: handbook }));
+onSave(() => editor.getText(), () => editor.getSemanticHTML().replaceAll('&nbsp;', ' '));
