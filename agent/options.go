@@ -71,6 +71,8 @@ type Options struct {
 	ViewTokens              int               `json:"view_tokens,omitempty" group:"browser" arg:"tokens" minimum:"200" maximum:"100000" doc:"Cap on the tokens of a view of the page. The default is 3000, or a quarter of a small context window."`
 	Secrets                 map[string]Secret `json:"secrets,omitempty" group:"browser" flag:"secret" arg:"variable" maxProperties:"100" doc:"A variable whose value the model types as ${secret.NAME} and never sees, by default on the start URL's site only."`
 	LoadState               json.RawMessage   `json:"load_state,omitempty" group:"browser" arg:"file" doc:"Cookies and local storage to start with, in Playwright's storageState format."`
+
+	AllowScript bool `json:"allow_script,omitempty" group:"task" doc:"Let the model run JavaScript in the page. It cannot go with secrets or approvals, which a script could get around."`
 }
 
 // Settings returns what the options mean for the loop.
@@ -88,7 +90,7 @@ func (o Options) Settings() loop.Settings {
 func (o Options) PageOptions() browser.PageOptions {
 	page := browser.PageOptions{
 		Allow: o.Allow, RefusePrivate: o.RefusePrivate, Approve: o.Approve, Mobile: o.Mobile, Locale: o.Locale, TimeZone: o.TimeZone,
-		IgnoreCertificateErrors: o.IgnoreCertificateErrors, ViewTokens: o.ViewTokens, Journal: len(o.Expect) > 0,
+		IgnoreCertificateErrors: o.IgnoreCertificateErrors, ViewTokens: o.ViewTokens, Journal: len(o.Expect) > 0, AllowScript: o.AllowScript,
 	}
 	page.Width, page.Height, _ = browser.ParseViewport(o.Viewport)
 	page.FitView(o.ContextWindow)

@@ -62,6 +62,8 @@ type PageOptions struct {
 	ViewTokens int
 	// UsedRefs is that of a Page whose work this one carries on, so that no ref is used twice.
 	UsedRefs int
+	// AllowScript lets RunScript work, and so gives a model the tool script. It cannot go with Secrets or Approve.
+	AllowScript bool
 }
 
 // Header is an extra request header.
@@ -113,7 +115,7 @@ func (o PageOptions) Validate() error {
 	if slices.ContainsFunc(o.Approve, func(name string) bool { return splitNames([]string{name}) == nil }) {
 		return errors.New("a name to approve is empty: give the words on the button, such as Pay")
 	}
-	return checkFiles(o.Files)
+	return cmp.Or(o.checkScript(), checkFiles(o.Files))
 }
 
 // FitView keeps a view to a quarter of a small context window, unless its size is given.

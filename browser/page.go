@@ -112,7 +112,7 @@ func (b *Browser) newPage(options PageOptions) *Page {
 
 // Reassign replaces PageOptions.Files and PageOptions.Approve, for the next task on the same Page.
 func (p *Page) Reassign(files, approve []string) error {
-	if err := (PageOptions{Files: files, Approve: approve}).Validate(); err != nil {
+	if err := (PageOptions{Files: files, Approve: approve, AllowScript: p.options.AllowScript}).Validate(); err != nil {
 		return err
 	}
 	p.turn.Lock()

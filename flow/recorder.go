@@ -45,6 +45,11 @@ func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[strin
 	if tool == "wait" {
 		return r.beforeWait(args["text"])
 	}
+	if tool == "script" {
+		// Even one that fails or changes nothing on the page may have had an effect.
+		r.gap = "the model ran a script, which a flow has no step for"
+		return nil
+	}
 	if args["ref"] != "" {
 		// The action would dismiss an alert too, but the page cannot be read until then.
 		if _, _, err := r.page.Locate(ctx, browser.Query{Ref: args["ref"]}); err != nil {

@@ -104,7 +104,7 @@ func (d *Driver) begin(ctx context.Context) error {
 		return nil
 	}
 	t := newTurn(d.session, &job{}, d.session.settings)
-	t.tools, t.planner, t.stale = drivenTools(), planner.New(planner.Config{Flash: true, NoDone: true}), true
+	t.tools, t.planner, t.stale = withScript(drivenTools(), t.page), planner.New(planner.Config{Flash: true, NoDone: true}), true
 	if err := t.refresh(ctx); err != nil {
 		return err
 	}

@@ -213,6 +213,7 @@ func toolsFor(settings Settings, s *Session) []tool {
 	for _, own := range s.config.Tools {
 		tools = append(tools, adopt(own))
 	}
+	tools = withScript(tools, s.page)
 	if settings.LookOnly {
 		tools = slices.DeleteFunc(tools, func(each tool) bool { return !each.readOnly })
 	}

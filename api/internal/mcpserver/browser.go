@@ -21,7 +21,11 @@ func (s *server) addBrowserTools(offer *mcp.Server) {
 	for _, path := range s.Files {
 		files = append(files, filepath.Base(path))
 	}
-	for _, each := range loop.DriverTools() {
+	tools := loop.DriverTools()
+	if s.Options.AllowScript {
+		tools = append(tools, loop.ScriptTool())
+	}
+	for _, each := range tools {
 		if (each.Name == "upload" && files == nil) || (each.Name == "extract" && s.Downloads == "") {
 			continue
 		} else if each.Name == "upload" {

@@ -57,6 +57,7 @@ func (s *server) runFlow(ctx context.Context, in flowInput, progress func(string
 		OnStep: func(name, step string) { progress(name + ": " + step) },
 	}
 	s.addOwnSettings(&options.Page)
+	options.Page.AllowScript = false // A flow could not replay one, and may bring secrets.
 	if options.State, err = s.Options.State(); err != nil {
 		return nil, err
 	}

@@ -99,6 +99,9 @@ func (r Request) Inherit(earlier map[string]agent.Secret) error {
 		}
 		all[name] = secret
 	}
+	if o.AllowScript {
+		return &Fault{"allow_script", "a script could read the secrets that this session was given: leave it out, or use a new session"}
+	}
 	o.Secrets = all
 	_, err := o.vault()
 	return faultIn("secrets", err)
