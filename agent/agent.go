@@ -171,9 +171,11 @@ func (a *Agent) openBrowser(ctx context.Context, options Options) (*browser.Page
 	return options.OpenPage(ctx, chrome, nil)
 }
 
-// OpenPage opens a page with these options and their login state. adjust, if it is given, adds to the page's settings first.
+// OpenPage opens a page with these options and their login state, in the browser's profile if it has one.
+// adjust, if it is given, adds to the page's settings first.
 func (o Options) OpenPage(ctx context.Context, chrome *browser.Browser, adjust func(*browser.PageOptions)) (*browser.Page, error) {
 	settings := o.PageOptions()
+	settings.InProfile = true
 	if adjust != nil {
 		adjust(&settings)
 	}

@@ -62,6 +62,9 @@ func Serve(ctx context.Context, config Config) error {
 	if config.Listener != nil {
 		defer config.Listener.Close()
 	}
+	if config.Chrome.Profile != nil {
+		return errors.New("a service cannot have a profile, whose logins all its clients would share: leave out Chrome.Profile")
+	}
 	if config.Log == nil {
 		config.Log = slog.Default()
 	}

@@ -5,7 +5,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,6 +22,7 @@ import (
 
 	"webagent/browser/internal/devtools"
 	"webagent/internal/process/child"
+	"webagent/internal/safety/netguard"
 )
 
 const startLimit = 30 * time.Second
@@ -35,6 +38,8 @@ type Options struct {
 	// NoSandbox starts Chrome without its sandbox, for a system that cannot give it one. A hostile page then has
 	// one defence fewer to get past. As root, Chrome has no sandbox in any case.
 	NoSandbox bool
+	// Profile is where a Page with InProfile keeps its logins. It cannot go with CDPURL.
+	Profile *Profile
 }
 
 // Browser is one Chrome. It is safe for concurrent use.
@@ -47,15 +52,21 @@ type Browser struct {
 	version   string
 	userAgent string
 
+	profile      *Profile        // Nil if nothing is to last.
+	profileProxy *netguard.Proxy // Nil unless the profile has rules on addresses.
+
 	mu    sync.Mutex
 	pages map[cdp.BrowserContextID]*Page
 }
 
 // Launch starts Chrome, or connects to it. ctx bounds the start only.
 func Launch(ctx context.Context, options Options) (*Browser, error) {
+	if options.Profile != nil && options.CDPURL != "" {
+		return nil, errors.New("a browser that runs elsewhere has a profile of its own: leave out Profile or CDPURL")
+	}
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
-	b := &Browser{pages: map[cdp.BrowserContextID]*Page{}}
+	b := &Browser{pages: map[cdp.BrowserContextID]*Page{}, profile: options.Profile}
 	var transport chromedp.Transport
 	var err error
 	if options.CDPURL != "" {
@@ -64,6 +75,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		transport, err = b.start(options)
 	}
 	if err != nil {
+		b.leaveProfile()
 		return nil, err
 	}
 	b.conn, b.root = devtools.Open(transport, b.handle)
@@ -78,6 +90,10 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		b.Close()
 		return nil, b.startFailure(options, err)
 	}
+	if err := b.checkProfileIsShared(); err != nil {
+		b.Close()
+		return nil, err
+	}
 	return b, nil
 }
 
@@ -87,12 +103,16 @@ func (b *Browser) Version() string { return b.version }
 // Closed is closed once the browser has gone, for whatever reason.
 func (b *Browser) Closed() <-chan struct{} { return b.conn.Closed() }
 
-// Close ends a Chrome that Launch started and removes its profile. Any other Chrome only loses our pages.
+// Close ends a Chrome that Launch started and removes its files but for a Profile. Any other Chrome only loses our pages.
 func (b *Browser) Close() {
+	if b.profile != nil {
+		b.saveProfile() // Other pages keep nothing on disk, so there is nothing to shut down gently.
+	}
 	if b.process != nil {
-		b.process.Stop() // Pages keep nothing on disk, so there is nothing to shut down gently.
+		b.process.Stop()
 	}
 	b.conn.Close()
+	b.leaveProfile()
 	b.mu.Lock()
 	pages := slices.Collect(maps.Values(b.pages))
 	b.mu.Unlock()
@@ -119,7 +139,8 @@ func reply[R any](ctx context.Context, pending devtools.Pending[R]) (R, error) {
 func (b *Browser) handle(e devtools.Event) {
 	devtools.On(e, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
 		b.mu.Lock()
-		p := b.pages[e.TargetInfo.BrowserContextID]
+		// A context that we did not make is the default one.
+		p := cmp.Or(b.pages[e.TargetInfo.BrowserContextID], b.pages[profileContext])
 		if p != nil {
 			p = p.ownerOf(e.TargetInfo)
 		}

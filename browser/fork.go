@@ -16,6 +16,9 @@ func (p *Page) Fork(ctx context.Context) (*Page, error) {
 	fork := b.newPage(locked(p, func() PageOptions { return p.options }))
 	fork.root, fork.id, fork.inbox, fork.guard = root, p.id, p.inbox, newGuard(p.guard.rules, p.guard.proxy)
 	fork.clockShift = p.clockShift
+	if b.profile != nil && p.options.InProfile {
+		fork.guard = b.newProfileGuard()
+	}
 	b.mu.Lock()
 	root.forks = append(root.forks, fork)
 	b.mu.Unlock()
@@ -32,11 +35,7 @@ func (p *Page) rejoin() {
 	b.mu.Lock()
 	root.forks = slices.DeleteFunc(root.forks, func(fork *Page) bool { return fork == p })
 	b.mu.Unlock()
-	p.update(func() {
-		for len(p.tabs) > 0 {
-			p.shut(p.tabs[0])
-		}
-	})
+	p.shutAll()
 	origins := locked(p, func() map[string]bool { return maps.Clone(p.origins) })
 	root.update(func() {
 		for origin := range origins {
@@ -46,6 +45,14 @@ func (p *Page) rejoin() {
 	root.turn.Lock()
 	defer root.turn.Unlock()
 	root.kept, p.kept = append(root.kept, p.kept...), nil
+}
+
+func (p *Page) shutAll() {
+	p.update(func() {
+		for len(p.tabs) > 0 {
+			p.shut(p.tabs[0])
+		}
+	})
 }
 
 // The methods below run under Browser.mu.

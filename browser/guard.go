@@ -17,7 +17,11 @@ import (
 	"webagent/internal/safety/netguard"
 )
 
-const maxFailedHosts = 500
+const (
+	maxFailedHosts = 500
+	// noBypass is the list of hosts that skip the proxy. By default Chrome would reach loopback addresses directly.
+	noBypass = "<-loopback>"
+)
 
 // screenNavigations is switched off by the test which shows that the proxy holds on its own.
 var screenNavigations = true
@@ -38,6 +42,11 @@ func newGuard(rules netguard.Rules, proxy *netguard.Proxy) guard {
 
 func (o PageOptions) isGuarded() bool { return len(o.Allow) > 0 || o.RefusePrivate || o.RefuseAPI }
 
+func (o PageOptions) rules() netguard.Rules {
+	allow, _ := hosts.Parse(o.Allow...)
+	return netguard.Rules{Allow: allow, RefusePrivate: o.RefusePrivate, RefuseAPI: o.RefuseAPI}
+}
+
 // startGuard starts the proxy, if there are rules to enforce, and sends the context's traffic to it.
 func (p *Page) startGuard(context *target.CreateBrowserContextParams) (err error) {
 	if !p.options.isGuarded() {
@@ -46,12 +55,10 @@ func (p *Page) startGuard(context *target.CreateBrowserContextParams) (err error
 	if p.browser.process == nil {
 		return errors.New("the rules on addresses cannot be enforced in a browser that runs elsewhere: let webagent start its own")
 	}
-	allow, _ := hosts.Parse(p.options.Allow...)
-	rules := netguard.Rules{Allow: allow, RefusePrivate: p.options.RefusePrivate, RefuseAPI: p.options.RefuseAPI}
+	rules := p.options.rules()
 	p.guard = newGuard(rules, nil)
 	if p.guard.proxy, err = netguard.Start(rules, p.tellProxyFailure); err == nil {
-		// By default Chrome would reach loopback addresses directly.
-		context.ProxyServer, context.ProxyBypassList = "http://"+p.guard.proxy.Address, "<-loopback>"
+		context.ProxyServer, context.ProxyBypassList = "http://"+p.guard.proxy.Address, noBypass
 	}
 	return err
 }

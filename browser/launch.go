@@ -104,12 +104,17 @@ func (b *Browser) start(options Options) (chromedp.Transport, error) {
 	defer chromeOut.Close()
 	transport := chromedp.NewPipeConn(fromChrome, toChrome)
 	b.snap = snapName(path)
-	b.scratch, err = makeWorkFolder(b.snap)
+	var profileFlags []string
+	if b.profile != nil {
+		profileFlags, err = b.enterProfile()
+	} else {
+		b.scratch, err = makeWorkFolder(b.snap)
+	}
 	if err == nil {
 		err = setPreferences(b.dataFolder(), preferences)
 	}
 	if err == nil {
-		cmd := exec.Command(path, chromeArguments(options, b.dataFolder(), os.Geteuid() == 0)...)
+		cmd := exec.Command(path, append(chromeArguments(options, b.dataFolder(), os.Geteuid() == 0), profileFlags...)...)
 		temp := b.scratch
 		if len(temp) > maxTempPath {
 			cmd.Dir, temp = temp, "."

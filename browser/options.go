@@ -64,6 +64,8 @@ type PageOptions struct {
 	UsedRefs int
 	// AllowScript lets RunScript work, and so gives a model the tool script. It cannot go with Secrets or Approve.
 	AllowScript bool
+	// InProfile opens the Page in its Browser's Profile, if that has one, and not in a fresh context.
+	InProfile bool
 }
 
 // Header is an extra request header.

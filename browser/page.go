@@ -73,12 +73,18 @@ type Page struct {
 	awaitsTab bool
 }
 
-// NewPage opens a fresh context with one blank tab.
+// NewPage opens a fresh context, or with InProfile that of the profile, with one blank tab.
 func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
 	p := b.newPage(options)
+	if options.InProfile && b.profile != nil {
+		if err := p.openInProfile(ctx); err != nil {
+			return nil, err
+		}
+		return p, nil
+	}
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
 	if err := p.startGuard(&params); err != nil {
 		return nil, err
@@ -121,13 +127,17 @@ func (p *Page) Reassign(files, approve []string) error {
 	return nil
 }
 
-// Close discards the context with its tabs, cookies and storage. A fork closes only its own tabs.
+// Close discards the context with its tabs, cookies and storage. A fork, or a Page in a profile, closes only its own tabs.
 func (p *Page) Close() {
 	if p.root != nil {
 		p.rejoin()
 		return
 	}
 	b := p.browser
+	if b.profile != nil && p.options.InProfile {
+		p.closeInProfile()
+		return
+	}
 	p.update(func() {
 		for _, t := range p.tabs {
 			t.stopWatching()

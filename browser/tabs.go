@@ -96,6 +96,9 @@ func (p *Page) createTab(ctx context.Context) error {
 	root := cmp.Or(p.root, p)
 	root.opening.Lock()
 	defer root.opening.Unlock()
+	if profile := p.browser.profile; profile != nil {
+		_ = profile.dir.ForgetTabs() // A person may have closed the last window.
+	}
 	p.update(func() { p.awaitsTab = true })
 	defer p.update(func() { p.awaitsTab = false })
 	// A fork gets a window, because a tab behind another is not drawn. A cancel waits for the tab, which would else go to another Page.

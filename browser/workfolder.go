@@ -64,7 +64,12 @@ func makeWorkFolder(snap string) (string, error) {
 }
 
 // dataFolder is where Chrome keeps its profile.
-func (b *Browser) dataFolder() string { return filepath.Join(b.scratch, "profile") }
+func (b *Browser) dataFolder() string {
+	if b.profile != nil {
+		return b.profile.dir.Data()
+	}
+	return filepath.Join(b.scratch, "profile")
+}
 
 // whyNoFiles says why files cannot pass between Chrome and this process, or returns "" if they can.
 func (b *Browser) whyNoFiles() string {

@@ -21,6 +21,7 @@ type browserFlags struct {
 	launch    browser.Options
 	files     []string
 	downloads string
+	profile   string
 	version   string // Of the browser, once it is open.
 }
 

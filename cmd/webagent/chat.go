@@ -36,6 +36,7 @@ as one task a line.`,
 	}
 	cmd.Flags().StringVar(&flags.url, "url", "", "`address` of the page to start on")
 	flags.register(cmd.Flags())
+	flags.browser.registerProfile(cmd.Flags())
 	if terminal.IsTerminal(os.Stdin) {
 		flags.options.Ask, cmd.Flags().Lookup("ask").DefValue = true, "true"
 	}
@@ -46,12 +47,16 @@ func chat(ctx context.Context, flags *runFlags) error {
 	if err := flags.resolve(); err != nil {
 		return err
 	}
+	var closing closers
+	defer closing.close()
+	if err := flags.browser.openProfile(flags.options.Options, &closing); err != nil {
+		return err
+	}
 	log, err := createEventLog(flags.events)
 	if err != nil {
 		return err
 	}
-	closing := closers{log.close}
-	defer closing.close()
+	closing.add(log.close)
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	interrupts := make(chan os.Signal, 1)

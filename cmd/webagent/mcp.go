@@ -41,6 +41,7 @@ Chrome starts with the first call that needs it. In a client's settings:
 	flags.options.register(set, "approve", "allow_script")
 	set.Lookup("approve").Usage = "refuse to act on an element whose name has these `words`, as nobody can be asked (repeatable)"
 	flags.browser.register(set, &flags.options)
+	flags.browser.registerProfile(set)
 	flags.options.register(set, "limits", "behaviour", "assist", "detection")
 	flags.db.register(set)
 	flags.model.register(set, &flags.options)
@@ -55,9 +56,13 @@ func (f *mcpFlags) serve(ctx context.Context) error {
 	if err := f.browser.keepDownloads(); err != nil {
 		return err
 	}
-	shared := &sharedResources{model: &f.model, launch: f.browser.launch}
-	closing := closers{shared.close}
+	var closing closers
 	defer closing.close()
+	if err := f.browser.openProfile(f.options.Options, &closing); err != nil {
+		return err
+	}
+	shared := &sharedResources{model: &f.model, launch: f.browser.launch}
+	closing.add(shared.close)
 	config := api.MCPConfig{Version: version(), Browser: shared.browser, Files: f.browser.files, Downloads: f.browser.downloads}
 	if err := f.model.resolve(); err == nil {
 		config.Models = shared.models

@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"webagent/browser"
 )
 
 func observeCommand() *cobra.Command {
@@ -14,9 +16,13 @@ func observeCommand() *cobra.Command {
 	var options optionFlags
 	var picture string
 	cmd := &cobra.Command{
-		Use:     "observe URL",
-		Short:   "Print a page as the model would see it",
-		Example: "  webagent observe example.com",
+		Use:   "observe URL",
+		Short: "Print a page as the model would see it",
+		Long: `Print a page as the model would see it.
+
+With --headed and --profile, the window then stays open until you close it, so
+that you can sign in by hand for later runs.`,
+		Example: "  webagent observe example.com\n  webagent observe example.com/login --headed --profile work",
 		Args:    oneArgument("URL"),
 		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
 			address, err := options.resolve(args[0])
@@ -25,6 +31,9 @@ func observeCommand() *cobra.Command {
 			}
 			var closing closers
 			defer closing.close()
+			if err := flags.openProfile(options.Options, &closing); err != nil {
+				return err
+			}
 			page, err := flags.open(ctx, options.Options, &closing)
 			if err != nil {
 				return broken(err)
@@ -34,18 +43,26 @@ func observeCommand() *cobra.Command {
 				return broken(err)
 			}
 			fmt.Println(outcome.View.Text)
-			if picture == "" {
-				return nil
+			if err := saveScreenshot(ctx, page, picture); err != nil {
+				return err
 			}
-			image, err := page.Screenshot(ctx, true)
-			if err != nil {
-				return broken(err)
-			}
-			return os.WriteFile(picture, image, 0o600)
+			return flags.awaitSignIn(ctx, page)
 		}),
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&picture, "screenshot", "", "also save what --vision would show, as a JPEG `file`")
 	flags.register(cmd.Flags(), &options)
+	flags.registerProfile(cmd.Flags())
 	return cmd
+}
+
+func saveScreenshot(ctx context.Context, page *browser.Page, path string) error {
+	if path == "" {
+		return nil
+	}
+	image, err := page.Screenshot(ctx, true)
+	if err != nil {
+		return broken(err)
+	}
+	return os.WriteFile(path, image, 0o600)
 }

@@ -57,12 +57,16 @@ the browser failed, 130 cancelled.`,
 	flags.options.register(cmd.Flags(), "checks")
 	flags.saveFlow.register(cmd.Flags())
 	flags.register(cmd.Flags())
+	flags.browser.registerProfile(cmd.Flags())
 	return cmd
 }
 
 // runTask returns an error only for bad usage. A browser or model that does not start is a result.
 func runTask(ctx context.Context, flags *runFlags, closing *closers, task string) (loop.Result, error) {
 	if err := flags.resolve(); err != nil {
+		return loop.Result{}, err
+	}
+	if err := flags.browser.openProfile(flags.options.Options, closing); err != nil {
 		return loop.Result{}, err
 	}
 	log, err := createEventLog(flags.events)

@@ -44,6 +44,12 @@ func start(d dialer, report func(string, error)) (*Proxy, error) {
 	return p, nil
 }
 
+// ProbeStatus answers a request for ProbeURL that came by way of the proxy, and not straight to it.
+const ProbeStatus = http.StatusNoContent
+
+// ProbeURL is an address with which to find out whether a client uses the proxy.
+func (p *Proxy) ProbeURL() string { return "http://" + p.Address + "/probe" }
+
 // Close ends the proxy and every connection through it.
 func (p *Proxy) Close() {
 	p.stop()
@@ -58,6 +64,8 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	if target.Host == "" {
 		http.Error(w, "This is a proxy.", http.StatusBadRequest)
+	} else if r.RequestURI == p.ProbeURL() {
+		w.WriteHeader(ProbeStatus)
 	} else if err := p.dialer.rules.Check(&target); err != nil {
 		p.fail(w, r, err)
 	} else if r.Method == http.MethodConnect {
