@@ -116,6 +116,8 @@ func onlyOneChoice(r referent) error {
 type optionState struct {
 	// Several says that the list takes several choices, and InPlace that it is always open.
 	Several, InPlace bool
+	// Undeclared says that the markup gives no state, so that the list may or may not take several choices.
+	Undeclared bool
 	// Chosen is nil if that cannot be told.
 	Chosen *bool
 }
@@ -141,7 +143,9 @@ func (p *Page) chooseCustom(ctx context.Context, a *action, f field, c choice) e
 	case state.Several && state.is(!c.undo):
 		a.did, a.effective = fmt.Sprintf("%s was %sselected already in %s", name, when(c.undo, "de"), r), true
 		return nil
-	case c.undo && !state.Several:
+	case state.Undeclared && state.is(true):
+		return p.chooseTicked(ctx, a, option, c)
+	case c.undo && !state.Several && !state.Undeclared:
 		return onlyOneChoice(r)
 	case c.undo && state.Chosen == nil:
 		return refuse(Invalid, "%s does not say whether %s is selected.", r, name).advise("If it is, click it.")
@@ -157,6 +161,30 @@ func (p *Page) chooseCustom(ctx context.Context, a *action, f field, c choice) e
 		a.differ("But the list does not show it so.")
 	}
 	return err
+}
+
+// chooseTicked deals with an option that only its class shows as chosen. What a click does to it has to be tried.
+func (p *Page) chooseTicked(ctx context.Context, a *action, option referent, c choice) error {
+	did := fmt.Sprintf("%s %s in %s", c.verb(), untrusted.Quote(option.Name), a.target)
+	err := p.click(ctx, a, option, ClickOptions{}, did)
+	if err == nil {
+		err = p.settle(ctx, option.world)
+	}
+	if err != nil {
+		return err
+	}
+	switch state, err := call[optionState](ctx, p, option.world, "optionState", option.Ref); {
+	case err != nil:
+		return err
+	case !c.undo && state.Undeclared && state.Chosen == nil:
+		return p.click(ctx, a, option, ClickOptions{}, did) // The first click took it back.
+	case c.undo && state.is(true):
+		a.differ("But the list does not show it so.")
+	case c.undo && !state.Undeclared:
+		a.did, a.plain = fmt.Sprintf("Clicked %s in %s", untrusted.Quote(option.Name), a.target), false
+		a.differ("The list closed, so check whether that took the choice back.")
+	}
+	return nil
 }
 
 // openToOption opens a custom list, if it is not open, and finds the option in it.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -163,4 +164,22 @@ func TestPagesAddUpToTheTableHoweverTheyAreCut(t *testing.T) {
 			t.Fatalf("got %v, want %v", set.table(), all)
 		}
 	})
+}
+
+// BenchmarkExtract checks every row. Its memory is the growth of this process's heap, and the tab's script heap at the end.
+func BenchmarkExtract(b *testing.B) {
+	for _, size := range []struct{ pages, rows int }{{100, 100}, {100, 1000}, {1000, 100}} {
+		b.Run(fmt.Sprintf("%dx%d", size.pages, size.rows), func(b *testing.B) {
+			f := openToSave(b, pagedTable(size.pages, size.rows, ""))
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			b.ResetTimer()
+			lines := f.extract("", "Next")
+			b.StopTimer()
+			runtime.ReadMemStats(&after)
+			sameLines(b, lines, pagedRows(size.pages*size.rows))
+			b.ReportMetric(float64(after.HeapSys-before.HeapSys)/1e6, "heap-MB")
+			b.ReportMetric(f.heap(), "tab-MB")
+		})
+	}
 }

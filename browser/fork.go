@@ -16,9 +16,6 @@ func (p *Page) Fork(ctx context.Context) (*Page, error) {
 	fork := b.newPage(locked(p, func() PageOptions { return p.options }))
 	fork.root, fork.id, fork.inbox, fork.guard = root, p.id, p.inbox, newGuard(p.guard.rules, p.guard.proxy)
 	fork.clockShift = p.clockShift
-	if b.profile != nil && p.options.InProfile {
-		fork.guard = b.newProfileGuard()
-	}
 	b.mu.Lock()
 	root.forks = append(root.forks, fork)
 	b.mu.Unlock()

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -49,6 +50,11 @@ func TestASliderGoesToAnyValue(t *testing.T) {
 	}
 }
 
+func TestANativeRangeEndsWithAKeyAndOneChange(t *testing.T) {
+	f := open(t, `<input type=range aria-label=Price step=5 value=50 onkeyup="report('key ' + value)" onchange="report('change ' + value)">`)
+	f.fill("Price", "85").says("!But ").fill("Price", "0").says("!But ").reported("change 85", "key 85", "change 0", "key 0")
+}
+
 func TestAChoiceIsTakenBack(t *testing.T) {
 	f := open(t, `<select multiple aria-label=Native onchange="report([...selectedOptions].map(o => o.text))"><option selected>Red<option selected>Blue</select>
 		<select aria-label=Single><option>Red</select>
@@ -57,6 +63,18 @@ func TestAChoiceIsTakenBack(t *testing.T) {
 	f.refused(Invalid, "one choice")(f.Deselect(f.ctx, f.ref("Single"), "Red"))
 	f.ok(f.Select(f.ctx, f.ref("Milk"), "Tea")).says("selected already").ok(f.Deselect(f.ctx, f.ref("Milk"), "Milk")).says("deselected already")
 	f.ok(f.Deselect(f.ctx, f.ref("Milk"), "Tea")).says(`Deselected "Tea"`, "!But ").reported("Blue", "false")
+}
+
+func TestAChoiceThatOnlyAClassShowsIsKeptOrTakenBackAsAsked(t *testing.T) {
+	const list = `<div role=combobox tabindex=0 aria-label=Labels onclick="list.hidden = false">Labels</div>
+		<div id=list hidden onclick="event.preventDefault(); %s"><a href=# class=checked>bug</a> <a href=# class=checked>urgent</a> <a href=#>docs</a></div>`
+	f := open(t, fmt.Sprintf(list, `event.target.classList.toggle('checked')`))
+	f.ok(f.Deselect(f.ctx, f.ref("Labels"), "urgent")).says(`Deselected "urgent"`, "!But ").shows(`!"urgent" class`)
+	f.ok(f.Select(f.ctx, f.ref("Labels"), "bug")).shows(`"bug" class="checked"`)
+	f.refused(Invalid, "does not say whether")(f.Deselect(f.ctx, f.ref("Labels"), "docs"))
+
+	f = open(t, fmt.Sprintf(list, `this.hidden = true`))
+	f.ok(f.Deselect(f.ctx, f.ref("Labels"), "bug")).says("check whether", "!Deselected")
 }
 
 func TestSelectWorksOnADropdownThatIsOpen(t *testing.T) {

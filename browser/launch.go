@@ -38,6 +38,8 @@ var chromeFlags = []string{
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps",
 	"--disable-extensions", "--disable-component-extensions-with-background-pages", "--disable-domain-reliability",
 	"--disable-client-side-phishing-detection", "--disable-breakpad", "--disable-field-trial-config", "--metrics-recording-only",
+	// Chrome asks these two services all the same. It refuses port 1, so the requests go nowhere. Pages are not affected.
+	"--gaia-url=http://127.0.0.1:1", "--component-updater=url-source=http://127.0.0.1:1",
 	"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying," +
 		"HttpsUpgrades,BackForwardCache,PaintHolding,Prerender2,SpareRendererForSitePerProcess," +
 		// This one builds a frame anew for each page of a site.

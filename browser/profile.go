@@ -125,7 +125,7 @@ func (p *Page) openInProfile(ctx context.Context) error {
 	if !slices.Equal(p.options.Allow, limits.Allow) || p.options.RefusePrivate != limits.RefusePrivate || p.options.RefuseAPI != limits.RefuseAPI {
 		return errors.New("a page in a profile must have the rules on addresses that OpenProfile was given")
 	}
-	p.guard = b.newProfileGuard()
+	p.guard = newGuard(limits.rules(), b.profileProxy)
 	b.mu.Lock()
 	taken := b.pages[profileContext] != nil
 	if !taken {

@@ -31,15 +31,6 @@ func (b *Browser) startProfileGuard() (flags []string, err error) {
 	return []string{"--proxy-server=http://" + b.profileProxy.Address, "--proxy-bypass-list=" + noBypass}, nil
 }
 
-// newProfileGuard takes the hosts that Chrome calls by itself for old news, or their refusal would be put down to an action.
-func (b *Browser) newProfileGuard() guard {
-	g := newGuard(b.profile.limits.rules(), b.profileProxy)
-	for _, host := range []string{"accounts.google.com", "update.googleapis.com"} {
-		g.told[host] = true
-	}
-	return g
-}
-
 // checkProfileGuard makes sure that Chrome heeds those flags, which an administrator's policy or a launcher script can overrule.
 func (p *Page) checkProfileGuard(ctx context.Context) error {
 	t := p.currentTab()

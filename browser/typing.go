@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -161,11 +162,7 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 		if f.Kind == "segments" {
 			return p.typeSegments(ctx, a, text, did)
 		}
-		err := p.run(ctx, r.world, "setValue", r.Ref, text, a.secret)
-		if err == nil {
-			a.did = did
-		}
-		return err
+		return p.setValue(ctx, a, text, did)
 	}
 	if err := p.click(ctx, a, r, ClickOptions{}, "Clicked "+r.String()); err != nil {
 		return err
@@ -211,6 +208,30 @@ func (p *Page) fill(ctx context.Context, a *action, f field, text, did string) e
 		}
 	}
 	return nil
+}
+
+// setValue sets a native date, time, colour or range. A range's last step is a real key.
+func (p *Page) setValue(ctx context.Context, a *action, text, did string) error {
+	r := a.target
+	key, err := call[string](ctx, p, r.world, "approachValue", r.Ref, when(!a.secret, text))
+	if err == nil && key != "" {
+		a.did = did
+		if err = p.settle(ctx, r.world); err == nil {
+			err = p.pressNamed(ctx, key)
+		}
+		if err == nil {
+			err = p.settle(ctx, r.world)
+		}
+	}
+	if err == nil {
+		err = p.run(ctx, r.world, "setValue", r.Ref, text, a.secret)
+	}
+	if key != "" && (errors.Is(err, errGone) || hasCause(err, Stale)) {
+		return nil // The page has taken the value and put the slider away.
+	} else if err == nil {
+		a.did = did
+	}
+	return err
 }
 
 // paste offers text to an editor in place of its selection, and reports whether that replaced it.

@@ -26,6 +26,7 @@ type appServer struct {
 	cmd     *exec.Cmd
 	process *child.Process
 	port    string
+	scratch string
 }
 
 // promisedPorts are those given to servers. Until one listens, the system could offer its port to another episode.
@@ -70,13 +71,12 @@ func (a *appServer) start(facts episodeFacts) (err error) {
 	if a.cmd, err = a.command.build(facts); err != nil {
 		return err
 	}
-	scratch, err := os.MkdirTemp("", "webagent-site-")
-	if err != nil {
+	if a.scratch, err = os.MkdirTemp("", "webagent-site-"); err != nil {
 		return err
 	}
-	a.cmd.Env = append(a.cmd.Env, "WEBAGENT_SCRATCH="+scratch)
-	if a.process, err = child.Start(a.cmd, scratch); err != nil {
-		_ = os.Remove(scratch)
+	a.cmd.Env = append(a.cmd.Env, "WEBAGENT_SCRATCH="+a.scratch)
+	if a.process, err = child.Start(a.cmd, a.scratch); err != nil {
+		_ = os.Remove(a.scratch)
 		return a.command.fault(fmt.Sprintf("the site's server did not start (%v)", err), "")
 	}
 	return nil

@@ -73,9 +73,9 @@ var harmlessVariables = []string{
 
 // episodeFacts are what a command is told of its episode.
 type episodeFacts struct {
-	url, port, downloads string
-	seed                 int64
-	clock                time.Time
+	url, port, downloads, scratch string
+	seed                          int64
+	clock                         time.Time
 }
 
 func (f episodeFacts) variables() []string {
@@ -85,6 +85,9 @@ func (f episodeFacts) variables() []string {
 	}
 	if f.downloads != "" {
 		variables = append(variables, "WEBAGENT_DOWNLOADS="+f.downloads)
+	}
+	if f.scratch != "" {
+		variables = append(variables, "WEBAGENT_SCRATCH="+f.scratch)
 	}
 	if !f.clock.IsZero() {
 		variables = append(variables, "WEBAGENT_CLOCK="+f.clock.Format(time.RFC3339))

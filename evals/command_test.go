@@ -16,8 +16,11 @@ import (
 )
 
 func needPython(t *testing.T) {
-	if _, err := exec.LookPath("python3"); err != nil || runtime.GOOS == "windows" {
-		t.Skip("it needs python3 on Unix")
+	if runtime.GOOS == "windows" {
+		t.Skip("it needs Unix")
+	}
+	if _, err := exec.LookPath("python3"); err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -42,7 +42,7 @@ type verdict struct {
 func (s *episodePage) consult(ctx context.Context, grader *command, result loop.Result) (objection string, err error) {
 	facts := episodeFacts{url: s.site.root(), downloads: s.downloads, seed: s.seed, clock: s.task.moment()}
 	if s.site.server != nil {
-		facts.port = s.site.server.port
+		facts.port, facts.scratch = s.site.server.port, s.site.server.scratch
 	}
 	printed, err := grader.output(ctx, facts, jsonLines(graderInput{s.task.Name, result.Status, result.Answer, outputOf(result), result.FinalURL}))
 	if err != nil {

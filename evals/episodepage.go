@@ -49,6 +49,7 @@ func (r *runner) openEpisodePage(ctx context.Context, task *suiteTask, seed int6
 	}
 	s.page, err = options.OpenPage(ctx, chrome, func(page *browser.PageOptions) {
 		page.Downloads, page.Journal = s.downloads, page.Journal || len(task.Expect) > 0
+		page.Files = task.filePaths()
 		page.Clock, page.TimeZone = task.moment(), cmp.Or(task.zone(), page.TimeZone)
 	})
 	if err != nil {

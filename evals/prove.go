@@ -57,6 +57,9 @@ func (r *runner) prove(ctx context.Context, task *suiteTask) error {
 	if err := s.follow(ctx, task.Reference.Steps); err != nil {
 		return fmt.Errorf("its reference failed: %w", err)
 	}
+	if err := s.makeCalls(ctx, task.Reference.Calls); err != nil {
+		return fmt.Errorf("its reference failed: %w", err)
+	}
 	result := loop.Result{Status: loop.Succeeded, Answer: withSeed(task.Reference.Answer, s.seed)}
 	if task.Impossible {
 		result.Status = loop.Failed

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -77,12 +78,13 @@ type limits struct {
 
 // suiteTask is something to do, and how to tell that it was done.
 type suiteTask struct {
-	At   yamlfile.Place `json:"-"`
-	Name string         `key:"name,required" doc:"A name that no other task has."`
-	Text string         `key:"task,required" doc:"What the agent is asked to do."`
-	Tags []string       `key:"tags" doc:"Words for --tag." json:"-"`
-	Site *site          `key:"site" doc:"Its own site."`
-	Path string         `key:"start" doc:"The page to start on, relative to the site."`
+	At    yamlfile.Place `json:"-"`
+	Name  string         `key:"name,required" doc:"A name that no other task has."`
+	Text  string         `key:"task,required" doc:"What the agent is asked to do."`
+	Tags  []string       `key:"tags" doc:"Words for --tag." json:"-"`
+	Site  *site          `key:"site" doc:"Its own site."`
+	Path  string         `key:"start" doc:"The page to start on, relative to the site."`
+	Files []string       `key:"files" doc:"Files that the agent may upload and read, relative to this file." json:",omitempty"`
 	limits
 	calendar
 	Setup []yamlfile.Raw `key:"setup" doc:"A flow's steps, run before the agent begins."`
@@ -95,6 +97,7 @@ type suiteTask struct {
 
 type reference struct {
 	Steps  []yamlfile.Raw `key:"steps" doc:"A flow's steps."`
+	Calls  []yamlfile.Raw `key:"calls" doc:"Calls of the model's tools, made after the steps."`
 	Answer string         `key:"answer" doc:"The answer to give, as JSON if there is a schema."`
 }
 
@@ -113,12 +116,21 @@ func (t *suiteTask) Validate() error {
 	if err := cmp.Or(t.check(), t.prepare()); err != nil {
 		return err
 	}
-	for _, steps := range [][]yamlfile.Raw{t.Setup, cmp.Or(t.Reference, &reference{}).Steps} {
-		if err := checkSteps(steps); err != nil {
-			return err
+	for _, path := range t.filePaths() {
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			return fmt.Errorf("there is no file %s: paths are relative to %s", path, filepath.Base(t.At.File))
 		}
 	}
-	return nil
+	solution := cmp.Or(t.Reference, &reference{})
+	_, err := readCalls(solution.Calls)
+	return cmp.Or(checkSteps(t.Setup), checkSteps(solution.Steps), err)
+}
+
+func (t *suiteTask) filePaths() (paths []string) {
+	for _, file := range t.Files {
+		paths = append(paths, t.At.Beside(file))
+	}
+	return paths
 }
 
 // digest changes when anything does that could change an episode, the site's own content aside.

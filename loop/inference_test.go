@@ -39,6 +39,19 @@ func TestTheRestOfAReplyIsSkipped(t *testing.T) {
 	}
 }
 
+func TestAWrongAmountIsNeverSubmitted(t *testing.T) {
+	const form = `<form onsubmit="report(amount.value); return false"><input name=amount aria-label=Amount maxlength=2>
+		<label><input type=checkbox onclick="return false">Agree</label><button>Pay</button></form>`
+	for _, first := range []string{`type {"ref":"<Amount>","text":"120","submit":true}`, `click {"ref":"<Agree>"}`, `drag {"ref":"<Agree>","dx":40}`} {
+		t.Run(first, func(t *testing.T) {
+			r := newRig(t, form, Config{}, calls(first, `click {"ref":"<Pay>"}`), done)
+			r.ends(Succeeded, 2)
+			r.reported()
+			holds(t, r.requests[1].whole(), "Skipped: an earlier call in this reply did not have the effect")
+		})
+	}
+}
+
 func TestOnlyTheLastMessageChanges(t *testing.T) {
 	r := newRig(t, stepper, Config{}, slices.Concat(slices.Repeat([]reply{click("More")}, 6), []reply{talks("Hm."), calls(`note {"text":"seven"}`), done})...)
 	holds(t, guidanceOf(r.ends(Succeeded, 9)), "5:plan 7:use_tool")

@@ -78,6 +78,8 @@ need_postgres() {
 	have initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || system_install PostgreSQL postgresql postgresql-server postgresql
 }
 
+need_python() { have python3 || system_install Python python3 python3 python; }
+
 need_node() { have npm || system_install Node.js "nodejs npm" "nodejs npm" node; }
 
 # python_env NAME PACKAGE... leaves a virtual environment in .tools/NAME.

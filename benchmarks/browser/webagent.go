@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -104,8 +105,14 @@ func (p *promptTap) Complete(_ context.Context, request model.Request, _ func(mo
 }
 
 func measurePrompt(w *webagent, _ string) error {
+	// By default a run keeps its downloads, which adds to its tools. This one saves nothing.
+	page, err := w.chrome.NewPage(context.Background(), browser.PageOptions{Downloads: os.TempDir()})
+	if err != nil {
+		return err
+	}
+	defer page.Close()
 	tap := &promptTap{}
-	session, err := loop.NewSession(loop.Config{Model: tap, Page: w.page})
+	session, err := loop.NewSession(loop.Config{Model: tap, Page: page})
 	if err != nil {
 		return err
 	}

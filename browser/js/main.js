@@ -4,7 +4,7 @@ import { aim, dropPressGuard, elementAimedAt, forgetAim, fromFrame, fromScreen, 
 import { approve, findUnapproved, forgetApprovals, setNamesToApprove, watchForUnapproved } from './act/approval.js';
 import { hasScrolled, movedWhereabouts, noteWhereabouts } from './act/caret.js';
 import { elementShowing, watchDrop, welcomesDrop } from './act/drops.js';
-import { describeField, focusEditor, focusRef, focusSegment, pasteLines, readBack, selectContent, setValue, sliderState, splitForSegments } from './act/fields.js';
+import { approachValue, describeField, focusEditor, focusRef, focusSegment, pasteLines, readBack, selectContent, setValue, sliderState, splitForSegments } from './act/fields.js';
 import { find } from './act/find.js';
 import { clearMarks, drawMarks } from './act/marks.js';
 import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice, hasClosed, optionState } from './act/options.js';
@@ -123,7 +123,7 @@ async function asAction(work) {
 const calls = {
   snapshot, view, wholeText, locate, inspect, shows, nextChange, nextPaint,
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing, watchDrop, welcomesDrop, download,
-  describeField, selectContent, readBack, setValue, sliderState, focusRef,
+  describeField, selectContent, readBack, approachValue, setValue, sliderState, focusRef,
   textKind, heldText, selectedCode, selectPiece, moveToEnd,
   clearChoices, beginChoice, finishChoice, beforeOpening, hasClosed, findOption, optionState,
   splitForSegments, focusSegment, pasteLines,

@@ -147,6 +147,14 @@ func TestFilesGoInAndComeOut(t *testing.T) {
 	r.Expect(404, "GET "+files[0].URL, nil)
 }
 
+func TestUploadsAndDownloadsCanBeRead(t *testing.T) {
+	r := onSQLite(t, `click {"ref":"<Bill>"}`, `read {"file":"bill.html"}`, `read {"file":"a.txt"}`, done)
+	site, upload := testsite.Serve(t, filesPage), r.Upload(201, "a.txt", "Paid in March")
+	r.work()
+	r.Ends(r.Submit(fields{"task": "Compare.", "url": site.URL, "files": []string{upload.ID}}), loop.Succeeded)
+	holds(t, r.asked(), "Paid in March", "b>12", "!Error:")
+}
+
 func TestAFlowIsRecordedAndReplayed(t *testing.T) {
 	r := onSQLite(t, buy, done)
 	site := testsite.Serve(t, buyPage+filesPage)

@@ -140,10 +140,31 @@ export function setValue(ref, text, secret) {
   if (!valid) throw new Refusal('invalid', `${mention(el)} takes ${VALUE_FORMATS[el.type] ? 'the form ' + VALUE_FORMATS[el.type] : 'a number'}.`);
   if (el.readOnly) throw new Refusal('disabled', `${mention(el)} is read-only.`);
   el.focus({ preventScroll: true });
+  const before = el.value;
   el.value = text;
   if (secret) markSecret(el, true);
   typingInto = el;
-  announceChange(el);
+  if (el.type !== 'range' || el.value !== before) announceChange(el);
+}
+
+/**
+ * Puts a range one step short of a value, and returns the key for that step, or '' if there is none.
+ * Some sliders, such as React Aria's, tell their app of a value only after a key or a drag.
+ * @type {(ref: string, text: string) => string}
+ */
+export function approachValue(ref, text) {
+  const el = /** @type {HTMLInputElement} */ (fieldIn(resolve(ref)));
+  if (el.type !== 'range' || el.readOnly || el.step.toLowerCase() === 'any' || !/^-?[\d.]+$/.test(text.trim())) return '';
+  const probe = /** @type {HTMLInputElement} */ (el.cloneNode());
+  probe.value = text.trim();
+  const goal = probe.value;
+  el.focus({ preventScroll: true });
+  if (goal === el.value || focusedElement() !== el || getComputedStyle(el).writingMode !== 'horizontal-tb') return '';
+  const rises = Number(goal) > Number(el.value);
+  probe.stepUp(rises ? -1 : 1);
+  el.value = probe.value;
+  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  return rises ? 'ArrowUp' : 'ArrowDown';
 }
 
 /** @type {(ref: string) => {value: number, min: number, max: number, vertical: boolean}} Focuses a custom slider too. */

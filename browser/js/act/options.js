@@ -1,6 +1,7 @@
 // The in-page half of choosing an option, in a native list or a custom one.
 
 import { EVERYWHERE } from '../observe/bands.js';
+import { stateClassOf } from '../observe/chosen.js';
 import { closest, focusedElement, isShown, within } from '../observe/dom.js';
 import { declaredRole } from '../observe/kinds.js';
 import { LineWriter } from '../observe/lines.js';
@@ -116,7 +117,7 @@ export function hasClosed() {
   return closed;
 }
 
-/** @type {(ref: string) => {several?: boolean, inPlace?: boolean, chosen?: boolean}} */
+/** @type {(ref: string) => {several?: boolean, inPlace?: boolean, undeclared?: boolean, chosen?: boolean}} */
 export function optionState(ref) {
   const el = nodeOf(ref);
   if (!el?.isConnected || !isShown(el) || !chooser) return {};
@@ -126,6 +127,8 @@ export function optionState(ref) {
   // Some lists call the option under the pointer selected. Their field shows which ones really are.
   const hovered = /highlight/i.test(el.getAttribute('class') ?? '');
   const shown = () => visibleText(chooser?.closest('[role=combobox]') ?? el, 2000, each => within(el, each)).includes(visibleText(el, NAME_LENGTH));
+  // With no state in the markup, a class is all that there is, and nothing says whether the list takes several choices.
+  if (marked === undefined && !hovered && !several) return { undeclared: true, chosen: stateClassOf(el) === 'checked' || undefined };
   return { several, inPlace: declaredRole(chooser) === 'listbox', chosen: hovered ? shown() : marked };
 }
 

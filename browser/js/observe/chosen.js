@@ -9,7 +9,7 @@ const NO_STATE_CLASS = /\S*(?:(?:^|\s|\b)(?:not?|non|un|in|has|text|bg|color|bor
 const MAX_COMPARED = 60;
 
 /** @type {(el: Element) => string} */
-function stateClassOf(el) {
+export function stateClassOf(el) {
   const classes = el.getAttribute('class')?.replace(NO_STATE_CLASS, ' ').split(/\s+/) ?? [];
   // "tab-active" beside "tab" is a state. "delete-selected" alone says what the button does.
   /** @type {(name: string) => boolean} */

@@ -105,7 +105,7 @@ function nearbyText(el, side) {
   for (let /** @type {Element | null} */ from = el, level = 0; from && from !== document.body && level < 4; from = from.parentElement, level++) {
     for (let node = from[side], steps = 0; node && steps < 4; node = node[side], steps++) {
       if (node instanceof Element && (node.matches(CONTROLS) || node.querySelector(CONTROLS))) return '';
-      if (node instanceof Element && node.ariaHidden === 'true' && node.childElementCount > 1) return ''; // Such as an editor's line numbers.
+      if (node instanceof Element && node.ariaHidden === 'true' && node.querySelector(':scope > * + *, :scope > * > * + *')) return ''; // Such as an editor's line numbers.
       const drawn = node instanceof Element && !NEVER_DRAWN.has(node.localName) && hasSurface(node);
       const text = node instanceof Text ? fold(node.data) : drawn ? visibleText(/** @type {Element} */ (node), 80) : '';
       if (!text) continue;

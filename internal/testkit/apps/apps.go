@@ -28,16 +28,26 @@ type Site struct {
 	URL   string   // Has no slash at the end.
 	Pages []string // Where a crawl starts: one URL for each kind of screen.
 
+	place    Place
 	cleanups []func()
 	stop     sync.Once
+}
+
+// Place is where an app runs.
+type Place struct {
+	Port string // Default: a free one.
+	Data string // An empty folder for the app's data, which Stop removes. Default: a temporary one.
 }
 
 // All returns every app, installed or not.
 func All() []App { return slices.Clone(catalog) }
 
 // Start serves the app with fresh data on a free port of 127.0.0.1. ctx bounds the start alone: the site runs until Stop.
-func (a App) Start(ctx context.Context) (*Site, error) {
-	site := &Site{}
+func (a App) Start(ctx context.Context) (*Site, error) { return a.StartAt(ctx, Place{}) }
+
+// StartAt is Start for a caller who has chosen the port or the data's folder.
+func (a App) StartAt(ctx context.Context, place Place) (*Site, error) {
+	site := &Site{place: place}
 	if err := a.start(ctx, a.Name, site); err != nil {
 		site.Stop()
 		return nil, fmt.Errorf("%s: %w", a.Name, err)

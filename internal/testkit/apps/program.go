@@ -31,9 +31,11 @@ func (p program) start(ctx context.Context, name string, site *Site) error {
 	if err != nil {
 		return err
 	}
-	port, err := freePort()
-	if err != nil {
-		return err
+	port := site.place.Port
+	if port == "" || p.userHeader != "" {
+		if port, err = freePort(); err != nil {
+			return err
+		}
 	}
 	site.URL = "http://127.0.0.1:" + port
 	if p.userHeader != "" {
@@ -41,9 +43,11 @@ func (p program) start(ctx context.Context, name string, site *Site) error {
 			return err
 		}
 	}
-	scratch, err := os.MkdirTemp("", "webagent-"+name+"-")
-	if err != nil {
-		return err
+	scratch := site.place.Data
+	if scratch == "" {
+		if scratch, err = os.MkdirTemp("", "webagent-"+name+"-"); err != nil {
+			return err
+		}
 	}
 	site.onStop(func() { _ = os.RemoveAll(scratch) })
 	if err := os.CopyFS(scratch, os.DirFS(filepath.Join(dir, "seed"))); err != nil {

@@ -1,6 +1,7 @@
 package apps
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/http"
@@ -13,7 +14,7 @@ const sameOriginOnly = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: b
 
 // serve makes handler the site.
 func (s *Site) serve(handler http.Handler) error {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", "127.0.0.1:"+cmp.Or(s.place.Port, "0"))
 	if err != nil {
 		return err
 	}

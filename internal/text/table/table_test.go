@@ -40,3 +40,20 @@ func TestADoubtIsAnError(t *testing.T) {
 		testsite.Holds(t, err, says)
 	}
 }
+
+func TestWrittenCellsSurviveAndNoneRunsAsAFormula(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := []string{"007", "-1.5", rapid.StringMatching(`[ \t]?[-=+@a1",\n]{0,4}[a(]`).Draw(t, "cell")}
+		var text strings.Builder
+		if err := Write(&text, [][]string{want}); err != nil {
+			t.Fatal(err)
+		}
+		if strings.ContainsAny(strings.TrimSpace(want[2])[:1], "=+-@") {
+			want[2] = "'" + want[2]
+		}
+		got, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(text.String(), "\ufeff"))).Read()
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %q, %v from %q", got, err, text.String())
+		}
+	})
+}

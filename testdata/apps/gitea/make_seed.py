@@ -67,6 +67,14 @@ def fill_repository() -> None:
     api(f"{REPO}/pulls", title="Raise the rates at Antwerp and Busan", head="rates", base="main")
 
 
+def fill_long_list() -> None:
+    """Enough issues for three pages."""
+    api("/user/repos", name="berths", description="Repairs to the berths")
+    for i in range(47):
+        part = ["fender", "bollard", "ladder", "lamp", "crane rail"][i % 5]
+        api("/repos/harbor/berths/issues", title=f"Repair the {part} at {PORTS[i % 8]}, berth {i // 8 + 1}", closed=i % 16 == 7)
+
+
 def fill_database() -> None:
     """The API has no boards, and cannot backdate the activity that the heat map shows."""
     with sqlite3.connect("data/gitea.db") as db:
@@ -75,7 +83,8 @@ def fill_database() -> None:
         db.executemany('insert into project_board (id, title, "default", sorting, project_id, creator_id) values (?1, ?2, ?1 = 1, ?1, 1, 1)',
                        enumerate(["To do", "In progress", "Done"], 1))
         db.execute("insert into project_issue (issue_id, project_id, project_board_id, sorting) select id, 1, 1 + id % 3, id from issue where id <= 8")
-        db.execute("update repository set num_projects = 1")
+        db.execute("update repository set num_projects = 1 where id = 1")
+        db.execute("delete from action where repo_id != 1")  # The long list would crowd all else out of the feed.
         db.execute("update action set created_unix = created_unix - ((select max(id) from action) - id) / 2 * 9 * 86400")
 
 
@@ -89,6 +98,7 @@ with subprocess.Popen(GITEA) as server:
     try:
         await_server()
         fill_repository()
+        fill_long_list()
         subprocess.run([*GITEA, "manager", "flush-queues"], check=True)
     finally:
         server.terminate()

@@ -1,11 +1,19 @@
 """A freight desk, built from Streamlit's usual widgets."""
 
+import json
 import time
 from datetime import date
 
 import pandas as pd
 import streamlit as st
 from trade import PORTS, PRODUCTS, STATUSES, orders
+
+
+def record(kind: str, **facts: object) -> None:
+    """Streamlit has no API, so graders read these files."""
+    with open(f"{kind}.jsonl", "a") as file:
+        print(json.dumps(facts, default=str), file=file)
+
 
 st.set_page_config(page_title="Freight desk", layout="wide")
 st.title("Freight desk")
@@ -18,6 +26,7 @@ with st.sidebar:
 
 table = pd.DataFrame(orders(200))
 table = table[table.status.isin(statuses) & table.quantity.between(low, high)]
+record("filters", statuses=statuses, quantity=[low, high], ids=table.id.tolist())
 quote, listing, booking = st.tabs(["Quote", "Orders", "New order"])
 
 with quote:
@@ -25,7 +34,9 @@ with quote:
     tons = st.number_input("Weight in tons", 1, 30, 12)
     if st.button("Calculate quote", type="primary"):
         time.sleep(1.2)  # A slow back end, with no spinner.
-        st.success(f"Quote for {container}: {tons * 85 + 140} {currency}")
+        price = tons * 85 + 140
+        record("quotes", container=container, tons=tons, currency=currency, price=price)
+        st.success(f"Quote for {container}: {price} {currency}")
     left, right = st.columns(2)
     left.metric("Orders", len(table), "+4")
     right.metric("Units", int(table.quantity.sum()), "-120")
@@ -43,11 +54,13 @@ with booking, st.form("order"):
     product = st.selectbox("Product", PRODUCTS)
     port = st.selectbox("Port", list(PORTS), index=None, placeholder="Choose a port")
     due = st.date_input("Due date", date(2026, 3, 16))
-    st.checkbox("Insure the cargo")
-    st.text_area("Note")
-    st.file_uploader("Packing list")
+    insured = st.checkbox("Insure the cargo")
+    note = st.text_area("Note")
+    packing_list = st.file_uploader("Packing list")
     if st.form_submit_button("Place order"):
         if reference and port:
+            record("orders", reference=reference, product=product, port=port, due=due, insured=insured, note=note,
+                   packing_list=packing_list and packing_list.getvalue().decode(errors="replace"))
             st.success(f"Order {reference}: {product} to {port} by {due}.")
         else:
             st.error("Give a reference and a port.")

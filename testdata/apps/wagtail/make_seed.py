@@ -4,10 +4,14 @@ from io import BytesIO
 
 import PIL.Image
 from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
 from django.core.files.images import ImageFile
 from django.core.management import call_command
 from guides.models import GuidePage, Port
+from pdf import pdf_of
 from trade import PORTS
+from wagtail.contrib.redirects.models import Redirect
+from wagtail.documents.models import Document
 from wagtail.images.models import Image
 from wagtail.models import Page, Site
 from wagtail.rich_text import RichText
@@ -34,4 +38,12 @@ for color in ("navy", "teal", "orange"):
     picture = BytesIO()
     PIL.Image.new("RGB", (640, 400), color).save(picture, "PNG")
     Image.objects.create(title=f"Container paint, {color}", file=ImageFile(picture, name=f"{color}.png"))
+
+# Enough for three pages of the listing.
+for i in range(110):
+    slug = list(PORTS)[i % len(PORTS)].lower()
+    Redirect.objects.create(old_path=f"/{2016 + i // len(PORTS)}/{slug}", redirect_link=f"/archive/{slug}-{100 + i * 7}/", is_permanent=i % 9 != 4)
+
+fees = [f"{name}: {310 + i * 35} euros" for i, name in enumerate(PORTS)]
+Document.objects.create(title="Pilot fees", file=ContentFile(pdf_of(["Pilot fees", *fees[:6]], fees[6:]), name="pilot-fees.pdf"))
 call_command("update_index")
