@@ -8,7 +8,7 @@ import (
 
 func TestCallsKnowOnlyWhatAModelIsShown(t *testing.T) {
 	folder := t.TempDir()
-	page := `<ul><li>Mug <button onclick="picked = 'mug'">Pick</button><li>Pen <button onclick="picked = 'pen'; after('Got it')">Pick</button></ul>
+	page := `<ul><li>Mug <button onclick="picked = 'mug'">Pick</button><li>Pen <button onclick="picked = 'pen'; this.after('Got it')">Pick</button></ul>
 		<button style="margin-top: 9000px" onclick="picked = 'pen'">Far</button>`
 	if err := os.WriteFile(filepath.Join(folder, "index.html"), []byte(page), 0o600); err != nil {
 		t.Fatal(err)

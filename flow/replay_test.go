@@ -50,7 +50,7 @@ func TestARecordingFollowsRowsAndVariables(t *testing.T) {
 func TestEditsInPlaceAndHeldKeysAreRecordedAndReplayed(t *testing.T) {
 	r := newRig(t, `<textarea aria-label=Note>Open at 9.</textarea><select multiple aria-label=Days><option selected>Mon<option selected>Tue</select>
 		<div role=button onpointerdown="from = event.x; setPointerCapture(event.pointerId)" onpointerup="moved = textContent = event.x - from">Handle</div>
-		<button onclick="report([$('textarea').value, $('select').value, moved, event.shiftKey])">Save</button>`,
+		<button onclick="report([$('textarea').value, $('select').value, moved, event.shiftKey]); this.after('Saved')">Save</button>`,
 		`type {"ref":"<Note>","replace":"9","text":"10"}`, `type {"ref":"<Note>","append":true,"text":" Ring."}`, `select {"ref":"<Days>","option":"Mon","deselect":true}`,
 		`drag {"ref":"<Handle>","dx":-30}`, `click {"ref":"<Save>","hold":["Shift"]}`, done)
 	r.passes(start + "- ai: change the hours")

@@ -10,8 +10,9 @@ type pageWithScripts struct {
 	scriptRunner
 }
 
-func (pageWithScripts) Files() []string    { return nil }
-func (pageWithScripts) AllowsScript() bool { return true }
+func (pageWithScripts) Files() []string      { return nil }
+func (pageWithScripts) KeepsDownloads() bool { return false }
+func (pageWithScripts) AllowsScript() bool   { return true }
 
 func TestWhenTheScriptToolIsOffered(t *testing.T) {
 	offered := func(settings Settings, own ...Tool) []tool {
