@@ -22,6 +22,8 @@ type action struct {
 	// plain is set when did already says all about a change of value or position.
 	plain   bool
 	differs bool
+	// mustShow is set by an act that has failed if the page shows no effect, and mustSwitch by one that has if its target keeps its state.
+	mustShow, mustSwitch bool
 	// quiet is set when the text that came and went is no news, as it has just been saved.
 	quiet bool
 	// inList is set when a text has chosen from a native list.

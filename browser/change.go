@@ -89,16 +89,21 @@ func slightChangeBetween(before, after observation) slightChange {
 
 // newState returns the target's tick or fold if the action changed it, so that nobody toggles it back by mistake.
 func newState(ref string, before, after observation) string {
-	stateIn := func(o observation) string {
-		for _, l := range o.lines {
-			if i := slices.IndexFunc(l.elements, func(r referent) bool { return r.Ref == ref }); i >= 0 {
-				return l.elements[i].toggle
-			}
-		}
-		return ""
-	}
-	if now := stateIn(after); now != stateIn(before) {
+	if now := after.stateOf(ref); now != before.stateOf(ref) {
 		return now
+	}
+	return ""
+}
+
+func keptItsState(ref string, before, after observation) bool {
+	return after.stateOf(ref) != "" && after.stateOf(ref) == before.stateOf(ref)
+}
+
+func (o observation) stateOf(ref string) string {
+	for _, l := range o.lines {
+		if i := slices.IndexFunc(l.elements, func(r referent) bool { return r.Ref == ref }); i >= 0 {
+			return l.elements[i].toggle
+		}
 	}
 	return ""
 }

@@ -150,8 +150,13 @@ func (p *Page) chooseCustom(ctx context.Context, a *action, f field, c choice) e
 	case c.undo && state.Chosen == nil:
 		return refuse(Invalid, "%s does not say whether %s is selected.", r, name).advise("If it is, click it.")
 	}
-	hold := when(c.undo && state.InPlace, shortcutKey)
-	if err := p.click(ctx, a, option, ClickOptions{Hold: hold}, fmt.Sprintf("%s %s in %s", c.verb(), name, r)); err != nil || !state.Several {
+	did := fmt.Sprintf("%s %s in %s", c.verb(), name, r)
+	if !state.Several {
+		a.mustShow = !state.is(true)
+		return p.chooseOne(ctx, a, option, did)
+	}
+	// In a list that is always open, a plain click may clear the other choices.
+	if err := p.click(ctx, a, option, ClickOptions{Hold: when(state.InPlace, shortcutKey)}, did); err != nil {
 		return err
 	}
 	if err = p.settle(ctx, r.world); err == nil {
@@ -159,6 +164,30 @@ func (p *Page) chooseCustom(ctx context.Context, a *action, f field, c choice) e
 	}
 	if err == nil && state.is(c.undo) {
 		a.differ("But the list does not show it so.")
+	}
+	return err
+}
+
+// chooseOne clicks an option, and says so if the list's field goes on showing another.
+func (p *Page) chooseOne(ctx context.Context, a *action, option referent, did string) error {
+	before, err := call[struct {
+		Itself bool
+		Rival  string
+	}](ctx, p, option.world, "choiceBeside", option.Ref)
+	rival := before.Rival
+	if err == nil {
+		a.mustShow = a.mustShow && !before.Itself
+		err = p.click(ctx, a, option, ClickOptions{}, did)
+	}
+	if err != nil || rival == "" {
+		return err
+	}
+	if err := p.settle(ctx, option.world); err != nil {
+		return err
+	}
+	shown, err := call[string](ctx, p, option.world, "shownChoice")
+	if err == nil && shown == rival {
+		a.differ("But the list still shows " + untrusted.Quote(shown) + ".")
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -35,7 +36,7 @@ func (p *Page) Drag(ctx context.Context, ref, to string) (Outcome, error) {
 		if err != nil {
 			return err
 		}
-		a.did = fmt.Sprintf("Dragged %s to %s", a.target, goal)
+		a.did, a.mustShow = fmt.Sprintf("Dragged %s to %s", a.target, goal), true
 		return p.drag(ctx, start, []point{{3, 6}, {6, 12}}, func() point {
 			// The thing being dragged may lie over the goal now, which is no obstacle.
 			if moved, err := p.reach(ctx, goal, false); err == nil {
@@ -67,7 +68,7 @@ func (p *Page) DragBy(ctx context.Context, ref string, dx, dy float64) (Outcome,
 		if err := p.permitDropAt(ctx, a, end); err != nil {
 			return err
 		}
-		a.did = fmt.Sprintf("Dragged %s by (%g, %g)", a.target, dx, dy)
+		a.did, a.mustShow = fmt.Sprintf("Dragged %s by (%g, %g)", a.target, dx, dy), true
 		share := min(1, 12/max(dx, -dx, dy, -dy))
 		return p.drag(ctx, start, []point{{dx * share / 2, dy * share / 2}, {dx * share, dy * share}}, func() point { return end })
 	})
@@ -85,7 +86,8 @@ func (p *Page) permitDropAt(ctx context.Context, a *action, at point) error {
 }
 
 func (p *Page) dropTarget(ctx context.Context, w *world, to string) (referent, error) {
-	if cleanRef(to) != "" {
+	// A bare number is a text here, such as a day of a calendar.
+	if cleanRef(to) != "" && strings.Trim(to, "0123456789 ") != "" {
 		return p.resolve(to)
 	}
 	found, err := callForRefs[Element](ctx, p, w, "elementShowing", to)

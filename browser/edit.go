@@ -60,8 +60,8 @@ func (p *Page) edit(ctx context.Context, a *action, f field, text string, option
 	at := span{len(before.Text), len(before.Text)}
 	if piece := strings.ReplaceAll(options.Replace, "\r\n", "\n"); !options.Append {
 		// A model copies a tag as it was shown it.
-		if occurrences(before.Text, piece) == nil && untrusted.Plain(piece) != piece {
-			piece, text = untrusted.Plain(piece), untrusted.Plain(text)
+		if occurrences(before.Text, piece) == nil && untrusted.WithTags(piece) != piece {
+			piece, text = untrusted.WithTags(piece), untrusted.WithTags(text)
 		}
 		if at, err = onePiece(before.Text, piece, r); err != nil {
 			return err
@@ -69,6 +69,9 @@ func (p *Page) edit(ctx context.Context, a *action, f field, text string, option
 		if found := before.Text[at.from:at.to]; found != piece {
 			text = respaced(found, piece, text)
 		}
+	}
+	if untrusted.WithTags(text) != text {
+		a.notes = append(a.notes, "The four characters &lt; went in as they are. For a tag, write its bracket itself.")
 	}
 	wanted := before.Text[:at.from] + text + before.Text[at.to:]
 	switch {
@@ -85,7 +88,11 @@ func (p *Page) edit(ctx context.Context, a *action, f field, text string, option
 		}
 	default:
 		a.did = did
-		err = p.replaceSpan(ctx, a, before.Text, at, text)
+		for _, each := range patches(before.Text, at, text) {
+			if err = p.replaceSpan(ctx, a, before.Text, each.span, each.text); err != nil {
+				break
+			}
+		}
 	}
 	if err != nil {
 		return err
@@ -94,7 +101,6 @@ func (p *Page) edit(ctx context.Context, a *action, f field, text string, option
 }
 
 func (p *Page) replaceSpan(ctx context.Context, a *action, whole string, at span, text string) error {
-	at, text = narrowed(whole, at, text)
 	from, to := units(whole[:at.from]), units(whole[:at.to])
 	put := func(from, to int, text string) error {
 		if err := p.run(ctx, a.target.world, "selectPiece", a.target.Ref, from, to); err != nil {
@@ -102,21 +108,23 @@ func (p *Page) replaceSpan(ctx context.Context, a *action, whole string, at span
 		}
 		return p.putOverSelection(ctx, a, text)
 	}
-	atEdgeOfLink, err := call[bool](ctx, p, a.target.world, "selectPiece", a.target.Ref, from, to)
+	strays, err := call[bool](ctx, p, a.target.world, "selectPiece", a.target.Ref, from, to)
 	if err != nil {
 		return err
 	}
 	_, size := utf8.DecodeRuneInString(whole[at.from:])
-	if !atEdgeOfLink || at.from+size >= at.to || text == "" {
+	if !strays || at.from == at.to || text == "" || strings.Contains(text, "\n") || whole[at.from] == '\n' {
 		return p.putOverSelection(ctx, a, text)
 	}
-	// What is typed at the edge of a link falls outside it. So the new text goes into the middle, and then the old goes.
+	// What is typed at the edge of a link, for one, falls outside it. So the new text goes into the middle, and then the old goes.
 	middle := from + units(whole[at.from:at.from+size])
 	if err := put(middle, middle, text); err != nil {
 		return err
 	}
-	if err := put(middle+units(text), to+units(text), ""); err != nil {
-		return err
+	if middle < to {
+		if err := put(middle+units(text), to+units(text), ""); err != nil {
+			return err
+		}
 	}
 	return put(from, middle, "")
 }
@@ -185,7 +193,7 @@ func (p *Page) noteRemoved(a *action, before held, text string) {
 
 var formatNouns = [][2]string{
 	{"heading", "heading"}, {"link", "link"}, {"bold", "bold piece"}, {"italic", "italic piece"}, {"item", "list item"},
-	{"quote", "quotation"}, {"code", "code piece"}, {"picture", "picture"}, {"table", "table"},
+	{"quote", "quotation"}, {"code", "code piece"}, {"picture", "picture"}, {"table", "table"}, {"styled", "otherwise styled piece"},
 }
 
 func lostFormats(before, after held) string {

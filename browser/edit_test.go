@@ -43,6 +43,9 @@ func TestAPieceOfRichTextIsReplacedAndTheRestKeepsItsFormatting(t *testing.T) {
 		{"Join us, read the rules. Doors open at 9am.", "Join us, read the rules. Doors close at 9am.", "open", "close"},
 		{"Welcome\n\nJoin", "Hello\n\nJoin", "Welcome", "Hello"},
 		{" at 9am", "", " at 9am", ""},
+		{"Join", "Please Join", "Join ", "Please Join&nbsp;"},
+		{"Food", "Hot Food", "Food", "Hot Food"},
+		{"us, read the rules. Doors", "me, read the rules. Gates", `us</b>, read the <a href="/rules">rules</a>. Doors`, `me</b>, read the <a href="/rules">rules</a>. Gates`},
 		{"Food", "<i>😀", "Food", "&lt;i&gt;😀"},
 	} {
 		f := richEditor(t).swap("Intro", c.piece, c.text).says("Replaced", "!But ", "!went")
@@ -50,6 +53,20 @@ func TestAPieceOfRichTextIsReplacedAndTheRestKeepsItsFormatting(t *testing.T) {
 	}
 	richEditor(t).swap("Intro", "read the rules. Doors", "doors").says("With the old piece went 1 link.")
 	richEditor(t).add("Intro", " and drink").says("Added", "!But ").click("Save").reported(strings.Replace(richText, "Food", "Food and drink", 1))
+}
+
+func TestAReplacementKeepsCellsAndItemsApart(t *testing.T) {
+	for _, c := range []struct{ html, piece, text, want string }{
+		{"<table><tbody><tr><td>Ann</td><td>10</td></tr></tbody></table>", "Ann\n10", "Bob\n20", "<table><tbody><tr><td>Bob</td><td>20</td></tr></tbody></table>"},
+		{"<ul><li>Milk</li><li>Eggs</li><li>Tea</li></ul>", "Eggs\n", "", "<ul><li>Milk</li><li>Tea</li></ul>"},
+		{"<ul><li>Milk</li><li>Eggs</li></ul>", "\nEggs", "", "<ul><li>Milk<br></li></ul>"},
+		{"<p><b>Warning: </b>doors</p>", "doors", "all doors", "<p><b>Warning: </b>all doors</p>"},
+	} {
+		f := open(t, `<div contenteditable aria-label=Intro style=white-space:pre-wrap>`+c.html+`</div><button onclick="report($('div').innerHTML)">Save</button>`)
+		f.swap("Intro", c.piece, c.text).says("!But ").click("Save").reported(c.want)
+	}
+	f := open(t, `<textarea aria-label=Source>&lt;p>a &amp;lt; b&lt;/p></textarea>`)
+	f.swap("Source", f.readRef("Source"), "&lt;p>a &lt; c&lt;/p>").says("!But ", "!four characters").swap("Source", "c", "&lt;b>").says("four characters")
 }
 
 func TestReplacingALongOrFormattedTextWholeSaysWhatWent(t *testing.T) {
@@ -107,6 +124,13 @@ func TestNarrowingAPieceGivesTheSameText(t *testing.T) {
 		}
 		if got := whole[:at.from] + put + whole[at.to:]; got != before+replacement+after {
 			t.Fatalf("got %q", got)
+		}
+		patched := whole
+		for _, each := range patches(whole, span{len(before), len(before + piece)}, replacement) {
+			patched = patched[:each.from] + each.text + patched[each.to:]
+		}
+		if patched != before+replacement+after {
+			t.Fatalf("the patches gave %q", patched)
 		}
 		if found := occurrences(whole, piece); piece != "" && (len(found) == 0 || whole[found[0].from:found[0].to] != piece) {
 			t.Fatalf("found %v", found)

@@ -36,7 +36,6 @@ type extraction struct {
 	frame  *frame
 	// shape is how the observer knows the table and its pager again in another document.
 	shape    json.RawMessage
-	paged    bool
 	deadline time.Time
 
 	rowSet
@@ -51,7 +50,7 @@ func (p *Page) Extract(ctx context.Context, ref, next string) (Outcome, error) {
 		if !p.KeepsDownloads() {
 			return refuse(Invalid, "Downloads are not kept in this run, so there is nowhere to save the rows.").advise("Use read.")
 		}
-		x := &extraction{page: p, action: a, paged: next != "", deadline: time.Now().Add(extractLimit)}
+		x := &extraction{page: p, action: a, rowSet: rowSet{paged: next != ""}, deadline: time.Now().Add(extractLimit)}
 		if err := x.begin(ctx, ref, next); err != nil {
 			return err
 		}
@@ -61,6 +60,7 @@ func (p *Page) Extract(ctx context.Context, ref, next string) (Outcome, error) {
 		} else if err != nil {
 			stop = "It stopped early: " + err.Error() + "."
 		}
+		x.dropPlaceholder()
 		if len(x.rows) == 0 {
 			return cmp.Or[error](err, refuse(Invalid, "There are no rows to save. %s", stop))
 		}
@@ -172,7 +172,8 @@ func (x *extraction) awaitRows(ctx context.Context, patience time.Duration) (new
 		brought := x.add(page)
 		if brought == newRows {
 			x.turns++
-			x.doubts = rowPage{Gaps: x.doubts.Gaps || page.Gaps, Narrow: x.doubts.Narrow || page.Narrow, Declared: page.Declared}
+			x.doubts = rowPage{Gaps: x.doubts.Gaps || page.Gaps, Narrow: x.doubts.Narrow || page.Narrow, Declared: page.Declared,
+				Unlike: max(x.doubts.Unlike, page.Unlike), Others: max(x.doubts.Others, page.Others)}
 		}
 		limit := patience
 		if locked(x.page, func() bool { return x.page.activity.stalled }) {
@@ -243,6 +244,8 @@ func (x *extraction) findPager(ctx context.Context, w *world) (stop string, err 
 		found, err := callForRefs[struct {
 			Control  *Element
 			Disabled bool
+			// Renamed is what the control reads now, if it is still there with other words.
+			Renamed string
 		}](ctx, x.page, w, "findPager", x.shape)
 		if err != nil {
 			return "", err
@@ -254,6 +257,9 @@ func (x *extraction) findPager(ctx context.Context, w *world) (stop string, err 
 			return "", nil
 		}
 		stop = "That is the last page: " + x.action.target.String() + when(found.Disabled, " is disabled.") + when(!found.Disabled, " is gone.")
+		if found.Renamed != "" {
+			stop = "It stopped because " + x.action.target.String() + " now reads " + untrusted.Quote(found.Renamed) + "."
+		}
 		if _, err := x.page.atMost(ctx, pause, func() bool { return false }); err != nil {
 			return "", err
 		}
@@ -280,6 +286,8 @@ func (x *extraction) save(stop string) error {
 	a.notes = append(a.notes, stop+
 		when(x.doubts.Declared > len(x.rows), fmt.Sprintf(" The grid says that it has %d rows.", x.doubts.Declared))+
 		when(x.doubts.Gaps, " A stretch of the list stayed blank, so rows may be missing.")+
+		when(x.doubts.Unlike > 0, " The list also has items of another kind, such as headings, and those were left out.")+
+		when(x.doubts.Others > 0, " Beside it the page has "+counted(x.doubts.Others, "more list")+" of the same kind, not saved: give a ref in each.")+
 		when(x.doubts.Narrow, " Some of its columns were never drawn, and are missing."),
 		"Columns: "+line(rows[0])+".", "First rows: "+strings.Join(sample, ", ")+".")
 	return nil

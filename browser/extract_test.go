@@ -82,7 +82,7 @@ func TestExtractFollowsAPagerAndSaysWhyItStopped(t *testing.T) {
 	shorten(t, &clickPatience, 200*time.Millisecond)
 	for last, why := range map[string]string{
 		"":                                      "is gone",
-		"<li class=disabled><a href=#>Next</a>": "is disabled",
+		"<a class=is-disabled href=#>Next</a>": "is disabled",
 		"<a href='/?p=2'>Next</a>":              "brought no new rows",
 		"<a href='/?p=0'>Next</a>":              "led back to rows that it had",
 		"<a href=/gone>Next</a>":                "stopped early: the next page has the HTTP status 404",
@@ -132,6 +132,48 @@ func TestExtractScrollsThroughAListThatDrawsOnlyWhatIsInSight(t *testing.T) {
 	}
 }
 
+func TestALastRowThatOnlyBringsMoreIsNoData(t *testing.T) {
+	const script = `<script>let n = 0; const more = () => { for (let i = 0; i < 3 && n < 9; i++) last.insertAdjacentHTML('beforebegin', row(n++)) }; more();</script>`
+	f := openToSave(t, `<table><tr><th>Name<th>Id<tr id=last><td colspan=2><button onclick="more(); textContent = n < 6 ? 'Show 2 more results' : 'Show 1 more result'; n < 9 || last.remove()">Show 2 more results</button></table>
+		<script>const row = n => '<tr><td>Mug<td>' + n</script>`+script)
+	sameLines(t, f.extract("", "Show 2 more results"), "Name|Id\n"+testsite.Repeat(9, "Mug|%d\n"))
+	f = openToSave(t, `<!doctype html><ul><li id=last>Loading more…</ul><script>const row = n => '<li style=height:400px>Mug ' + n;
+		new IntersectionObserver(([e]) => e.isIntersecting && more()).observe(last)</script>`+script)
+	sameLines(t, f.extract("", ""), "column 1\n"+testsite.Repeat(9, "Mug %d\n"))
+}
+
+func TestACellThatChangesByItselfBringsNoRows(t *testing.T) {
+	shorten(t, &clickPatience, 300*time.Millisecond)
+	f := openToSave(t, "<!doctype html><button>Next</button><table><tr><th>Name<th>Age"+testsite.Repeat(60, "<tr><td>Row %d<td>0")+`</table><script>setInterval(() => $('td + td').textContent++, 50)</script>`)
+	for _, next := range []string{"Next", ""} {
+		f.extract("", next)
+		f.says("Saved 60 rows")
+	}
+}
+
+func TestExtractNeverPressesAnotherNext(t *testing.T) {
+	f := openToSave(t, `<table><tr><th>Name<th>Id<tr><td>Mug<td>1</table><div><button onclick="$('td').textContent = 'Pen'; this.remove()">Next</button></div><div><button onclick="report('sent')">Next</button></div>`)
+	f.ok(f.Extract(f.ctx, "", f.last.View.Elements[0].Ref)).says("Saved 2 rows", "is gone").reported()
+}
+
+func TestExtractTakesEveryRowOrSaysWhatItLeft(t *testing.T) {
+	const node = `<div role=row aria-level=%d aria-posinset=%d><span role=gridcell>%s</span></div>`
+	for html, want := range map[string]string{
+		"<div role=treegrid>" + fmt.Sprintf(node+node+node, 1, 1, "A", 2, 1, "B", 1, 2, "C"):                        "Saved 3 rows",
+		"<div>" + testsite.Repeat(5, "<div class=read><b>Mail %d</b></div>") + "<div class=unread><b>New</b></div>": "Saved 6 rows",
+		"<div>" + testsite.Repeat(5, "<div class=read>Mail %d</div>") + "<div class=unread>New</div>":               "items of another kind",
+		"<h2>Today</h2><ul>" + testsite.Repeat(4, "<li>Mail %d") + "</ul><h2>Before</h2><ul><li>Old<li>Older</ul>":  "1 more list of the same kind",
+		"<table><thead><tr><th>City<th>Fee<tbody><tr><th colspan=2>Europe<tr><td>Oslo<td>1</table>":                 `Columns: "City | Fee"`,
+	} {
+		f := openToSave(t, html)
+		f.extract("", "")
+		f.says(want)
+	}
+	f := openToSave(t, pages{"/": "<ul><li>Rent<li>Coffee<li>Bus</ul><a href=/2>Next</a>", "/2": "<ul><li>Coffee<li>Coffee<li>Rent</ul><a href=/3>Next</a>", "/3": "<ul><li>Tea</ul>"})
+	f.extract("", "Next")
+	f.says("Saved 7 rows from 3 pages")
+}
+
 func TestExtractRefusesWhatWouldDoHarmOrNothing(t *testing.T) {
 	html := "<table><tr><th>Name<th>" + testsite.Repeat(3, `<tr><td>Row %d<td><button onclick="report('gone')">Delete</button>`) + "</table><a href=#1>1</a> <a href=#2>2</a>"
 	f := openToSave(t, html)
@@ -146,7 +188,7 @@ func TestExtractRefusesWhatWouldDoHarmOrNothing(t *testing.T) {
 
 func TestPagesAddUpToTheTableHoweverTheyAreCut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var set rowSet
+		set := rowSet{paged: true}
 		var all [][]string
 		for _, size := range rapid.SliceOfN(rapid.IntRange(1, 5), 1, 8).Draw(t, "sizes") {
 			from := len(all)

@@ -66,7 +66,7 @@ func TestAChoiceIsTakenBack(t *testing.T) {
 }
 
 func TestAChoiceThatOnlyAClassShowsIsKeptOrTakenBackAsAsked(t *testing.T) {
-	const list = `<div role=combobox tabindex=0 aria-label=Labels onclick="list.hidden = false">Labels</div>
+	const list = `<div role=combobox tabindex=0 aria-label=Labels onclick="list.hidden = false; ariaExpanded = true">Labels</div>
 		<div id=list hidden onclick="event.preventDefault(); %s"><a href=# class=checked>bug</a> <a href=# class=checked>urgent</a> <a href=#>docs</a></div>`
 	f := open(t, fmt.Sprintf(list, `event.target.classList.toggle('checked')`))
 	f.ok(f.Deselect(f.ctx, f.ref("Labels"), "urgent")).says(`Deselected "urgent"`, "!But ").shows(`!"urgent" class`)
@@ -75,6 +75,33 @@ func TestAChoiceThatOnlyAClassShowsIsKeptOrTakenBackAsAsked(t *testing.T) {
 
 	f = open(t, fmt.Sprintf(list, `this.hidden = true`))
 	f.ok(f.Deselect(f.ctx, f.ref("Labels"), "bug")).says("check whether", "!Deselected")
+}
+
+func TestAnActionThatDoesNotTakeIsMissed(t *testing.T) {
+	f := open(t, `<div role=combobox tabindex=0 aria-label=Amount onclick="list.hidden = false">10</div><ul id=list role=listbox hidden onclick="hidden = true"><li role=option>10<li role=option>500</ul>
+		<label><input type=checkbox onclick="why.textContent = 'At most 2'; return false">Extra</label><p id=why></p><p><span tabindex=0>Fixed words</span> and more words</p>`)
+	for name, act := range map[string]func() (Outcome, error){
+		"select": func() (Outcome, error) { return f.Select(f.ctx, f.ref("Amount"), "500") },
+		"tick":   func() (Outcome, error) { return f.Click(f.ctx, f.ref("Extra"), ClickOptions{}) },
+		"drag":   func() (Outcome, error) { return f.DragBy(f.ctx, f.ref("Fixed words"), 90, 0) },
+	} {
+		if f.ok(act()); !f.last.Missed {
+			t.Errorf("%s: %s", name, f.last.Summary)
+		}
+	}
+	if f.ok(f.Select(f.ctx, f.ref("Amount"), "10")); f.last.Missed {
+		t.Error(f.last.Summary)
+	}
+}
+
+func TestOtherListsAndSlidersTakeTheirValues(t *testing.T) {
+	f := open(t, `<ul role=listbox aria-label=Drinks aria-multiselectable=true onclick="event.ctrlKey || event.metaKey || [...children].forEach(li => li.ariaSelected = false); event.target.ariaSelected = true">
+		<li role=option aria-selected=true>Tea<li role=option aria-selected=false>Milk</ul>
+		<textarea aria-label=To aria-autocomplete=list aria-controls=l onclick="l.hidden = false"></textarea><ul id=l role=listbox hidden><li role=option onclick="report('Lee')">Lee</ul>
+		<div role=slider tabindex=0 aria-label=Term aria-valuenow=20 aria-valuetext="20 months" onkeydown="ariaValueText = ++ariaValueNow + ' months'">o</div>`)
+	f.ok(f.Select(f.ctx, f.ref("Tea"), "Milk")).shows(`"Tea" selected`, `"Milk" selected`)
+	f.ok(f.Select(f.ctx, f.ref("To"), "Lee")).reported("Lee")
+	f.fill("Term", "24").says("24 months", "!But ")
 }
 
 func TestSelectWorksOnADropdownThatIsOpen(t *testing.T) {

@@ -26,6 +26,8 @@ type Outcome struct {
 	NewDocument bool
 	// Differs reports that the field or list does not hold what was put in it.
 	Differs bool
+	// Missed reports that the action did not have the effect that it asked for. Most clicks and keys ask for none that could be checked.
+	Missed bool
 	// Loading reports that something which the action started had not ended when the wait for it did.
 	Loading bool
 	// Messages appeared and vanished again before View was taken.
@@ -68,6 +70,7 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 		effects = append(effects, "The page scrolled.")
 	}
 	o.Changed = len(effects) > 0 || slight || a.effective
+	o.Missed = a.differs || (a.mustShow && !o.Changed) || (a.mustSwitch && !o.NewDocument && keptItsState(a.target.Ref, before, after))
 	// Typing moves the caret too, and a click that does more has better news than that.
 	if moved := after.moved; moved != nil && !o.NewDocument && !a.plain && !a.differs && (!o.Changed || a.byKey || slight) {
 		effects = append(effects, strings.TrimSpace(moved.String()+" "+when(!o.Changed, a.hint)))

@@ -2,10 +2,13 @@ package browser
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"webagent/internal/safety/untrusted"
 )
@@ -80,6 +83,43 @@ func excerpt(text string, s span) string {
 	const margin, longest = 30, 160
 	from, to := max(0, s.from-margin), min(len(text), s.to+margin, s.from+longest)
 	return untrusted.Quote(when(from > 0, "…") + strings.ToValidUTF8(text[from:to], "") + when(to < len(text), "…"))
+}
+
+// patch puts a text in place of a span.
+type patch struct {
+	span
+	text string
+}
+
+var wordOrMark = regexp.MustCompile(`(?s)[\pL\pM\pN]+|\pS[\pS\pM\pC]*|.`)
+
+// patches changes only the words in which a piece and its replacement differ, so that the others keep their formatting.
+// The last comes first, so that each span still holds once those before it have been applied.
+func patches(text string, s span, replacement string) (all []patch) {
+	const most = 20
+	old, next := wordOrMark.FindAllString(text[s.from:s.to], -1), wordOrMark.FindAllString(replacement, -1)
+	var changes []lcs.Diff
+	for _, change := range lcs.DiffLines(old, next) {
+		// A space that two changed words have between them is no reason to part them.
+		if n := len(changes) - 1; n >= 0 && strings.Trim(strings.Join(old[changes[n].End:change.Start], ""), " ") == "" {
+			changes[n].End, changes[n].ReplEnd = change.End, change.ReplEnd
+		} else {
+			changes = append(changes, change)
+		}
+	}
+	if len(changes) > most {
+		at, put := narrowed(text, s, replacement)
+		return []patch{{at, put}}
+	}
+	offset := func(word int) int { return s.from + len(strings.Join(old[:word], "")) }
+	for _, c := range slices.Backward(changes) {
+		// What is only inserted takes after the text before it. At the start of the piece or of a line, it belongs to the word after it.
+		if c.Start == c.End && c.End < len(old) && old[c.End] != "\n" && (c.Start == 0 || old[c.Start-1] == "\n") {
+			c.End, c.ReplEnd = c.End+1, c.ReplEnd+1
+		}
+		all = append(all, patch{span{offset(c.Start), offset(c.End)}, strings.Join(next[c.ReplStart:c.ReplEnd], "")})
+	}
+	return all
 }
 
 // narrowed leaves out the whole words that a piece and its replacement both begin or end with, so that those keep their formatting.

@@ -71,6 +71,7 @@ func (p *Page) Click(ctx context.Context, ref string, options ClickOptions) (Out
 		if slices.Contains([]string{"textbox", "searchbox", "spinbutton"}, a.target.Role) {
 			a.hint = "To enter a value there, use type."
 		}
+		a.mustSwitch = slices.Contains([]string{"checkbox", "switch", "menuitemcheckbox"}, a.target.Role) && verb == "Clicked"
 		return p.click(ctx, a, a.target, options, verb+" "+a.target.String()+options.held())
 	})
 }

@@ -18,6 +18,8 @@ func (p *Page) readBack(ctx context.Context, a *action, wanted string) error {
 	held, err := call[*struct {
 		Value  string
 		Hidden bool
+		// Position is the number at which a slider stands, whose Value may be in words.
+		Position string
 		// Drawn says that Value is only the lines that a code editor has in sight.
 		Drawn bool
 		// After has what the next fields of its group hold.
@@ -38,7 +40,7 @@ func (p *Page) readBack(ctx context.Context, a *action, wanted string) error {
 		a.notes = append(a.notes, "The editor draws only the lines in sight, and those match.")
 	case boxes > 1:
 		a.notes = append(a.notes, fmt.Sprintf("The page spread it over %d fields.", boxes))
-	case !held.Drawn && onlyFormatted(wanted, held.Value):
+	case !held.Drawn && onlyFormatted(wanted, held.Value), held.Position != "" && onlyFormatted(wanted, held.Position), held.Position == strings.TrimSpace(wanted):
 		a.notes = append(a.notes, "The field shows it as "+shown+".")
 	default:
 		a.differ("But the field now holds " + shown + ".")

@@ -12,6 +12,8 @@ import (
 	"webagent/internal/text/document"
 )
 
+const givenPrefix = "given/"
+
 // openFile is the file that was read last, so that each further part is quick. Page.turn guards it.
 type openFile struct {
 	path     string
@@ -40,14 +42,22 @@ func (p *Page) readFile(ctx context.Context, name string, part int) (string, err
 		}
 		p.openFile = openFile{path, info.ModTime(), splitParts(escapeLines(p.Mask(text)), p.partTokens())}
 	}
-	return onePart(p.openFile.parts, part, "the file "+shown)
+	text, err := onePart(p.openFile.parts, part, "the file "+shown)
+	if given, _ := p.readablePath(givenPrefix + filepath.Base(path)); err == nil && given != "" && given != path {
+		text = "(This is the download. The user's file of that name is " + untrusted.Quote(givenPrefix+filepath.Base(given)) + ".)\n" + text
+	}
+	return text, err
 }
 
-// readablePath looks a name up among the known files, and never in a folder. Of two with one name, the download counts.
+// readablePath looks a name up among the known files, and never in a folder. Of two with one name, the download counts,
+// and the user's file is known by givenPrefix.
 func (p *Page) readablePath(name string) (string, error) {
 	const listed = 20
 	p.keepDownloads()
 	paths := slices.Concat(p.options.Files, p.kept)
+	if given, found := strings.CutPrefix(name, givenPrefix); found {
+		name, paths = given, slices.Clone(p.options.Files)
+	}
 	slices.Reverse(paths)
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
 		// A model knows the name as it was shown it.

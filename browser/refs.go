@@ -29,8 +29,10 @@ type Detail struct {
 	// Value is a field's content as the view shows it: shortened if it is long, and dots for a password.
 	Value                        string
 	Disabled, ReadOnly, Password bool
-	// Long says that it holds more text than Value shows.
+	// Long says that it holds more than Value shows: further text, or formatting.
 	Long bool
+	// Closed says that it is collapsed, or a tab that is not the chosen one.
+	Closed bool
 	// NativeList says that it is a select element.
 	NativeList bool
 	// Form is the same for all the controls of one form element, and empty outside any.
@@ -45,6 +47,7 @@ type described struct {
 	States  [][]string
 	Form    string
 	Submits bool
+	Rich    bool
 	// Alike are the refs of the nameless elements after it that look the same.
 	Alike         []string
 	BesidePointer bool

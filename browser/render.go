@@ -112,11 +112,11 @@ func (d *described) toggle() string {
 }
 
 func (d *described) detail() Detail {
-	detail := Detail{Form: d.Form, Submits: d.Submits}
+	detail := Detail{Form: d.Form, Submits: d.Submits, Long: d.Rich, Closed: d.toggle() == "collapsed" || (d.Role == "tab" && d.toggle() == "")}
 	for _, state := range d.States {
 		switch state[0] {
 		case "value":
-			detail.Value, detail.Long = state[1], strings.HasSuffix(state[1], "…")
+			detail.Value, detail.Long = state[1], d.Rich || strings.HasSuffix(state[1], "…")
 		case "editor":
 			detail.Long = true
 		case "options":

@@ -22,6 +22,8 @@ type rowPage struct {
 	Rows    [][]string
 	// Follows says that Rows are only those that were added to the page before.
 	Follows bool
+	// Lingers says that the first row is an element that the page before had too.
+	Lingers bool
 	// Unfinished says that the page is still being scrolled through, and has given Count rows so far.
 	Unfinished bool
 	Count      int
@@ -29,16 +31,22 @@ type rowPage struct {
 	Gaps, Narrow bool
 	// Declared is how many rows a grid says that it has, or 0.
 	Declared int
+	// Unlike counts the elements among a list's items that were not taken for rows, and Others the lists like it beside it.
+	Unlike, Others int
 }
 
 // rowSet gathers the rows of page after page.
 type rowSet struct {
+	// paged says that a control brings the rows, and not scrolling.
+	paged   bool
 	columns []column
 	rows    [][]string
 	bytes   int
 	// shown are the hashes of the rows on the latest page, and pages those of each whole page.
 	shown []uint64
 	pages map[uint64]bool
+	// placeholder is the hash of a row such as "Loading more…", or 0.
+	placeholder uint64
 }
 
 // news is what a page has brought.
@@ -62,13 +70,27 @@ func (s *rowSet) add(page rowPage) news {
 		}
 	}
 	hashes, whole := hashRows(page)
-	fresh := page.Rows
-	switch grown := len(hashes) > len(s.shown) && slices.Equal(hashes[:len(s.shown)], s.shown); {
+	// Some cells change by themselves, so a page counts as the same while most of its rows are.
+	fresh, old, kept := page.Rows, len(s.shown), inPlace(hashes, s.shown)
+	related := old > 0 && (page.Lingers || hashes[0] == s.shown[0] || !s.paged)
+	switch {
+	case old == 0:
 	case page.Follows:
 		hashes = append(s.shown, hashes...)
-	case grown:
-		fresh = fresh[len(s.shown):]
-	case isSubset(hashes, s.shown):
+	case len(hashes) > old && related && kept*2 >= old:
+		// The row that was last may only have said that more were coming.
+		if hashes[old-1] != s.shown[old-1] && hashes[len(hashes)-1] == s.shown[old-1] {
+			s.placeholder = s.shown[old-1]
+		}
+		s.rows, fresh = s.rows[:len(s.rows)-1], fresh[old-1:]
+	case !s.paged:
+		// Scrolling has brought rows only if they follow the one that was last.
+		last := slices.Index(hashes, s.shown[old-1])
+		if last < 0 || last == len(hashes)-1 || kept*2 > len(hashes) {
+			return noNewRows
+		}
+		fresh = fresh[last+1:]
+	case related && kept*10 >= len(hashes)*9, page.Lingers && (kept*2 > len(hashes) || isSubset(hashes, s.shown)):
 		return noNewRows
 	case s.pages[whole]:
 		return earlierPage
@@ -79,6 +101,23 @@ func (s *rowSet) add(page rowPage) news {
 	s.shown, s.pages[whole] = hashes, true
 	s.append(page.Columns, fresh)
 	return newRows
+}
+
+// dropPlaceholder takes away a last row that has stayed last while rows were added before it.
+func (s *rowSet) dropPlaceholder() {
+	if s.placeholder != 0 && s.shown[len(s.shown)-1] == s.placeholder {
+		s.rows = s.rows[:len(s.rows)-1]
+	}
+}
+
+// inPlace counts the rows that two pages have at the same position.
+func inPlace(a, b []uint64) (count int) {
+	for i := range min(len(a), len(b)) {
+		if a[i] == b[i] {
+			count++
+		}
+	}
+	return count
 }
 
 func (s *rowSet) indexOf(key string) int {

@@ -73,6 +73,7 @@ func (p *Page) UploadFiles(ctx context.Context, ref string, paths ...string) (Ou
 }
 
 func (p *Page) upload(ctx context.Context, a *action, ref string, paths []string) error {
+	a.mustShow = true
 	if why := p.browser.whyNoFiles(); why != "" {
 		return refuse(Invalid, "The user's files cannot be reached: %s.", why)
 	}

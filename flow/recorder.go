@@ -62,6 +62,9 @@ func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[strin
 			return
 		}
 		r.told = append(r.told, untrusted.Plain(outcome.Summary))
+		if s.Fill != nil && outcome.Differs {
+			s.Fill.Submit = false // The model's tool held Enter back.
+		}
 		if s.Select != nil {
 			s.Select.Option = cmp.Or(outcome.Option, s.Select.Option)
 		}

@@ -179,7 +179,7 @@ func (b *batch) finish(c *call, skip string, e effect, err error) {
 			b.skip = "done was called before it"
 		} else if e.outcome != nil && e.outcome.NewDocument {
 			b.skip = "a new page was loaded. Look at it first"
-		} else if e.outcome != nil && missed(c.Name, *e.outcome) {
+		} else if e.outcome != nil && e.outcome.Missed {
 			b.skip = "an earlier call in this reply did not have the effect that it asked for"
 		}
 	}

@@ -40,6 +40,7 @@ func (t *turn) offer(offered []tool) (tools []model.Tool) {
 	for _, each := range offered {
 		guided.Narrow(&each.Tool, scene)
 		if each.Name == "click" && model.IsGuided(t.model) {
+			t.guide.BarUndoing(&each.Tool)
 			t.guide.OfferForms(&each.Tool, scene)
 		}
 		tools = append(tools, each.Tool)

@@ -102,12 +102,6 @@ func typeText(ctx context.Context, p page, a arguments) (browser.Outcome, error)
 	return p.TypeWith(ctx, a.text("ref"), a.text("text"), browser.TypeOptions{Submit: a.flag("submit"), Replace: a.text("replace"), Append: a.flag("append")})
 }
 
-// missed reports whether an action has not had the effect that it asked for. Most clicks and keys ask for none that could be checked.
-func missed(tool string, o browser.Outcome) bool {
-	switches := tool == "click" && slices.Contains([]string{"checkbox", "switch", "menuitemcheckbox"}, o.Target.Role)
-	return o.Differs || (!o.Changed && (switches || tool == "drag" || tool == "upload"))
-}
-
 func acts(definition tool, act func(context.Context, page, arguments) (browser.Outcome, error)) tool {
 	return definition.does(fingerprint.Act, func(ctx context.Context, t *turn, args arguments) (effect, error) {
 		e, err := effectOf(t.watched(ctx, definition.Name, args, func() (browser.Outcome, error) { return act(ctx, t.page, args) }))

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"context"
 	"slices"
 	"testing"
 )
@@ -13,6 +14,13 @@ type pageWithScripts struct {
 func (pageWithScripts) Files() []string      { return nil }
 func (pageWithScripts) KeepsDownloads() bool { return false }
 func (pageWithScripts) AllowsScript() bool   { return true }
+
+func TestACallersOwnExtractStays(t *testing.T) {
+	own := []Tool{ownTool("extract", true, func(context.Context) (string, error) { return "", nil })}
+	if err := checkTools(own); err != nil {
+		t.Error(err)
+	}
+}
 
 func TestWhenTheScriptToolIsOffered(t *testing.T) {
 	offered := func(settings Settings, own ...Tool) []tool {

@@ -194,7 +194,7 @@ var toolName = regexp.MustCompile(`^[\w-]{1,64}$`)
 func checkTools(tools []Tool) error {
 	taken := map[string]bool{}
 	for _, builtIn := range slices.Concat(pageTools(allMeans), agentTools(Settings{Ask: true})) {
-		taken[builtIn.Name] = true
+		taken[builtIn.Name] = builtIn.Name != "extract" // A caller's own tool of that name is older, and takes its place.
 	}
 	for _, own := range tools {
 		if !toolName.MatchString(own.Name) || taken[own.Name] || own.Run == nil {
@@ -211,7 +211,7 @@ func checkTools(tools []Tool) error {
 func toolsFor(settings Settings, s *Session) []tool {
 	tools := pageTools(means{vision: settings.Vision, files: len(s.page.Files()) > 0, downloads: s.page.KeepsDownloads()})
 	for _, own := range s.config.Tools {
-		tools = append(tools, adopt(own))
+		tools = append(slices.DeleteFunc(tools, func(each tool) bool { return each.Name == own.Name }), adopt(own))
 	}
 	tools = withScript(tools, s.page)
 	if settings.LookOnly {

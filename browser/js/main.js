@@ -7,7 +7,7 @@ import { elementShowing, watchDrop, welcomesDrop } from './act/drops.js';
 import { approachValue, describeField, focusEditor, focusRef, focusSegment, pasteLines, readBack, selectContent, setValue, sliderState, splitForSegments } from './act/fields.js';
 import { find } from './act/find.js';
 import { clearMarks, drawMarks } from './act/marks.js';
-import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice, hasClosed, optionState } from './act/options.js';
+import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice, hasClosed, optionState, choiceBeside, shownChoice } from './act/options.js';
 import { download, pdfIn } from './act/pdfs.js';
 import { heldText, moveToEnd, selectedCode, selectPiece, textKind } from './act/pieces.js';
 import { forgetPrint, notePrint, takeOverPrint, takePrint } from './act/printing.js';
@@ -125,7 +125,7 @@ const calls = {
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing, watchDrop, welcomesDrop, download,
   describeField, selectContent, readBack, approachValue, setValue, sliderState, focusRef,
   textKind, heldText, selectedCode, selectPiece, moveToEnd,
-  clearChoices, beginChoice, finishChoice, beforeOpening, hasClosed, findOption, optionState,
+  clearChoices, beginChoice, finishChoice, beforeOpening, hasClosed, findOption, optionState, choiceBeside, shownChoice,
   splitForSegments, focusSegment, pasteLines,
   chooseScroller, finishScroll, drawMarks, clearMarks,
   insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve, checkModel,

@@ -39,7 +39,8 @@ function fieldKind(el) {
   const role = controlRole(el);
   const opens = takesText(el) || role === 'combobox' || role === 'listbox' || declaredRole(el) === 'option' || !role || hasAny(el, 'aria-haspopup', 'aria-expanded', 'aria-controls') ||
     /select|drop|menu|picker|combo/i.test(`${el.getAttribute('class')} ${el.id} ${el.parentElement?.getAttribute('class')}`) || /[▾▼⌄]|^(choose|select|pick)/i.test(visibleText(el, 80));
-  const prose = multiline && declaredRole(el) !== 'searchbox' && !el.closest('[role=combobox]');
+  const suggests = el instanceof HTMLTextAreaElement && hasAny(el, 'aria-autocomplete', 'aria-haspopup') && /^.{0,200}$/.test(el.value);
+  const prose = multiline && !suggests && declaredRole(el) !== 'searchbox' && !el.closest('[role=combobox]');
   if (takesText(el)) return { kind: el.hasAttribute('readonly') ? 'readonly' : codeBoxes(el).length > 1 ? 'boxes' : 'text', multiline, opens, prose };
   return { kind: role === 'slider' ? 'slider' : NAMED_BY_LABEL.has(role) ? 'custom' : 'none', multiline, opens };
 }
@@ -111,13 +112,14 @@ function valuesAfter(el) {
   return inputs.slice(inputs.indexOf(/** @type {HTMLInputElement} */ (el)) + 1).slice(0, 30).map(input => input.value);
 }
 
-/** @returns {{value: string, hidden: boolean, after: string[], drawn: boolean} | null} Null when the field has gone. */
+/** @returns {{value: string, position: string, hidden: boolean, after: string[], drawn: boolean} | null} Null when the field has gone. */
 export function readBack() {
   const el = typingInto?.isConnected ? typingInto : focusedElement();
   if (!el || !(takesText(el) || el === typingInto)) return null;
   const boxes = codeBoxes(el);
   return {
     value: boxes.length > 1 ? boxes.map(box => box.value).join('') : valueOf(el), hidden: isPassword(el), drawn: isCodeEditor(el),
+    position: controlRole(el) !== 'slider' ? '' : el instanceof HTMLInputElement ? el.value : el.ariaValueNow ?? '',
     after: el instanceof HTMLInputElement && boxes.length <= 1 && !isPassword(el) ? valuesAfter(el) : [],
   };
 }

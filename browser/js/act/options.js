@@ -2,7 +2,7 @@
 
 import { EVERYWHERE } from '../observe/bands.js';
 import { stateClassOf } from '../observe/chosen.js';
-import { closest, focusedElement, isShown, within } from '../observe/dom.js';
+import { childrenOf, closest, focusedElement, isShown, within } from '../observe/dom.js';
 import { declaredRole } from '../observe/kinds.js';
 import { LineWriter } from '../observe/lines.js';
 import { NAME_LENGTH, nameOf, referenced } from '../observe/names.js';
@@ -130,6 +130,16 @@ export function optionState(ref) {
   // With no state in the markup, a class is all that there is, and nothing says whether the list takes several choices.
   if (marked === undefined && !hovered && !several) return { undeclared: true, chosen: stateClassOf(el) === 'checked' || undefined };
   return { several, inPlace: declaredRole(chooser) === 'listbox', chosen: hovered ? shown() : marked };
+}
+
+/** @returns {string} What the custom list's own field shows. */
+export const shownChoice = () => (chooser?.isConnected ? valueOf(chooser) || visibleText(chooser, NAME_LENGTH) : '');
+
+/** @type {(ref: string) => {itself: boolean, rival: string}} Whether the list's field shows this option, or else which other it shows. */
+export function choiceBeside(ref) {
+  const [el, shown] = [resolve(ref), shownChoice()];
+  const itself = textsOf(el).includes(shown);
+  return { itself, rival: !itself && childrenOf(el.parentElement, 500).some(other => textsOf(other).includes(shown)) ? shown : '' };
 }
 
 /** @type {(el: Element) => string} */

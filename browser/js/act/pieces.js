@@ -15,6 +15,7 @@ import { focusEditor } from './fields.js';
 const FORMATS = {
   heading: 'h1,h2,h3,h4,h5,h6', link: 'a', bold: 'b,strong,[style*="font-weight: bold"]', italic: 'i,em,[style*="font-style: italic"]',
   item: 'li', quote: 'blockquote', code: 'code,pre', picture: 'img:not([alt=""]),video,iframe', table: 'table',
+  styled: 'u,s,del,sub,sup,mark,[style*="color:"],[style*="text-decoration"]',
 };
 
 /** @typedef {{node: Text, from: number}} Run Where a text node begins in the whole text. */
@@ -89,7 +90,7 @@ export function heldText(ref) {
 
 /**
  * Focuses a text area or a rich editor, and selects from one offset of its held text to another.
- * @type {(ref: string, from: number, to: number) => boolean} Whether the piece lies in one link and reaches its edge.
+ * @type {(ref: string, from: number, to: number) => boolean} Whether a text typed over it would end up in the wrong element.
  */
 export function selectPiece(ref, from, to) {
   const el = focusEditor(ref);
@@ -98,15 +99,18 @@ export function selectPiece(ref, from, to) {
     return false;
   }
   const { runs } = mapText(el);
-  const last = runs.findLast(run => run.from < to) ?? runs[0];
-  const first = from === to ? last : runs.find(run => run.from + run.node.length > from);
+  // A line break is in no run. A piece that begins with one begins in the run before it, and one that ends with one ends in the next.
+  const last = runs.find(run => run.from + run.node.length >= to) ?? runs.at(-1);
+  const first = from === to ? last : runs.findLast(run => run.from <= from);
   if (!first || !last) return false; // The focus has put the caret in the empty editor.
   /** @type {(run: Run, offset: number) => number} */
   const within = (run, offset) => Math.max(0, Math.min(run.node.length, offset - run.from));
   getSelection()?.setBaseAndExtent(first.node, within(first, from), last.node, within(last, to));
   first.node.parentElement?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
   const link = first.node.parentElement?.closest('a');
-  return !!link && link.contains(last.node) && (from === first.from || to === last.from + last.node.length);
+  // Once a node's own text has gone, what is typed joins its neighbour. A space that is left alone does not keep the node.
+  const empties = from === first.from && !last.node.data.slice(within(last, to)).trim();
+  return empties || (!!link && link.contains(last.node) && (from === first.from || to === last.from + last.node.length));
 }
 
 /** @param {string} ref A rich text may end in a picture or an empty line, where no offset leads. */

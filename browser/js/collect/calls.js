@@ -6,7 +6,7 @@ import { lacksColumns } from '../observe/virtual.js';
 import { chooseCollection, collectionLike, isDrawn, mainWeight } from './collections.js';
 import { Harvest } from './harvest.js';
 import { findPager, pagerShape } from './pager.js';
-import { rowElements } from './records.js';
+import { leftOut, rowElements } from './records.js';
 /** @import { Collection, Shape } from './collections.js' */
 /** @import { PagerShape } from './pager.js' */
 
@@ -38,19 +38,19 @@ export const collecting = {
     return { unmasked: { kind, selector, nth, item, pager: pager && pagerShape(pager, current) } };
   },
 
-  /** @type {(shape: Shape, hurry: boolean) => Promise<object | null>} In a hurry, it gives what it has. Null if the collection is not there. */
+  /** @type {(shape: Shape & {pager: PagerShape | null}, hurry: boolean) => Promise<object | null>} In a hurry, it gives what it has. Null if the collection is not there. */
   async collectRows(shape, hurry) {
     if (!running || !harvest) {
       const collection = locate(shape);
       if (!collection) return null;
       const before = harvest;
-      harvest = new Harvest(collection);
+      harvest = new Harvest(collection, shape.pager);
       running = harvest.run(before);
     }
     const began = performance.now();
     while (!hurry && !(await running.next()).done) if (performance.now() - began > SLICE) return { unfinished: true, count: harvest.rows.length };
     running = null;
-    const { collection: { el }, names, follows, gaps, headRows, byIndex } = harvest;
+    const { collection: { el }, names, follows, lingers, gaps, headRows, byIndex } = harvest;
     const rows = byIndex.size === harvest.rows.length ? harvest.rows.toSorted((a, b) => a.index - b.index) : harvest.rows;
     const columns = new Set(Object.keys(names));
     for (const { cells } of rows) for (const column in cells) columns.add(column);
@@ -58,7 +58,7 @@ export const collecting = {
       columns: [...columns].map(key => ({ key, name: names[key] ?? '' })),
       // "Loading" and "No data" are no rows.
       rows: rows.length === 1 && rows[0].spans && !follows ? [] : rows.map(({ cells }) => [...columns].map(key => cells[key] ?? '')),
-      follows, gaps,
+      follows, lingers, gaps, ...leftOut(harvest.collection),
       declared: Math.max(0, Number(el.ariaRowCount) - headRows),
       narrow: lacksColumns(el) && columns.size < Number(el.ariaColCount),
     };

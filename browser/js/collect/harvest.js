@@ -6,8 +6,10 @@ import { lacksColumns } from '../observe/virtual.js';
 import { settle } from '../settle/settle.js';
 import { nextPaint } from '../settle/timing.js';
 import { actionMutationCount } from '../settle/watch.js';
+import { holdsPager } from './pager.js';
 import { readRows, rowElements, splitHead } from './records.js';
 /** @import { Collection } from './collections.js' */
+/** @import { PagerShape } from './pager.js' */
 /** @import { Cells, Row } from './records.js' */
 
 /** How long rows that have to be fetched are waited for, in milliseconds. */
@@ -18,9 +20,17 @@ const [DOWN, RIGHT] = [{ dx: 0, dy: 1 }, { dx: 1, dy: 0 }];
 /** @typedef {Row & {top: number, bottom: number, text: string}} Placed */
 
 export class Harvest {
-  /** @param {Collection} collection */
-  constructor(collection) {
+  /**
+   * @param {Collection} collection
+   * @param {PagerShape | null} pager
+   */
+  constructor(collection, pager) {
     this.collection = collection;
+    this.pager = pager;
+    /** @type {WeakSet<Element>} The rows' elements, if all were drawn. */
+    this.elements = new WeakSet();
+    /** Whether the first of them was there in the harvest before. */
+    this.lingers = true;
     /** @type {Cells} */
     this.names = {};
     this.headRows = 0;
@@ -47,7 +57,7 @@ export class Harvest {
     const { names, body, headRows } = splitHead(this.collection, rowElements(this.collection));
     Object.assign(this.names, names);
     this.headRows = headRows;
-    return body;
+    return this.pager && body.length && holdsPager(body[body.length - 1], this.pager) ? body.slice(0, -1) : body;
   }
 
   /**
@@ -76,7 +86,10 @@ export class Harvest {
     const ends = before?.ends ?? [];
     const unchanged = () => JSON.stringify(readRows(this.collection, ends.map(({ el }) => el)).map(({ cells }) => cells)) === JSON.stringify(ends.map(({ cells }) => cells));
     const end = ends.length ? body.lastIndexOf(ends[1].el) + 1 : 0;
-    this.follows = end > 0 && body.length > (before?.length ?? 0) && body.includes(ends[0].el) && unchanged();
+    // Rows that have come before the one that was last are not found by reading on from it.
+    this.follows = end > 0 && end <= (before?.length ?? 0) && body.length > (before?.length ?? 0) && body.includes(ends[0].el) && unchanged();
+    this.lingers = !!before?.elements.has(body[0]);
+    this.elements = new WeakSet(body);
     this.rows = readRows(this.collection, this.follows ? body.slice(end) : body);
     // Some grids keep their rows in any order, and some split each in parts that scroll apart.
     if (this.collection.kind === 'grid' && this.rows.every(({ index }) => index >= 0)) this.rows.splice(0).forEach(row => this.merge(row));

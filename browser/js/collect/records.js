@@ -43,8 +43,8 @@ function isHead(row) {
   return cells.some(heads) && cells.every((cell, i) => heads(cell) || (i === 0 && cells.length > 2 && !cell.textContent?.trim()));
 }
 
-/** @type {(el: Element) => number} */
-const indexOf = el => Number(el.ariaRowIndex ?? el.ariaPosInSet ?? el.getAttribute('data-index') ?? NaN);
+/** @type {(el: Element) => number} In a tree, positions begin again at each level. */
+const indexOf = el => Number(el.ariaRowIndex ?? (el.ariaLevel || el.closest('[role=treegrid]') ? null : el.ariaPosInSet) ?? el.getAttribute('data-index') ?? NaN);
 
 /** @type {(rows: Element[], heading: boolean) => Row[]} A cell that spans rows stands in each of them. */
 function gridRows(rows, heading) {
@@ -103,9 +103,30 @@ function itemCells(item) {
   return link ? { ...cells, link } : cells;
 }
 
+/** @type {(el: Element) => string} An item of another class, such as an unread one, is built like the rest. */
+const buildOf = el => el.localName + childrenOf(el, 10).map(kindOf).join();
+
+/** @type {(collection: Collection) => {unlike?: number, others?: number}} What a person might take to be part of a list, and is not read. */
+export function leftOut(collection) {
+  const { el, kind, item } = collection;
+  const rows = new Set(kind === 'list' ? rowElements(collection) : []);
+  const [first] = rows;
+  if (!first) return {};
+  const near = childrenOf(el.parentElement, 200).concat(childrenOf(el.parentElement?.parentElement ?? null, 200).flatMap(each => childrenOf(each, 5)));
+  return {
+    unlike: childrenOf(el).filter(child => !rows.has(child) && child.localName === first.localName && child.textContent?.trim() && isDrawn(child)).length,
+    others: new Set(near.filter(other => other !== el && kindOf(other) === kindOf(el) && isDrawn(other) && childrenOf(other, 5).some(child => child.matches(item) && buildOf(child) === buildOf(first)))).size,
+  };
+}
+
 /** @type {(collection: Collection) => Element[]} Its head too, and those that are hidden. */
 export function rowElements({ el, kind, item }) {
-  if (kind === 'list') return childrenOf(el).filter(child => child.matches(item));
+  if (kind === 'list') {
+    const children = childrenOf(el);
+    const model = children.find(child => child.matches(item));
+    const build = model?.firstElementChild ? buildOf(model) : '';
+    return children.filter(child => child.matches(item) || buildOf(child) === build);
+  }
   if (el instanceof HTMLTableElement) return [...el.rows].filter(row => row.parentElement?.localName !== 'tfoot');
   return [...el.querySelectorAll('[role=row],tr')].filter(row => row.closest(GRIDS) === el);
 }
@@ -124,7 +145,9 @@ export function splitHead(collection, rows) {
   let count = 0;
   /** @type {(row: Element) => boolean} A row of filters has plain cells, but is grouped with the headings and apart from the data. */
   const filters = row => count > 0 && row.parentElement === rows[count - 1].parentElement && row.parentElement !== rows[rows.length - 1].parentElement && kind === 'grid';
-  while (count < rows.length && (isHead(rows[count]) || filters(rows[count]))) count++;
+  // Under a thead, a row of headings is that of a group.
+  const ends = () => count > 0 && rows[count - 1].parentElement?.localName === 'thead' && rows[count].parentElement?.localName !== 'thead';
+  while (count < rows.length && !ends() && (isHead(rows[count]) || filters(rows[count]))) count++;
   const heads = (count ? rows.slice(0, count) : separateHead(el)).filter(isDrawn);
   /** @type {Record<string, string[]>} */
   const levels = {};

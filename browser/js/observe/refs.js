@@ -3,6 +3,7 @@
 import { EVERYWHERE } from './bands.js';
 import { childrenOf } from './dom.js';
 import { Identities, neighbourOf, wordsAround } from './identity.js';
+import { isEditor } from './kinds.js';
 import { LineWriter } from './lines.js';
 import { firstText, givenName, mention, nameOf, rowOf } from './names.js';
 import { Refusal } from './refusal.js';
@@ -22,7 +23,7 @@ import { statesOf } from './states.js';
  * @property {boolean} [scrolls] A pane stays itself whatever it shows.
  * @property {Identity} [identity] Gone once no other node may take its place.
  */
-/** @typedef {{ref: string, role: string, name: string, row: string, states: State[], form?: string, submits?: boolean, alike?: string[], besidePointer?: boolean}} Described */
+/** @typedef {{ref: string, role: string, name: string, row: string, states: State[], form?: string, submits?: boolean, rich?: boolean, alike?: string[], besidePointer?: boolean}} Described */
 
 /** @type {Map<number, Referent>} */
 const referents = new Map();
@@ -102,7 +103,7 @@ export function describe(el, role = roleOf(el), name = nameOf(el, role)) {
   }
   Object.assign(known, { name: own, row, around: wordsAround(rowOf(el)), scrolls: role === 'scrollable' && !controlRole(el) });
   if (referents.size > sweepAt) sweepRefs();
-  return { ref: 'e' + known.ref, role, name, row, states: statesOf(el, name), ...formOf(el, known.ref) };
+  return { ref: 'e' + known.ref, role, name, row, states: statesOf(el, name), ...formOf(el, known.ref), ...isEditor(el) && el.firstElementChild && el.textContent ? { rich: true } : {} };
 }
 
 /** @type {(lines: Line[]) => [Element, Identity][]} */

@@ -47,5 +47,10 @@ func Escape(text string) string {
 // Plain takes Escape's mark off a tag, for text that people read.
 func Plain(text string) string { return strings.ReplaceAll(text, "&lt;", "<") }
 
+var escapedTag = regexp.MustCompile(`&lt;([/|]|\pL)`)
+
+// WithTags undoes only what Escape does to a tag, so that the &lt; in "a &lt; b" stays.
+func WithTags(text string) string { return escapedTag.ReplaceAllString(text, "<$1") }
+
 // Quote is Escape within double quotes.
 func Quote(text string) string { return Escape(`"` + quoting.Replace(text) + `"`) }

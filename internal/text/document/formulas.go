@@ -1,10 +1,13 @@
 package document
 
 import (
+	"archive/zip"
 	"bytes"
 	"encoding/xml"
 	"fmt"
 	"html"
+	"io"
+	"slices"
 )
 
 // More notes than this would lie past the limit on text.
@@ -16,12 +19,17 @@ const noValue = "formula with no saved value"
 type formulaCell struct {
 	start, end int64 // In its sheet's XML.
 	name, code string
+	isZero     bool
 }
 
 // formulaFinder picks such cells from a sheet's tokens. excelize tells of formulas only once it has loaded the whole sheet.
 type formulaFinder struct {
-	found []formulaCell
+	// zeroIsNone is for a workbook that asks to be calculated when it is opened. Programs put 0 there for a result.
+	zeroIsNone bool
+	found      []formulaCell
 
+	// calculated is set by a formula with any other result, which shows that the zeros are real.
+	calculated                           bool
 	cell                                 formulaCell
 	element                              string
 	inCell, isText, hasFormula, hasValue bool
@@ -45,7 +53,9 @@ func (f *formulaFinder) see(token xml.Token, start, end int64) {
 		case "f":
 			f.cell.code = string(token)
 		case "v", "t":
-			f.hasValue = true
+			f.cell.isZero = f.zeroIsNone && string(token) == "0"
+			f.hasValue = !f.cell.isZero
+			f.calculated = f.calculated || (f.hasFormula && f.hasValue)
 		}
 	case xml.EndElement:
 		f.element = ""
@@ -58,6 +68,25 @@ func (f *formulaFinder) see(token xml.Token, start, end int64) {
 		}
 		f.inCell = false
 	}
+}
+
+func (f *formulaFinder) cells() []formulaCell {
+	return slices.DeleteFunc(f.found, func(cell formulaCell) bool { return cell.isZero && f.calculated })
+}
+
+// awaitsCalculation reports whether the workbook asks for all its formulas to be calculated when it is opened.
+func awaitsCalculation(archive *zip.Reader) bool {
+	part, err := archive.Open("xl/workbook.xml")
+	if err != nil {
+		return false
+	}
+	defer part.Close()
+	var book struct {
+		Calculation struct {
+			OnLoad bool `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
+	}
+	return xml.NewDecoder(io.LimitReader(part, 1<<20)).Decode(&book) == nil && book.Calculation.OnLoad
 }
 
 // showFormulas rewrites those cells of a sheet's XML as text that says what they are.

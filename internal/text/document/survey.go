@@ -49,9 +49,9 @@ func survey(ctx context.Context, data []byte) (map[string][]formulaCell, error) 
 		return nil, err
 	}
 	var s surveyor
-	formulas := map[string][]formulaCell{}
+	formulas, finder := map[string][]formulaCell{}, formulaFinder{zeroIsNone: awaitsCalculation(archive)}
 	for _, part := range archive.File {
-		if formulas[partName(part)], err = s.readPart(ctx, part); err != nil {
+		if formulas[partName(part)], err = s.readPart(ctx, part, finder); err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +81,7 @@ func checkUnpackedSize(archive *zip.Reader, packed int) error {
 	return nil
 }
 
-func (s *surveyor) readPart(ctx context.Context, part *zip.File) ([]formulaCell, error) {
+func (s *surveyor) readPart(ctx context.Context, part *zip.File, finder formulaFinder) ([]formulaCell, error) {
 	content, err := part.Open()
 	if err != nil {
 		return nil, errDamaged
@@ -92,7 +92,6 @@ func (s *surveyor) readPart(ctx context.Context, part *zip.File) ([]formulaCell,
 		transcoded = true
 		return charset.NewReaderLabel(label, input)
 	}
-	var finder formulaFinder
 	var position partPosition
 	for {
 		offset := decoder.InputOffset()
@@ -103,7 +102,7 @@ func (s *surveyor) readPart(ctx context.Context, part *zip.File) ([]formulaCell,
 		case errors.Is(err, io.EOF) && transcoded && finder.found != nil:
 			return nil, errors.New("its sheets are not in UTF-8: ask for a copy saved by Excel")
 		case errors.Is(err, io.EOF):
-			return finder.found, nil
+			return finder.cells(), nil
 		case err != nil && (position.held || position.root == "worksheet" || path.Dir(partName(part)) == "xl/worksheets"):
 			return nil, errDamaged
 		case err != nil:

@@ -96,6 +96,13 @@ func TestFormulasShowTheirSavedValues(t *testing.T) {
 	wantText(t, sample(t, "calculated.xlsx"), calculatedText)
 }
 
+func TestAZeroThatWasNeverCalculatedIsNoResult(t *testing.T) {
+	// The sample workbook asks to be calculated when it is opened.
+	for cell, want := range map[string]string{`<v>0</v>`: "0,[formula with no saved value: =A1]", `<f>1+1</f><v>2</v>`: "2,0"} {
+		wantText(t, workbookWith(t, sheetOf(`<row><c>`+cell+`</c><c><f>A1</f><v>0</v></c></row>`)), "Sheet \"Sums\" (1 row)\n"+want+"\n\nSheet \"Chart\" (0 rows)\n")
+	}
+}
+
 func TestAnEmptyResultIsNotAMissingOne(t *testing.T) {
 	row := `<row><c t="str"><f>""</f><v></v></c><c><f t="shared" si="0"/></c><c t="str"><f>A1</f></c><c><v>4</v></c></row>`
 	wantText(t, workbookWith(t, sheetOf(row)), "Sheet \"Sums\" (1 row)\n,[formula with no saved value],[formula with no saved value: =A1],4\n\nSheet \"Chart\" (0 rows)\n")

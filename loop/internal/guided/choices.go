@@ -27,7 +27,7 @@ func Narrow(tool *model.Tool, s Scene) {
 		tool.Pointless = !s.View.Partial
 	case "read":
 		files := slices.Concat(s.Files, s.Downloads)
-		tool.Choices, tool.Pointless = map[string][]string{"ref": nil, "file": files}, !s.View.Partial && files == nil
+		tool.Choices, tool.Pointless = map[string][]string{"ref": s.longFields(), "file": files}, !s.View.Partial && files == nil && s.longFields() == nil
 	case "extract":
 		refs := choices("click", s)["ref"]
 		tool.Choices, tool.Pointless = map[string][]string{"ref": nil, "next": refs}, !strings.Contains(strings.ToLower(s.Task), "csv")
@@ -38,6 +38,13 @@ func Narrow(tool *model.Tool, s Scene) {
 	case "click", "type", "select", "press", "scroll", "navigate", "hover", "drag", "upload", "dialog", "tab", "ask":
 		tool.Choices, tool.Pointless = choices(tool.Name, s), tool.Name == "scroll" && !s.View.Partial
 	}
+}
+
+// BarUndoing changes the click tool, after Narrow. Asked to tick several boxes, a small model clicks the first again and again.
+func (g *Guide) BarUndoing(click *model.Tool) {
+	click.Choices["ref"] = slices.DeleteFunc(click.Choices["ref"], func(label string) bool {
+		return slices.ContainsFunc(g.ticked, func(ref string) bool { return strings.HasSuffix(label, "["+ref+"]") })
+	})
 }
 
 func choices(tool string, s Scene) map[string][]string {
@@ -52,8 +59,8 @@ func choices(tool string, s Scene) map[string][]string {
 	if len(s.View.Elements) == 0 && s.StartURL != "" {
 		given = append(given, s.StartURL) // The way out of a dead end.
 	}
-	choices := map[string][]string{"ref": refs, "file": s.Files, "url": given, "count": nil, "button": nil, "hold": nil, "deselect": nil}
-	if !slices.ContainsFunc(s.View.Elements, func(e browser.Element) bool { return s.View.Details[e.Ref].Long }) {
+	choices := map[string][]string{"ref": refs, "file": s.Files, "url": given, "count": nil, "button": nil, "hold": nil, "deselect": nil, "dx": nil, "dy": nil}
+	if s.longFields() == nil {
 		choices["replace"], choices["append"] = nil, nil
 	}
 	if !s.View.Dialog {
@@ -86,6 +93,16 @@ func addressesIn(task string) []string {
 }
 
 func (s Scene) elements() []browser.Element { return slices.Concat(s.View.Elements, s.Found) }
+
+// longFields labels those that hold more than the view shows.
+func (s Scene) longFields() (labels []string) {
+	for _, e := range s.View.Elements {
+		if s.View.Details[e.Ref].Long {
+			labels = append(labels, s.labeller()(e))
+		}
+	}
+	return labels
+}
 
 // labeller returns a function that puts an element's name before its ref. A small model that means the right element
 // often writes a wrong number, and once it has written the name, only the right one can follow.

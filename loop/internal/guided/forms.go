@@ -38,8 +38,13 @@ type formField struct {
 
 func (g *Guide) forms(s Scene) (forms []form) {
 	label, open := s.labeller(), map[string][]formField{}
+	// A page with a single button is a form, whatever its markup says.
+	isOneForm := len(slices.DeleteFunc(slices.Clone(s.View.Elements), func(e browser.Element) bool { return e.Role != "button" })) == 1
 	for _, e := range s.View.Elements {
 		detail := s.View.Details[e.Ref]
+		if isOneForm && detail.Form == "" {
+			detail.Form, detail.Submits = "page", e.Role == "button"
+		}
 		fields := open[detail.Form]
 		switch {
 		case detail.Form == "" || detail.Disabled:

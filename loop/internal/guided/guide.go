@@ -5,6 +5,8 @@
 package guided
 
 import (
+	"slices"
+
 	"webagent/browser"
 )
 
@@ -37,6 +39,8 @@ type Guide struct {
 	used map[string]bool
 	// typed holds the refs of the fields that have been typed into, and unsent those whose form has not been sent since.
 	typed, unsent map[string]bool
+	// ticked holds the refs of the boxes that the latest actions, one after another, have ticked or cleared.
+	ticked []string
 	// searched is the text that the last action sent from a search field.
 	searched string
 	// numbers are those that the task, a page or a result has held.
@@ -60,6 +64,11 @@ func (g *Guide) Record(a Action, before browser.View) {
 	}
 	g.used[a.Target.String()], g.searched = true, ""
 	target := before.Details[a.Target.Ref]
+	if a.Tool == "click" && slices.Contains([]string{"checkbox", "radio", "switch"}, a.Target.Role) {
+		g.ticked = append(g.ticked, a.Target.Ref)
+	} else {
+		g.ticked = nil
+	}
 	if a.Tool == "type" {
 		g.typed[a.Target.Ref], g.unsent[a.Target.Ref] = true, true
 	}

@@ -175,3 +175,29 @@ func TestAGuessAndAnEarlySurrenderAreSentBackOnce(t *testing.T) {
 	holds(t, new(Guide).Doubt(false, "There is none.", true), "not tried anything")
 	holds(t, new(Guide).Doubt(false, "There is none.", false), "!tried")
 }
+
+func TestABoxThatWasJustTickedIsNotOfferedAgain(t *testing.T) {
+	var g Guide
+	s := scene("", control{role: "checkbox", name: "Ham"}, control{role: "checkbox", name: "Egg"}, control{role: "button", name: "Next"})
+	for i, want := range []string{"[Egg [e2] Next [e3]]", "[Next [e3]]", "[Ham [e1] Egg [e2] Next [e3]]"} {
+		g.Record(Action{Tool: "click", Target: s.View.Elements[i]}, s.View)
+		click := clickIn(&g, s)
+		g.BarUndoing(&click)
+		holds(t, click.Choices["ref"], want)
+	}
+}
+
+func TestAQuotedLinkThatIsNotShownIsPointedOut(t *testing.T) {
+	var g Guide
+	closed := browser.Detail{Closed: true}
+	s := scene(`Click on the link "Fees".`, control{"tab", "Rules", closed}, control{"tab", "Costs", closed})
+	g.Record(Action{Tool: "click", Target: s.View.Elements[0]}, s.View)
+	holds(t, g.Hint(s), `Nothing here is named "Fees"`, `not opened tab "Costs"`)
+	holds(t, g.Hint(scene(s.Task, control{role: "link", name: "Fees"})), `This page has link "Fees"`)
+}
+
+func TestAPageWithOneButtonIsAForm(t *testing.T) {
+	fields := []control{{role: "textbox", name: "User"}, {role: "button", name: "Log in"}}
+	holds(t, string(clickIn(new(Guide), scene("", fields...)).Alternatives[0]), `"User"`)
+	holds(t, clickIn(new(Guide), scene("", append(fields, control{role: "button", name: "Help"})...)).Choices["ref"], "Log in")
+}

@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,8 @@ import (
 
 var (
 	namedPress = regexp.MustCompile(`\b(?:click|press|hit|tap)(?: on)?(?: the)? ["'“]?`)
+	// quotedTarget finds what an English task says to click, where it gives the very words.
+	quotedTarget = regexp.MustCompile(`(?i)\b(?:click|press|tap|open)(?: on)?(?: the)?(?: link| button)? ["“]([^"”]{1,60})["”]`)
 	// hedge marks a task that may not want the button pressed after all.
 	hedge = regexp.MustCompile(`n['’]t\b|\b(not|never|no|without|avoid|if|unless|before|or)\b`)
 )
@@ -26,7 +29,33 @@ func (g *Guide) Hint(s Scene) string {
 	if g.searched != "" {
 		return "You have searched for " + untrusted.Quote(g.searched) + ". This page is the result."
 	}
-	return ""
+	return g.quotedElement(s)
+}
+
+// quotedElement says whether the page has what the task quotes. A small model would click whatever it does have.
+func (g *Guide) quotedElement(s Scene) string {
+	match := quotedTarget.FindStringSubmatch(s.Task)
+	if match == nil || s.Amended || s.View.Partial || hedge.MatchString(strings.ToLower(s.Task)) {
+		return ""
+	}
+	mentions := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(match[1])) }
+	if slices.ContainsFunc(slices.Collect(maps.Keys(g.used)), mentions) {
+		return ""
+	}
+	if at := slices.IndexFunc(s.View.Elements, func(e browser.Element) bool { return e.Name == match[1] }); at >= 0 {
+		return "This page has " + s.View.Elements[at].String() + "."
+	}
+	if slices.ContainsFunc(s.View.Elements, func(e browser.Element) bool { return mentions(e.Name) }) {
+		return ""
+	}
+	hint := "Nothing here is named " + untrusted.Quote(match[1]) + "."
+	for _, e := range s.View.Elements {
+		// A tab is often a link within a tab.
+		if s.View.Details[e.Ref].Closed && !g.used[e.String()] && !g.used[browser.Element{Role: "link", Name: e.Name}.String()] {
+			return hint + " You have not opened " + e.String() + " yet."
+		}
+	}
+	return hint
 }
 
 // namedButton finds a button that an English task says to press. The commonest false claim is to stop short of it.
