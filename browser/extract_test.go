@@ -220,7 +220,7 @@ func BenchmarkExtract(b *testing.B) {
 			b.StopTimer()
 			runtime.ReadMemStats(&after)
 			sameLines(b, lines, pagedRows(size.pages*size.rows))
-			b.ReportMetric(float64(after.HeapSys-before.HeapSys)/1e6, "heap-MB")
+			b.ReportMetric(max(0, float64(after.HeapSys)-float64(before.HeapSys))/1e6, "heap-MB")
 			b.ReportMetric(f.heap(), "tab-MB")
 		})
 	}

@@ -37,6 +37,14 @@ func (t *turn) scene() guided.Scene {
 // offer lists the tools for a request, each with the values that it can take now.
 func (t *turn) offer(offered []tool) (tools []model.Tool) {
 	scene := t.scene()
+	// The tools' descriptions open a guided prompt. Without them, a local model would read it all anew for the closing call.
+	if model.IsGuided(t.model) && len(offered) < len(t.tools) {
+		for _, each := range t.tools {
+			each.Pointless = each.Name != "done"
+			tools = append(tools, each.Tool)
+		}
+		return tools
+	}
 	for _, each := range offered {
 		guided.Narrow(&each.Tool, scene)
 		if each.Name == "click" && model.IsGuided(t.model) {

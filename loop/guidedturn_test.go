@@ -44,6 +44,16 @@ func TestAGuidedModelFillsAFormWithOneClick(t *testing.T) {
 	}
 }
 
+func TestAGuidedClosingCallKeepsItsPromptAndAllowsOnlyDone(t *testing.T) {
+	r := newRig(t, stepper, Config{Settings: Settings{MaxSteps: 1}}, click("Dead"), done)
+	r.config.Model = small{r.script, make(chan model.Request, 1)}
+	r.ends(Succeeded, 1)
+	usable := slices.DeleteFunc(slices.Clone(r.requests[1].Tools), func(each model.Tool) bool { return each.Pointless })
+	if len(r.requests[1].Tools) != len(r.requests[0].Tools) || len(usable) != 1 || usable[0].Name != "done" {
+		t.Errorf("it could call %v", usable)
+	}
+}
+
 func TestOtherModelsGetNoneOfIt(t *testing.T) {
 	r := newRig(t, `<form><input aria-label=Name><button>Save</button></form>`, Config{}, calls(`type {"ref":"<Name>","text":"Kim"}`), done)
 	r.ends(Succeeded, 2)
