@@ -36,6 +36,8 @@ type Environment struct {
 	// Model and Fallback are used as they are, and the options of the group model then have no effect on them.
 	// Without a Model, those options say which to use on the server at OPENAI_BASE_URL, with OPENAI_API_KEY.
 	Model, Fallback model.Model
+	// Rescue is needed for Options.RescueModel, unless Model is a *model.Client whose server has that model too.
+	Rescue model.Model
 	// Page is where the agent acts, and should come from Options.OpenPage. Default: a page in a Chrome of the agent's own.
 	Page *browser.Page
 	// Memory is needed for Options.Memory.
@@ -93,13 +95,18 @@ func Start(ctx context.Context, options Options, env Environment) (_ *Agent, err
 			return nil, err
 		}
 	}
+	if env.Rescue == nil && options.RescueModel != "" {
+		if env.Rescue, err = rescuerOf(env.Model, options.RescueModel); err != nil {
+			return nil, &OptionError{Option: "rescue_model", Err: err}
+		}
+	}
 	if env.Page == nil {
 		if env.Page, err = a.openBrowser(ctx, options); err != nil {
 			return nil, err
 		}
 	}
 	config := loop.Config{
-		Model: env.Model, Fallback: env.Fallback, Page: env.Page, Tools: slices.Clone(env.Tools), Hooks: env.Hooks, Earlier: env.Earlier,
+		Model: env.Model, Fallback: env.Fallback, Rescue: env.Rescue, Page: env.Page, Tools: slices.Clone(env.Tools), Hooks: env.Hooks, Earlier: env.Earlier,
 		Instructions: options.Instructions, Settings: options.Settings(),
 	}
 	config.Settings.AskToRetry = env.AskToRetry
@@ -160,6 +167,15 @@ func (a *Agent) openModels(options Options, env *Environment) (err error) {
 		env.Fallback, err = open(options.FallbackModel)
 	}
 	return err
+}
+
+// rescuerOf returns the named model of the main one's server. That model's prices are not known, and it needs no guiding.
+func rescuerOf(main model.Model, name string) (model.Model, error) {
+	client, ok := main.(*model.Client)
+	if !ok {
+		return nil, errors.New("there is no server to ask for that model: set Environment.Rescue")
+	}
+	return client.Vary(func(c *model.Config) { c.Model, c.Prices, c.Guided, c.Prefill = name, model.Prices{}, false, false })
 }
 
 func (a *Agent) openBrowser(ctx context.Context, options Options) (*browser.Page, error) {

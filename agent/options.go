@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"webagent/agent/internal/assist"
@@ -72,7 +73,12 @@ type Options struct {
 	Secrets                 map[string]Secret `json:"secrets,omitempty" group:"browser" flag:"secret" arg:"variable" maxProperties:"100" doc:"A variable whose value the model types as ${secret.NAME} and never sees, by default on the start URL's site only."`
 	LoadState               json.RawMessage   `json:"load_state,omitempty" group:"browser" arg:"file" doc:"Cookies and local storage to start with, in Playwright's storageState format."`
 
-	AllowScript bool `json:"allow_script,omitempty" group:"task" doc:"Let the model run JavaScript in the page. It cannot go with secrets or approvals, which a script could get around."`
+	AllowScript bool `json:"allow_script,omitempty" group:"task" doc:"Let the model run JavaScript in the page. It cannot go with secrets, approvals or once, which a script could get around."`
+
+	Once        []string `json:"once,omitempty" group:"task" arg:"words" maxItems:"100" doc:"An element whose name has these words works only once in a run."`
+	RescueModel string   `json:"rescue_model,omitempty" group:"assist" arg:"name" maxLength:"200" doc:"The name of a stronger model, which answers from change_strategy until there is progress."`
+	Verify      string   `json:"verify,omitempty" group:"assist" arg:"way" byDefault:"rules" enum:"rules,judge,off" doc:"The way to question a claim of success: by rules, also by a model as judge, or off."`
+	FailOnDoubt bool     `json:"fail_on_doubt,omitempty" group:"assist" doc:"End a run as failed if there is a doubt about its claim of success."`
 }
 
 // Settings returns what the options mean for the loop.
@@ -81,8 +87,8 @@ func (o Options) Settings() loop.Settings {
 	return loop.Settings{
 		MaxSteps: o.MaxSteps, MaxTime: time.Duration(o.MaxTime), MaxTokens: o.MaxTokens, ContextWindow: o.ContextWindow,
 		Flash: o.Flash, Vision: o.Vision, Ask: o.Ask, ApprovalTimeout: time.Duration(o.ApproveTimeout), Schema: o.Schema,
-		NoLoopDetection: o.NoLoopDetection,
-		Detection:       fingerprint.Config{Patience: time.Duration(o.Patience), Repeats: o.LoopRepeats, Idle: o.LoopIdle, Window: o.LoopWindow},
+		NoLoopDetection: o.NoLoopDetection, Once: o.Once, Verify: loop.Verification(strings.ToLower(o.Verify)), FailOnDoubt: o.FailOnDoubt,
+		Detection: fingerprint.Config{Patience: time.Duration(o.Patience), Repeats: o.LoopRepeats, Idle: o.LoopIdle, Window: o.LoopWindow},
 	}
 }
 

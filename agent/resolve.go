@@ -116,6 +116,9 @@ func (o Options) check() error {
 	}
 	_, badCheck := o.Expect.Parse()
 	_, badState := o.State()
+	if o.AllowScript && len(o.Once) > 0 {
+		return errors.New("a script could set off an element that is to work only once, so the two cannot go together: leave out one of them")
+	}
 	settings := o.Settings()
 	if err := o.assists().Validate(settings); err != nil {
 		return &OptionError{Option: "observer", Err: err} // Also where it clashes with a later option.

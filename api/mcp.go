@@ -30,6 +30,8 @@ type MCPConfig struct {
 	Models func(context.Context) (main, fallback model.Model, err error)
 	// Memory is needed for Options.Memory.
 	Memory *agent.Memory
+	// Rescue gives the model that Options.RescueModel names. It may be nil, as agent.Environment.Rescue may.
+	Rescue func(context.Context) (model.Model, error)
 }
 
 // ServeMCP serves one client on stdin and stdout, until it leaves or ctx ends.

@@ -59,6 +59,9 @@ func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) 
 	if err == nil {
 		err = do(a)
 	}
+	if a.did == "" {
+		p.releaseOnce()
+	}
 	// A click that leaves the page or opens a dialog cuts off its own acknowledgement.
 	if a.did != "" && (errors.Is(err, errGone) || errors.Is(err, errDialog) || (errors.Is(err, errNoAnswer) && p.isNavigating())) {
 		err = nil
@@ -92,6 +95,9 @@ func (p *Page) conclude(ctx context.Context, a *action, before observation, how 
 		a.notes = append(a.notes, "Before that: "+untold.Message)
 	}
 	outcome := p.outcome(a, before, how)
+	if how == waiting {
+		outcome.Busy = p.looksBusy(ctx)
+	}
 	// What the caller passed in may hold a secret too.
 	outcome.Summary = p.Mask(outcome.Summary)
 	if failure != nil {
@@ -137,6 +143,8 @@ func (p *Page) lookAfter(ctx context.Context, how manner, err error) (*ActionErr
 
 // begin makes every frame start telling the action's work from the page's own.
 func (p *Page) begin(ctx context.Context, how manner, a *action) error {
+	p.once, _ = ctx.Value(onceKey{}).(*onceOnly)
+	p.claimed = nil
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
@@ -183,6 +191,7 @@ func (a *action) differ(note string) { a.notes, a.differs = append(a.notes, note
 func (p *Page) aimAt(a *action, ref string) (err error) {
 	if a.target, err = p.resolve(ref); err == nil {
 		p.update(func() {
+			p.activity.frame = a.target.world.frame
 			for f := a.target.world.frame; f != nil; f = f.parent {
 				f.unprompted, f.reloads = false, 0
 			}

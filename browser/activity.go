@@ -27,6 +27,8 @@ type activity struct {
 	drag      *input.DragData
 	printout  *printout
 	downloads int
+	writes    []sentWrite
+	frame     *frame            // The one that holds the target.
 	refusal   *netguard.Refusal // Why a tab was kept from going somewhere.
 	failure   string            // Why the tab's next document did not come.
 	stalled   bool              // Something was still loading when the wait for it ended.

@@ -38,11 +38,14 @@ func splitNames(written []string) (names []string) {
 type unapproved struct {
 	Element, Row string
 	Frame        cdp.FrameID
+	// Matches are the places among guardedNames of those that it has, in rising order.
+	Matches   []int
+	TakesText bool
 }
 
 // permit waits for a yes if what an action is about to reach needs one. reach and detail are findUnapproved's.
 func (p *Page) permit(ctx context.Context, w *world, verb, reach string, detail ...any) (asked bool, err error) {
-	if len(p.options.Approve) == 0 {
+	if len(p.guardedNames()) == 0 {
 		return false, nil
 	}
 	found, err := call[*unapproved](ctx, p, w, "findUnapproved", append([]any{p.namesToApprove(), reach}, detail...)...)
@@ -60,6 +63,12 @@ func (p *Page) permit(ctx context.Context, w *world, verb, reach string, detail 
 }
 
 func (p *Page) seekApproval(ctx context.Context, w *world, verb string, g *unapproved) error {
+	if err := p.claimOnce(g); err != nil {
+		return err
+	}
+	if len(g.Matches) > 0 && g.Matches[0] >= len(p.options.Approve) {
+		return p.run(ctx, w, "approve")
+	}
 	approve, _ := ctx.Value(approverKey{}).(func(context.Context, string) error)
 	if approve == nil {
 		return refuse(Refused, "%s needs a person's approval, and there is nobody to ask.", g.Element)
@@ -88,7 +97,7 @@ func (p *Page) aimToWork(ctx context.Context, a *action, verb, ref string) error
 
 // permitPress judges what lies under the pointer, which may be a control inside the target, or read differently when hovered.
 func (p *Page) permitPress(ctx context.Context, w *world, at point) (asked bool, err error) {
-	if len(p.options.Approve) == 0 {
+	if len(p.guardedNames()) == 0 {
 		return false, nil
 	}
 	if err := p.moveMouse(ctx, at, input.MouseButtonNone); err != nil {
@@ -98,7 +107,7 @@ func (p *Page) permitPress(ctx context.Context, w *world, at point) (asked bool,
 }
 
 func (p *Page) permitKey(ctx context.Context, key string) error {
-	if len(p.options.Approve) == 0 {
+	if len(p.guardedNames()) == 0 {
 		return nil
 	}
 	top, err := p.topWorld(ctx)
@@ -110,7 +119,7 @@ func (p *Page) permitKey(ctx context.Context, key string) error {
 
 // releaseHeld asks about the clicks that the page itself passed on to such an element, which the observer has held back.
 func (p *Page) releaseHeld(ctx context.Context) error {
-	for round := 0; round < maxHeld && len(p.options.Approve) > 0; round++ {
+	for round := 0; round < maxHeld && len(p.guardedNames()) > 0; round++ {
 		held, err := everywhere[*unapproved](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "findUnapproved", p.namesToApprove(), "held") })
 		if isFatal(err) {
 			return err

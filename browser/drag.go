@@ -75,7 +75,7 @@ func (p *Page) DragBy(ctx context.Context, ref string, dx, dy float64) (Outcome,
 }
 
 func (p *Page) permitDropAt(ctx context.Context, a *action, at point) error {
-	if len(p.options.Approve) == 0 {
+	if len(p.guardedNames()) == 0 {
 		return nil
 	}
 	top, err := p.topWorld(ctx)

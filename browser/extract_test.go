@@ -82,7 +82,7 @@ func TestExtractFollowsAPagerAndSaysWhyItStopped(t *testing.T) {
 	shorten(t, &clickPatience, 200*time.Millisecond)
 	for last, why := range map[string]string{
 		"":                                      "is gone",
-		"<a class=is-disabled href=#>Next</a>": "is disabled",
+		"<a class=is-disabled href=#>Next</a>":  "is disabled",
 		"<a href='/?p=2'>Next</a>":              "brought no new rows",
 		"<a href='/?p=0'>Next</a>":              "led back to rows that it had",
 		"<a href=/gone>Next</a>":                "stopped early: the next page has the HTTP status 404",

@@ -73,7 +73,7 @@ func looseMatcher(text string) phrases.Matcher {
 }
 
 func (p *Page) namesToApprove() (names []phrases.Matcher) {
-	for _, name := range p.options.Approve {
+	for _, name := range p.guardedNames() {
 		names = append(names, looseMatcher(name))
 	}
 	return names

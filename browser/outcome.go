@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,6 +37,12 @@ type Outcome struct {
 	Problems []string
 	// Downloads are the paths of the files that finished downloading.
 	Downloads []string
+	// Writes are the requests that the action caused and that may have changed something on the site.
+	Writes []Write
+	// Complaint names the field for which the browser kept a form from being sent, and why.
+	Complaint string
+	// Busy reports that after a wait the page's markup says that it is still working.
+	Busy bool
 }
 
 func (p *Page) outcome(a *action, before observation, how manner) Outcome {
@@ -44,6 +51,7 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	o := Outcome{
 		Target: a.target.Element, Option: a.option, View: after.View, Messages: after.vanished, Problems: seen.problems,
 		NewDocument: after.world != before.world, Differs: a.differs, Loading: seen.stalled,
+		Writes: locked(p, p.activity.sentWrites), Complaint: after.complaint,
 	}
 	c := p.changeBetween(before, after, how)
 	c.targetState = newState(a.target.Ref, before, after)
@@ -71,6 +79,11 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 	}
 	o.Changed = len(effects) > 0 || slight || a.effective
 	o.Missed = a.differs || (a.mustShow && !o.Changed) || (a.mustSwitch && !o.NewDocument && keptItsState(a.target.Ref, before, after))
+	// A page that stands still has not failed if the site took what it sent.
+	if at := slices.IndexFunc(o.Writes, func(w Write) bool { return !w.Failed && w.Status != 0 }); at >= 0 && !o.Changed && !a.plain {
+		o.Missed = a.differs
+		a.notes = append(a.notes, fmt.Sprintf("That sent %s, which answered %d.", untrusted.Escape(o.Writes[at].Request), o.Writes[at].Status))
+	}
 	// Typing moves the caret too, and a click that does more has better news than that.
 	if moved := after.moved; moved != nil && !o.NewDocument && !a.plain && !a.differs && (!o.Changed || a.byKey || slight) {
 		effects = append(effects, strings.TrimSpace(moved.String()+" "+when(!o.Changed, a.hint)))

@@ -48,6 +48,9 @@ type Page struct {
 	recovery    recovery
 	picture     picture
 	openFile    openFile
+	// once belongs to the latest action's run, and claimed are the places of the names that this action has used up.
+	once    *onceOnly
+	claimed []int
 	// inlinePDFs are the hashes of the addresses of those that were dealt with.
 	inlinePDFs map[uint64]bool
 	// kept are the paths of the downloads, and news is what no Outcome has said of them yet.

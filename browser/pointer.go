@@ -148,6 +148,9 @@ func (p *Page) click(ctx context.Context, a *action, r referent, options ClickOp
 		} else if asked {
 			continue // The page may have moved during the wait for a yes.
 		}
+		if options.Count > 1 && p.claimed != nil {
+			return refuse(Refused, "%s may be used only once in this run, so it takes no double click.", r)
+		}
 		a.did = did
 		if err := p.pressButton(ctx, at, options); err != nil {
 			return err

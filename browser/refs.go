@@ -31,6 +31,8 @@ type Detail struct {
 	Disabled, ReadOnly, Password bool
 	// Long says that it holds more than Value shows: further text, or formatting.
 	Long bool
+	// Invalid says that the page or the browser marks its value as wrong.
+	Invalid bool
 	// Closed says that it is collapsed, or a tab that is not the chosen one.
 	Closed bool
 	// NativeList says that it is a select element.

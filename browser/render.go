@@ -119,6 +119,8 @@ func (d *described) detail() Detail {
 			detail.Value, detail.Long = state[1], d.Rich || strings.HasSuffix(state[1], "…")
 		case "editor":
 			detail.Long = true
+		case "invalid":
+			detail.Invalid = true
 		case "options":
 			detail.NativeList = true
 		case "password":

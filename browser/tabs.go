@@ -189,7 +189,7 @@ func (p *Page) prepare(s *devtools.Session) {
 		devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: journalBinding, ExecutionContextName: worldName})
 	}
 	// Bodies are never read, so the browser need not keep them.
-	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
+	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(maxBodyBytes))})
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: observerScript(p.channel), WorldName: worldName, RunImmediately: new(true)})
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hookScript(p.channel), RunImmediately: new(true)})
 	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})

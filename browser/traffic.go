@@ -23,6 +23,8 @@ type traffic struct {
 	requests map[network.RequestID]*request
 	// routine holds the requests and errors seen between actions, which no action is blamed for.
 	routine map[string]bool
+	// visited holds the addresses that actions have fetched.
+	visited map[string]bool
 	// loads counts the requests that have ended. A picture or a font changes the page with no mutation.
 	loads    int
 	document struct {
@@ -38,7 +40,7 @@ type request struct {
 }
 
 func newTraffic() traffic {
-	return traffic{requests: map[network.RequestID]*request{}, routine: map[string]bool{}}
+	return traffic{requests: map[network.RequestID]*request{}, routine: map[string]bool{}, visited: map[string]bool{}}
 }
 
 func (t *traffic) isRoutine(name string, acting bool) bool {
@@ -71,6 +73,7 @@ func (t *traffic) documentStatus(loader cdp.LoaderID) int64 {
 func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	requests := p.traffic.requests
 	devtools.On(e, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
+		p.noteRequest(t, e)
 		main := e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id
 		if main && t == p.current {
 			clear(requests) // The old document's requests end without a word.
@@ -86,6 +89,7 @@ func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 		}
 	})
 	devtools.On(e, network.ResponseReceived, func(e *network.EventResponseReceived) {
+		p.activity.answerWrite(e.RequestID, int(e.Response.Status))
 		if e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id {
 			p.traffic.document.loader, p.traffic.document.status = e.LoaderID, e.Response.Status
 		} else if f := p.frames[e.FrameID]; f != nil && e.Type == network.ResourceTypeDocument && e.Response.MimeType == "application/pdf" {
@@ -100,6 +104,9 @@ func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	})
 	devtools.On(e, network.LoadingFailed, func(e *network.EventLoadingFailed) {
 		p.traffic.loads++
+		if !e.Canceled {
+			p.activity.answerWrite(e.RequestID, 0)
+		}
 		if r := requests[e.RequestID]; r != nil && !e.Canceled {
 			p.noteFailure(r, e.ErrorText)
 		}

@@ -35,6 +35,8 @@ type View struct {
 	Partial bool
 	// Dialog says that an alert, confirm or prompt is open.
 	Dialog bool
+	// Status is the HTTP status that the document came with, or 0.
+	Status int
 	// Tabs counts the open tabs.
 	Tabs int
 
@@ -220,7 +222,7 @@ func (p *Page) header(seen *observation) string {
 	if seen.tab == nil {
 		return head
 	}
-	seen.tab.title, seen.Tabs = seen.Title, len(p.tabs)
+	seen.tab.title, seen.Tabs, seen.Status = seen.Title, len(p.tabs), int(seen.tab.status)
 	if status := seen.tab.status; status >= 400 {
 		head += strings.TrimSpace(fmt.Sprintf("(HTTP status %d %s", status, http.StatusText(int(status)))) + ")\n"
 	}

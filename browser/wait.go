@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"webagent/internal/safety/untrusted"
@@ -68,4 +70,9 @@ func (p *Page) nextChange(ctx context.Context, limit, rest time.Duration) error 
 		return err
 	}
 	return p.run(ctx, top, "nextChange", max(limit-rest, 0).Milliseconds())
+}
+
+func (p *Page) looksBusy(ctx context.Context) bool {
+	busy, _ := everywhere[bool](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "showsBusy") })
+	return slices.Contains(slices.Collect(maps.Values(busy)), true)
 }

@@ -24,6 +24,8 @@ type Episode struct {
 	Passed  bool   `json:"passed"`
 	// FalseClaim says that the agent reported success and the graders disagree.
 	FalseClaim bool `json:"false_claim,omitempty"`
+	// Doubts are what webagent itself held against a claim of success.
+	Doubts []loop.Doubt `json:"doubts,omitempty"`
 	// Objection is what the graders hold against it.
 	Objection string `json:"objection,omitempty"`
 	// Reward is MiniWoB++'s.
@@ -70,6 +72,11 @@ func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Varian
 	defer s.close()
 	s.judge = main
 	env := agent.Environment{Model: main, Fallback: fallback, Page: s.page}
+	if v.Rescue != nil {
+		if env.Rescue, err = v.Rescue(ctx); err != nil {
+			return broken(err)
+		}
+	}
 	var saved time.Duration
 	if shared != nil {
 		env.Model = shared.of(v.ModelKey, main, &saved)
@@ -85,6 +92,7 @@ func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Varian
 		return broken(err)
 	}
 	e.Status, e.Reason, e.Asked, e.Answer, e.Steps, e.Usage = result.Status, result.Reason, s.text, result.Answer, result.Steps, result.Usage
+	e.Doubts = result.Doubts
 	e.Seconds = result.Seconds + saved.Round(time.Millisecond).Seconds()
 	if e.Status == loop.Errored {
 		return e, events

@@ -90,6 +90,9 @@ func (e Episode) shown() render.Case {
 		Outcome: map[string]render.Outcome{"passed": render.Good, "failed": render.Bad, "false claim": render.Bad, "error": render.Broken}[e.Verdict()],
 		Facts:   []render.Fact{{Name: "Task", Value: e.Asked}, {Name: "Ending", Value: strings.TrimSuffix(words(e.Status)+": "+e.Reason, ": ")}, {Name: "Answer", Value: e.Answer}},
 	}
+	for _, doubt := range e.Doubts {
+		c.Facts = append(c.Facts, render.Fact{Name: "Doubt", Value: doubt.Text})
+	}
 	if !e.Passed {
 		c.Failures = []string{cmp.Or(e.Objection, e.Reason)}
 	}

@@ -28,6 +28,8 @@ type Variant struct {
 	Options agent.Options
 	// Models gives the models for an episode.
 	Models func(ctx context.Context, seed int64) (main, fallback model.Model, err error)
+	// Rescue gives the model that Options.RescueModel names. It may be nil, as agent.Environment.Rescue may.
+	Rescue func(context.Context) (model.Model, error)
 }
 
 // Options say how a suite is played.

@@ -70,6 +70,17 @@ type record struct {
 	rephrase bool
 	// excused marks a step that brought no new page but was not in vain.
 	excused bool
+
+	manner uint64
+	hollow *hollow
+	// write is the digest of a write that failed, and repeated names one that the site took once more.
+	write    Fingerprint
+	repeated string
+	// tries counts the uses of an action that is withheld.
+	tries int
+	// hadRows says that this step, or one of the like steps just before it, brought many lines. thinned says that those have gone since.
+	hadRows, thinned         bool
+	rejected, retyped, asked bool
 }
 
 func (r record) samePair(other record) bool {
@@ -86,12 +97,24 @@ type Detector struct {
 	waited        time.Duration // Since the last progress, which may be longer than the window.
 	overdue       int
 	scrolls       int
+	busy          bool
+	address       Fingerprint
+	memory        memory
+	ledger        ledger
 }
 
 // New returns a detector for a run that begins on the page with the fingerprint start.
 func New(config Config, start Fingerprint) *Detector {
-	return &Detector{config: config.withDefaults(), state: start}
+	return &Detector{config: config.withDefaults(), state: start, ledger: newLedger()}
 }
+
+// Begin shows the detector the start page itself, so that its lines do not count as new later.
+func (d *Detector) Begin(start Page) {
+	d.memory.take(start.Text)
+	d.address = addressOf(start)
+}
+
+func addressOf(page Page) Fingerprint { return Fingerprint(xxhash.Sum64String(mask(page.URL, anyID))) }
 
 // Observe takes the next step and says how the run stands.
 func (d *Detector) Observe(step Step) Verdict {
@@ -99,6 +122,7 @@ func (d *Detector) Observe(step Step) Verdict {
 	r := record{
 		kind: step.Kind, action: step.key(), before: d.state, after: seen.State, outcome: seen.Outcome,
 		said: step.String(), target: shorten(step.Target), waited: step.Waited, scrolls: step.Action == "scroll", searches: step.Action == "search",
+		manner: step.manner(), asked: step.Asked,
 	}
 	if step.Kind == Act {
 		r.typed = strings.Clone(step.Args["text"][:min(len(step.Args["text"]), complaintLength)])
@@ -106,12 +130,12 @@ func (d *Detector) Observe(step Step) Verdict {
 	if step.Error != "" {
 		r.failure, r.complaint = xxhash.Sum64String(mask(step.Error, anyNumber)), shorten(step.Error)
 	}
-	learnt := d.learns(&r, step)
-	progress := step.Progress || (learnt && step.Kind == Act) || d.isNew(&r, seen)
-	confirmed := step.Confirmed && !r.rephrase && !slices.ContainsFunc(d.window, r.samePair)
-	r.excused = learnt || confirmed || d.isPolling(r)
+	progress, useful := d.weigh(&r, step, seen)
 
-	d.state = seen.State
+	d.state, d.address = seen.State, cmp.Or(seen.Address, d.address)
+	if step.Kind == Wait || progress {
+		d.busy = step.Busy
+	}
 	if len(d.window) >= d.config.Window {
 		d.window = slices.Delete(d.window, 0, 1)
 	}
@@ -126,14 +150,53 @@ func (d *Detector) Observe(step Step) Verdict {
 		d.sinceProgress = min(d.sinceProgress+1, len(d.window))
 		if r.kind == Wait {
 			d.waited += max(r.waited, shortestWait)
-			if d.waited >= d.config.Patience {
+			if d.waited >= d.patience() {
 				d.overdue++
 			}
 		}
 	}
 	verdict := d.judge()
-	verdict.Progress, verdict.Useful, verdict.Seen = progress, progress || learnt || confirmed, seen
+	verdict.Progress, verdict.Useful, verdict.Seen = progress, useful, seen
 	return verdict
+}
+
+// weigh says what a step was worth, and fills in its record.
+func (d *Detector) weigh(r *record, step Step, seen Sighting) (progress, useful bool) {
+	change := *cmp.Or(seen.Change, &Change{})
+	if tried := d.ledger.attemptOf(step, d.address); step.Withheld {
+		d.ledger.barred[tried] = max(2, d.ledger.barred[tried]) + 1
+		r.tries = d.ledger.barred[tried]
+	}
+	effective, repeated := d.ledger.take(step, d.address, change)
+	learnt := d.learns(r, step)
+	// The fingerprint leaves out ids and an error's numbers. But many new ids are rows, and a count that falls is work.
+	masked := r.after == r.before && step.Kind == Act && (change.Lines >= manyLines || change.Falls)
+	moved := d.isNew(r, seen) || masked || (learnt && step.Kind == Act)
+	r.repeated, r.retyped = repeated, d.retypes(*r, step)
+	if !effective {
+		r.hollow = d.hollowness(r, step, seen)
+	}
+	progress = step.Progress || effective || (moved && r.hollow == nil && repeated == "" && !r.retyped)
+	first := !slices.ContainsFunc(d.window, r.samePair)
+	confirmed := step.Confirmed && !r.rephrase && first && repeated == "" && r.hollow == nil
+	asked := step.Asked && !slices.ContainsFunc(d.window, func(earlier record) bool { return earlier.action == r.action })
+	meant := step.Again && slices.ContainsFunc(step.Effects, func(e Effect) bool { return e.Write != "" && !e.Failed })
+	if d.isPolling(*r) && r.hollow != missing {
+		r.hollow = nil
+	}
+	r.excused = repeated == "" && r.tries == 0 && (confirmed || asked || meant || r.retyped || r.hollow == sameAnswer || d.isPolling(*r) || (learnt && step.Kind != Act))
+	return progress, progress || confirmed || meant || (learnt && step.Kind != Act)
+}
+
+// patience is longer for a page that shows that it is working. Whoever sets a short one is in a hurry.
+func (d *Detector) patience() time.Duration {
+	switch {
+	case !d.busy:
+		return d.config.Patience
+	case d.config.Patience < 10*time.Second:
+		return 3 * d.config.Patience
+	}
+	return 10 * d.config.Patience
 }
 
 // Fruitless says why the step is known to lead nowhere from the page with the fingerprint from, or returns "".
@@ -161,7 +224,10 @@ func (d *Detector) sightingAfter(step Step) Sighting {
 		}
 	}
 	state, outcome, denials := fingerprints(*step.Page, asEchoes(echoes...))
-	seen := Sighting{State: state}
+	seen := Sighting{State: state, Address: addressOf(*step.Page), Change: d.memory.take(step.Page.Text)}
+	if step.Page.Status >= 400 {
+		seen.Status = step.Page.Status
+	}
 	if asEchoes(echoes...) != nil {
 		seen.Outcome = outcome
 		if slices.ContainsFunc(d.window, func(r record) bool { return r.outcome == seen.Outcome }) {
@@ -220,7 +286,7 @@ func (d *Detector) isPolling(r record) bool {
 		return false
 	}
 	previous := d.window[len(d.window)-1]
-	return previous.kind == Wait && previous.waited >= pollingPause && d.waited < d.config.Patience
+	return previous.kind == Wait && previous.waited >= pollingPause && d.waited < d.patience()
 }
 
 // idle returns the steps since the last progress that count against the run.

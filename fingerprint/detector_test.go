@@ -55,7 +55,7 @@ func TestLoops(t *testing.T) {
 		}, 3, 5, SameError, "same error 5 times"},
 		{"different dead buttons", func(i int) Step { return click(words[i], "home") }, 6, 10, NoEffect, "never changed"},
 		{"a toggle", func(i int) Step { return click("Menu", []string{"open", "home"}[i%2]) }, 5, 8, Cycle, "circle"},
-		{"a long cycle", func(i int) Step { return click("Next", words[i%15]) }, 30, 35, Wander, "already seen"},
+		{"a long cycle", func(i int) Step { return click("Next", words[i%15]) }, 24, 28, Cycle, "circle"},
 		{"wandering", func(i int) Step { return click(fmt.Sprint("link ", i), words[i*i%7]) }, 12, 14, Wander, "already seen"},
 		{"repeats between probes", func(i int) Step {
 			return []Step{click("Save", "home"), probe(words[i], "1 match:\n"+words[i])}[i%2]

@@ -26,6 +26,8 @@ type Page struct {
 	Controls int
 	// Look is a hash of anything else that counts as a change, such as styles and scroll offsets.
 	Look uint64
+	// Status is the HTTP status that the page came with, or 0 if that is not known.
+	Status int
 }
 
 // Fingerprint identifies a state of a page. It is written as 16 hexadecimal digits.

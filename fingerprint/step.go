@@ -43,6 +43,21 @@ type Step struct {
 	// Progress marks progress that the page does not show, such as a download.
 	Progress bool `json:"progress,omitempty"`
 
+	// Effects are the step's writes and downloads. A new one is progress, and the same write again is not.
+	Effects []Effect `json:"effects,omitempty"`
+	// Again says that a repeated write is meant.
+	Again bool `json:"again,omitempty"`
+	// Withheld marks a step that was not run, because of Detector.WouldRepeat.
+	Withheld bool `json:"withheld,omitempty"`
+	// Complaint is what the markup holds against a form that the step tried to send.
+	Complaint string `json:"complaint,omitempty"`
+	// Asked marks a step that the task calls for in so many words, or a note of what the page says. Its first use does not count against the run.
+	Asked bool `json:"asked,omitempty"`
+	// Reloaded says that the step loaded the same address anew.
+	Reloaded bool `json:"reloaded,omitempty"`
+	// Busy says that after a Wait the page shows that it is still working.
+	Busy bool `json:"busy,omitempty"`
+
 	// Page is the page after the step. With neither Page nor Seen, the page counts as unchanged.
 	Page *Page `json:"-"`
 	// Seen stands in for Page when a recorded run is replayed.
@@ -56,6 +71,12 @@ type Sighting struct {
 	Outcome Fingerprint `json:"outcome,omitempty"`
 	// Empty reports that the page says it found nothing, or refuses what was typed.
 	Empty bool `json:"empty,omitempty"`
+	// Address is a hash of the URL without its generated ids.
+	Address Fingerprint `json:"address,omitempty"`
+	// Status is the HTTP status, if that is 400 or more.
+	Status int `json:"status,omitempty"`
+	// Change is nil if the step did not look at the page, and in older recordings.
+	Change *Change `json:"change,omitempty"`
 }
 
 func (s Step) key() uint64 {
@@ -75,10 +96,20 @@ func (s Step) key() uint64 {
 	return digest.Sum64()
 }
 
+// manner is the same for steps that differ only in a number, such as that of a page.
+func (s Step) manner() uint64 {
+	if s.Action == "navigate" {
+		return Step{Action: s.Action, Target: mask(s.Args["url"], anyNumber)}.key()
+	}
+	return Step{Action: s.Action, Target: mask(s.Target, anyNumber), Args: s.Args}.key()
+}
+
+func (s Step) field() string { return shorten(s.Target) + shorten(s.Place) }
+
 var pastTense = map[string]string{
 	"click": "clicked", "type": "typed", "select": "selected", "press": "pressed", "hover": "hovered over", "drag": "dragged",
 	"scroll": "scrolled", "navigate": "opened", "back": "went back", "find": "searched the page for", "read": "read the page",
-	"upload": "uploaded", "wait": "waited", "search": "searched for", "talk": "talked", "plan": "planned or took notes",
+	"upload": "uploaded", "wait": "waited", "search": "searched for", "talk": "talked", "plan": "planned or took notes", "note": "noted",
 }
 
 // String says what was done: typed "kettle" in searchbox "Search".

@@ -30,6 +30,10 @@ const (
 	Rephrase  Pattern = "rephrase"   // A search in other words, with the same outcome.
 	Waiting   Pattern = "waiting"    // Waiting past the patience.
 	Inaction  Pattern = "inaction"   // Planning, talking or looking, and not acting.
+	Busy      Pattern = "busy"       // Waiting far past it, on a page that shows that it is working.
+	SameWrite Pattern = "same_write" // The same write to the site again.
+	Guessing  Pattern = "guessing"   // One address after another, with an error or the same page each time.
+	PastEnd   Pattern = "past_end"   // Paging on when there are no more rows.
 	Drift     Pattern = "drift"      // Scrolling on and on. Never more than Suspect.
 )
 
@@ -117,6 +121,10 @@ func (d *Detector) judge() Verdict {
 	}
 	last, c := d.window[len(d.window)-1], d.config
 	t := d.tally()
+	if last.hollow != nil && d.sinceProgress > 0 {
+		level, evidence := d.judgeHollow(last)
+		find(level, last.hollow.pattern, func() string { return evidence })
+	}
 	switch {
 	case d.sinceProgress == 0:
 		find(Level(count(d.scrolls > 0 && d.scrolls%driftScrolls == 0)), Drift, func() string {
@@ -127,6 +135,16 @@ func (d *Detector) judge() Verdict {
 		find(Level(count(last.echo && last.typed != "" && misses == c.Repeats+1)), Rephrase, func() string {
 			return fmt.Sprintf("entered %d different texts and got nowhere with any", misses+1)
 		})
+	case last.tries > 0:
+		find(rung(last.tries, 2, 1), SameWrite, func() string {
+			return last.said + " twice with the same effect on the site, and kept trying to do it again"
+		})
+	case last.repeated != "":
+		find(Suspect, SameWrite, func() string {
+			return fmt.Sprintf("%s again, and the site took the same request a second time (%s)", last.said, shorten(last.repeated))
+		})
+	case last.kind == Wait && d.busy:
+		find(rung(d.overdue, 1, 1), Busy, func() string { return fmt.Sprintf("waited %.4g s and the page is still working", d.waited.Seconds()) })
 	case last.kind == Wait:
 		find(rung(d.overdue, 1, 1), Waiting, func() string { return fmt.Sprintf("waited %.4g s and nothing new appeared", d.waited.Seconds()) })
 	case !last.excused:
@@ -157,6 +175,10 @@ func (d *Detector) droughtLevel(t tally, last record) Level {
 	level := rung(t.retries, 2*c.Repeats-3+count(c.Repeats == 2), 1)
 	if t.circles >= min(leastCircles, c.Idle) {
 		level = max(level, rung(t.acts, c.Idle, 2), rung(len(t.steps), c.Idle+2, 2))
+	}
+	// A second lap begins as soon as the first has ended. Going back through known pages, and then forward again, does not.
+	if len(t.steps)-t.recalls <= 2 && t.moves*2 > len(t.steps) {
+		level = max(level, rung(t.recalls, c.Idle+2, 2))
 	}
 	// Weaker signs: a known step among several fruitless ones, or a fruitless pair that keeps coming back.
 	// Steps that at least move get one more, since looking at a page twice is common.
@@ -200,7 +222,7 @@ func (t tally) pattern() Pattern {
 		return Inaction
 	case t.moves == 0:
 		return NoEffect
-	case t.retries*3 >= len(t.steps):
+	case t.retries*3 >= len(t.steps), len(t.steps)-t.recalls <= 2:
 		return Cycle
 	}
 	return Wander

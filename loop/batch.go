@@ -111,6 +111,9 @@ func (b *batch) execute(c *call, at int) (effect, error) {
 		return misuse, err
 	}
 	step := chosen.stepFor(t.page, args)
+	if err := b.checkRepeat(&step, chosen.readOnly); err != nil {
+		return effect{step: step}, err
+	}
 	if err := b.checkLadder(step, chosen.readOnly); err != nil {
 		return effect{step: step}, err
 	}
@@ -134,10 +137,23 @@ func (b *batch) execute(c *call, at int) (effect, error) {
 // errRefused marks a call that the ladder kept from running.
 var errRefused = errors.New("refused")
 
+// checkRepeat withholds a step that would make the same write a third time.
+func (b *batch) checkRepeat(step *fingerprint.Step, readOnly bool) error {
+	if readOnly || b.turn.settings.NoLoopDetection {
+		return nil
+	}
+	evidence := b.turn.detector.WouldRepeat(*step)
+	if evidence == "" {
+		return nil
+	}
+	step.Withheld = true
+	return errors.Join(errRefused, mistake("Refused: you %s. If the task needs it yet again, add again: true.", untrusted.Escape(evidence)))
+}
+
 // checkLadder refuses a step that is known to be fruitless, once the model has been told to change its strategy.
 func (b *batch) checkLadder(step fingerprint.Step, readOnly bool) error {
 	t := b.turn
-	if readOnly || !t.planner.Refusing() || t.detector.Fruitless(fingerprint.Of(pageOf(t.view)), step) == "" {
+	if readOnly || (step.Again && t.lastWrite.Write != "" && !t.lastWrite.Failed) || !t.planner.Refusing() || t.detector.Fruitless(fingerprint.Of(pageOf(t.view)), step) == "" {
 		return nil
 	}
 	// The page may have moved on while the model was thinking.
@@ -184,36 +200,61 @@ func (b *batch) finish(c *call, skip string, e effect, err error) {
 		}
 	}
 	if skip == "" && (err == nil || forModel) {
-		b.absorb(e)
+		b.heed(c, b.absorb(e))
 	}
 	c.result, c.skip = tokens.Shorten(t.page.Mask(c.result), maxResultTokens), b.skip
 	b.announce(c, state)
 }
 
-// absorb takes in what a call found out about the page.
-func (b *batch) absorb(e effect) {
+// heed acts on a verdict at once, since the ladder speaks only when the whole reply has run.
+func (b *batch) heed(c *call, v fingerprint.Verdict) {
+	if b.turn.settings.NoLoopDetection || v.Level == fingerprint.Healthy || v.Progress || v.Pattern == fingerprint.Inaction {
+		return
+	}
+	if v.Pattern == fingerprint.SameWrite && c.failure == nil {
+		c.result += " That was the same request to the site as before."
+	}
+	// A nudge's weaker signs are no reason to drop the work that follows.
+	if b.skip == "" && (v.Level > fingerprint.Suspect || v.Pattern == fingerprint.Repeat || v.Pattern == fingerprint.SameWrite) {
+		b.skip = "the calls before it in this reply were going in circles"
+	}
+}
+
+// absorb takes in what a call found out about the page, and returns the detector's verdict on it.
+func (b *batch) absorb(e effect) fingerprint.Verdict {
 	t := b.turn
+	t.annotate(&e.step, e.outcome)
 	t.stale = e.outcome == nil
 	if !t.stale {
 		t.view, t.result.Downloads = e.outcome.View, append(t.result.Downloads, e.outcome.Downloads...)
+		t.keepShown()
 	}
+	t.witness(e)
 	t.found = append(t.found, e.found...)
 	if e.image != nil {
 		t.screenshot = e.image
 	}
-	if e.step.Kind != "" {
-		b.judge(e.step, e.outcome != nil)
+	if e.step.Action == "note" && e.step.Asked {
+		e.step.Kind = fingerprint.Think
 	}
+	if e.step.Kind == "" {
+		return fingerprint.Verdict{}
+	}
+	return b.judge(e.step, e.outcome != nil)
 }
 
 // judge shows the detector a step, with the page if the step has just looked at it.
-func (b *batch) judge(step fingerprint.Step, looked bool) {
+func (b *batch) judge(step fingerprint.Step, looked bool) fingerprint.Verdict {
 	if looked {
 		step.Page = new(pageOf(b.turn.view))
 	}
 	verdict := b.turn.detector.Observe(step)
 	step.Page, step.Seen = nil, &verdict.Seen
 	b.trace, b.verdicts = append(b.trace, step), append(b.verdicts, verdict)
+	if verdict.Progress {
+		b.turn.noteProgress(step)
+	}
+	return verdict
 }
 
 func (b *batch) announce(c *call, state ToolState) {

@@ -93,7 +93,7 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 func (t *turn) retry(ctx context.Context, send func() (model.Reply, error)) (model.Reply, error) {
 	for tries := 0; ; tries++ {
 		reply, err := send()
-		t.spend(reply.Usage)
+		t.charge(reply.Usage, t.rescuing)
 		failure, ok := errors.AsType[*model.Error](err)
 		if !ok || (failure.Cause != model.Transient && failure.Cause != model.TooLong) {
 			return reply, err
@@ -121,7 +121,7 @@ func (t *turn) retry(ctx context.Context, send func() (model.Reply, error)) (mod
 // afterRetries returns nil if there is a reason to start over.
 func (t *turn) afterRetries(ctx context.Context, failure *model.Error) error {
 	if fallback := t.session.config.Fallback; fallback != nil && !t.fellBack {
-		t.model, t.fellBack, t.limit = fallback, true, 0
+		t.model, t.fellBack, t.rescuing, t.limit = fallback, true, false, 0
 		t.emit(Event{Kind: Retrying, Text: failure.Message + "; the fallback model takes over"})
 		return nil
 	}

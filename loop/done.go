@@ -17,6 +17,8 @@ type claim struct {
 	output  json.RawMessage
 	// objection is what the checks hold against a claim of success.
 	objection string
+	doubts    []Doubt
+	sources   []Source
 }
 
 func doneTool(schema json.RawMessage) tool {
@@ -52,6 +54,10 @@ func finish(ctx context.Context, t *turn, a arguments) (effect, error) {
 	if reason := t.doubt(c); reason != "" {
 		return effect{}, mistake("%s", reason)
 	}
+	if failure := t.failedWrite(); failure != "" && c.success && !t.warned && !t.isClosing() {
+		t.warned, t.result.Answer = true, c.answer
+		return effect{}, mistake("%s So the task may not be complete, whatever the page says. Check that, or call done with success false.", untrusted.Escape(failure))
+	}
 	if verify := t.job.task.Verify; verify != nil && c.success {
 		if err := verify(ctx); ctx.Err() != nil {
 			return effect{}, context.Cause(ctx)
@@ -62,6 +68,9 @@ func finish(ctx context.Context, t *turn, a arguments) (effect, error) {
 			c.objection = err.Error()
 		}
 	}
+	if err := t.question(ctx, c); err != nil {
+		return effect{}, err
+	}
 	if !t.seal() {
 		t.result.Answer = c.answer
 		return effect{}, mistake("The user has just added something. Read it before you finish.")
@@ -70,10 +79,12 @@ func finish(ctx context.Context, t *turn, a arguments) (effect, error) {
 }
 
 func (t *turn) accept(c *claim) *ending {
-	t.result.Answer, t.result.Output = c.answer, c.output
+	t.result.Answer, t.result.Output, t.result.Doubts, t.result.Sources = c.answer, c.output, c.doubts, c.sources
 	switch {
 	case c.objection != "":
 		return &ending{Failed, "the model claimed success, but " + c.objection}
+	case t.settings.FailOnDoubt && c.doubts != nil:
+		return &ending{Failed, "the model claimed success, but there is a doubt: " + c.doubts[0].Text}
 	case !c.success:
 		return &ending{Failed, "the model reported that it could not do the task"}
 	}

@@ -60,6 +60,7 @@ func NewDriver(page *browser.Page, settings Settings) (*Driver, error) {
 	if page == nil {
 		return nil, errors.New("a driver needs a page")
 	}
+	settings.Verify = VerifyOff // It hears no claims.
 	return &Driver{session: &Session{page: page, settings: settings}}, settings.Validate()
 }
 
@@ -108,6 +109,7 @@ func (d *Driver) begin(ctx context.Context) error {
 	if err := t.refresh(ctx); err != nil {
 		return err
 	}
-	t.detector, d.turn = fingerprint.New(t.settings.Detection, fingerprint.Of(pageOf(t.view))), t
+	t.startDetector()
+	d.turn = t
 	return nil
 }

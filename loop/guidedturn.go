@@ -2,11 +2,14 @@ package loop
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"webagent/browser"
+	"webagent/fingerprint"
 	"webagent/loop/internal/guided"
 	"webagent/model"
+	"webagent/planner"
 )
 
 // leastWindowForExamples keeps the examples, about 1,000 tokens, from crowding out the page.
@@ -18,6 +21,7 @@ func (t *turn) scene() guided.Scene {
 	s := guided.Scene{
 		Task: t.wholeTask(), Amended: len(t.inputs) > 0, StartURL: t.job.task.URL, View: t.view, Files: t.page.Files(), Notes: conversation.notes,
 		JustThought: conversation.justThought(), MayPlan: len(t.planner.Plan()) > 0 || len(t.due) > 0,
+		MayRepeat: slices.ContainsFunc(t.result.Guidance, func(g planner.Guidance) bool { return g.Pattern == fingerprint.SameWrite }),
 	}
 	for _, path := range t.result.Downloads {
 		s.Downloads = append(s.Downloads, filepath.Base(path))

@@ -115,7 +115,7 @@ func (t *turn) review(ctx context.Context, calls *batch) error {
 		calls.judge(thought, true)
 	}
 	t.emit(Event{Kind: StepJudged, Trace: calls.trace, URL: t.view.URL})
-	step := planner.Step{Silent: len(calls.calls) == 0, Failed: calls.failed}
+	step := planner.Step{Silent: len(calls.calls) == 0, Failed: calls.failed, WayBack: t.wayBack()}
 	if !t.settings.NoLoopDetection {
 		step.Verdicts = calls.verdicts
 	}
@@ -123,6 +123,7 @@ func (t *turn) review(ctx context.Context, calls *batch) error {
 		step.Available = append(step.Available, element.String())
 	}
 	t.addGuidance(t.planner.Review(step)...)
+	t.chooseModel()
 	return nil
 }
 

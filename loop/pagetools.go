@@ -18,8 +18,8 @@ var allMeans = means{true, true, true}
 
 // pageTools are the tools that work the browser. Every word of them is paid for in every request.
 func pageTools(has means) []tool {
-	ref := required("ref", aString)
-	manner := []param{optional("button", oneOf("left", "right")), optional("count", aNumber), optional("hold", `{"type":"array","items":`+oneOf("Control", "Shift", "Alt", "Meta")+`}`)}
+	ref, again := required("ref", aString), optional("again", `{"type":"boolean","description":"Only to repeat a request on purpose."}`)
+	manner := []param{optional("button", oneOf("left", "right")), optional("count", aNumber), optional("hold", `{"type":"array","items":`+oneOf("Control", "Shift", "Alt", "Meta")+`}`), again}
 	place := []param{optional("ref", aString), optional("x", aNumber), optional("y", aNumber)}
 	click := define("click", "Click a link, button or checkbox.", append([]param{ref}, manner...)...)
 	if has.vision {
@@ -40,7 +40,7 @@ func pageTools(has means) []tool {
 			return p.Click(ctx, a.text("ref"), options)
 		}),
 		acts(define("type", "Put text in a field, replacing its value. No click is needed first. To keep the rest, give replace (the one piece to swap) or append. submit true presses Enter, to search.",
-			ref, required("text", aString), optional("submit", aBoolean), optional("replace", aString), optional("append", aBoolean)), typeText),
+			ref, required("text", aString), optional("submit", aBoolean), optional("replace", aString), optional("append", aBoolean), again), typeText),
 		acts(define("select", "Choose an option in a dropdown, or highlight that text in an editor.", ref, required("option", aString), optional("deselect", aBoolean)),
 			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				if a.flag("deselect") {
@@ -141,17 +141,18 @@ func reads(definition tool, read func(context.Context, *turn, arguments) (effect
 
 func find(ctx context.Context, t *turn, a arguments) (effect, error) {
 	text, found, err := t.page.FindElements(ctx, a.text("text"))
-	return effect{text: text, found: found, step: fingerprint.Step{Result: text}}, forModel(err)
+	_, matches, _ := strings.Cut(text, "\n") // The first line counts them, and may quote the question.
+	return effect{text: text, shows: withoutRefs(matches), found: found, step: fingerprint.Step{Result: text}}, forModel(err)
 }
 
 // readPage does not show its text to the detector, as that includes any clock. The same part of the same page is no news.
 func readPage(ctx context.Context, t *turn, a arguments) (effect, error) {
 	text, err := t.page.ReadWith(ctx, browser.ReadOptions{Part: int(a.number("part")), Links: a.flag("links"), Ref: a.text("ref"), File: a.text("file")})
-	return effect{text: text}, forModel(err)
+	return effect{text: text, shows: withoutRefs(text)}, forModel(err)
 }
 
 func effectOf(outcome browser.Outcome, err error) (effect, error) {
-	step := fingerprint.Step{Result: strings.Join(outcome.Messages, "\n"), Confirmed: outcome.Confirmed, Progress: len(outcome.Downloads) > 0}
+	step := fingerprint.Step{Result: strings.Join(outcome.Messages, "\n"), Confirmed: outcome.Confirmed}
 	return effect{text: outcome.Summary, outcome: &outcome, step: step}, forModel(err)
 }
 

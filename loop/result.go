@@ -48,6 +48,12 @@ type Result struct {
 	Plan     []planner.Item     `json:"plan"`
 	Guidance []planner.Guidance `json:"guidance"`
 	Usage    model.Usage        `json:"usage"`
+	// RescueUsage is the part of Usage that the rescue model spent, if it was asked.
+	RescueUsage *model.Usage `json:"rescue_usage,omitempty"`
+	// Doubts speak against a claim of success. Unless Settings.FailOnDoubt is set, they leave Status as it is.
+	Doubts []Doubt `json:"doubts,omitempty"`
+	// Sources say where the values of Output were shown.
+	Sources []Source `json:"sources,omitempty"`
 	// Downloads are the paths of the files that were downloaded.
 	Downloads []string `json:"downloads,omitempty"`
 	Seconds   float64  `json:"seconds"`

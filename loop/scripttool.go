@@ -34,6 +34,7 @@ func defineScript() tool {
 		e, err := action.run(ctx, t, args)
 		if err == nil {
 			e.step.Result += e.outcome.Summary // A new value is progress, even on a page that stays the same.
+			e.shows = e.outcome.Summary
 		}
 		return e, err
 	})

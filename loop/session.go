@@ -65,7 +65,9 @@ type Session struct {
 	workers sync.WaitGroup
 	// Only the running turn touches these.
 	conversation conversation
-	breakers     breakers
+	// shown outlasts a turn, as the conversation does.
+	shown    shown
+	breakers breakers
 
 	mu        sync.Mutex
 	settings  Settings

@@ -29,6 +29,8 @@ type Config struct {
 	Model model.Model
 	// Fallback takes over for the rest of a turn when Model's retries run out.
 	Fallback model.Model
+	// Rescue answers from change_strategy until there is progress. It is also the judge of VerifyJudge.
+	Rescue model.Model
 	// Page is where the session acts. Required. The caller closes it after the session.
 	Page *browser.Page
 	// Instructions are added to the system prompt.
@@ -97,6 +99,12 @@ type Settings struct {
 	ApprovalTimeout time.Duration
 	// Schema is a JSON Schema that a successful run's output must match.
 	Schema json.RawMessage
+	// Once names the elements that work only once in a turn, as browser.WithOnce has it.
+	Once []string
+	// Verify says how a claim of success is questioned. Default: VerifyRules.
+	Verify Verification
+	// FailOnDoubt ends a turn as Failed if its claim of success has a doubt.
+	FailOnDoubt bool
 }
 
 // Validate reports the first setting that cannot work.
@@ -106,6 +114,10 @@ func (s Settings) Validate() error {
 		return fmt.Errorf("the step limit must be between 1 and %d", maxMaxSteps)
 	case s.MaxTime < 0 || s.ApprovalTimeout < 0 || s.MaxTokens < 0:
 		return errors.New("the limits on time and tokens cannot be negative")
+	case !slices.Contains([]Verification{"", VerifyRules, VerifyJudge, VerifyOff}, s.Verify):
+		return errors.New("a claim is verified by rules, by a judge, or not at all: give rules, judge or off")
+	case s.FailOnDoubt && s.Verify == VerifyOff:
+		return errors.New("there are no doubts to fail on while verify is off: leave out one of the two")
 	case s.ContextWindow != 0 && s.ContextWindow < minContextWindow:
 		return fmt.Errorf("the context window must be at least %d tokens", minContextWindow)
 	}
@@ -119,5 +131,6 @@ func (s Settings) Validate() error {
 func (s Settings) frozen() Settings {
 	s.MaxSteps, s.ContextWindow = cmp.Or(s.MaxSteps, defaultMaxSteps), cmp.Or(s.ContextWindow, defaultContextWindow)
 	s.ApprovalTimeout, s.Schema = cmp.Or(s.ApprovalTimeout, defaultApprovalTimeout), slices.Clone(s.Schema)
+	s.Once = slices.Clone(s.Once)
 	return s
 }

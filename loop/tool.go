@@ -59,6 +59,8 @@ type effect struct {
 	image   []byte
 	found   []browser.Element
 	claim   *claim
+	// shows is what a page, a file or a tool gave to read, without the call's own words.
+	shows string
 	// step is for the detector. A tool sets only what it alone knows: the result, the time waited, progress.
 	step fingerprint.Step
 }
@@ -163,11 +165,11 @@ func (a arguments) keys(name string) string {
 
 // stepFor names a call for the detector: by what its refs mean, since a rebuilt page has new ones.
 func (t tool) stepFor(p page, args arguments) fingerprint.Step {
-	step := fingerprint.Step{Kind: t.kind, Action: t.Name, Args: map[string]string{}}
+	step := fingerprint.Step{Kind: t.kind, Action: t.Name, Args: map[string]string{}, Again: t.params != nil && args.flag("again")}
 	for name := range args.fields {
 		value := args.text(name)
 		known := t.params == nil || slices.ContainsFunc(t.params, func(p param) bool { return p.name == name })
-		if !known || value == "" || value == "false" || value == "[]" || (name == "button" && value == "left") || (name == "count" && value == "1") {
+		if !known || (name == "again" && t.params != nil) || value == "" || value == "false" || value == "[]" || (name == "button" && value == "left") || (name == "count" && value == "1") {
 			continue
 		}
 		if t.params == nil || !slices.Contains([]string{"ref", "to", "next"}, name) {
@@ -233,6 +235,6 @@ func adopt(own Tool) tool {
 			err = &ToolError{t.page.Mask(failure.Message), failure.Broken}
 		}
 		text = t.page.Mask(text)
-		return effect{text: text, step: fingerprint.Step{Result: text}}, err
+		return effect{text: text, shows: text, step: fingerprint.Step{Result: text}}, err
 	})
 }

@@ -51,7 +51,15 @@ type turn struct {
 	found []browser.Element
 	// contradicted is set once Verify has sent a claim of success back.
 	contradicted bool
-	fellBack     bool
+	// warned is set once a failed write has.
+	warned             bool
+	fellBack, rescuing bool
+	entries            entries
+	lastWrite          fingerprint.Effect
+	// missed is the last action in words, if it did not have its effect.
+	missed string
+	// footholds are the addresses of the latest pages that were progress.
+	footholds []string
 }
 
 func newTurn(s *Session, j *job, settings Settings) *turn {
@@ -66,7 +74,7 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 }
 
 func (t *turn) run(ctx context.Context) Result {
-	ctx = context.WithValue(browser.WithApprover(ctx, t.approve), turnKey{}, t)
+	ctx = context.WithValue(browser.WithOnce(browser.WithApprover(ctx, t.approve), t.settings.Once), turnKey{}, t)
 	t.emit(Event{Kind: RunStarted, Text: t.job.task.Text})
 	defer t.prefill(ctx)()
 	var end *ending
@@ -98,11 +106,19 @@ func (t *turn) buildContext(ctx context.Context) error {
 	if err := t.refresh(ctx); err != nil {
 		return err
 	}
-	start := fingerprint.Of(pageOf(t.view))
-	t.detector = fingerprint.New(t.settings.Detection, start)
+	start := t.startDetector()
+	t.keepShown()
+	t.noteProgress(fingerprint.Step{})
 	t.session.conversation.beginTask(taskMessage(t.job.task.Text, t.settings, t.page) + trouble)
 	t.emit(Event{Kind: PageOpened, URL: t.view.URL, State: start, Detection: &t.settings.Detection})
 	return nil
+}
+
+func (t *turn) startDetector() fingerprint.Fingerprint {
+	start := fingerprint.Of(pageOf(t.view))
+	t.detector = fingerprint.New(t.settings.Detection, start)
+	t.detector.Begin(pageOf(t.view))
+	return start
 }
 
 // startFailure returns what ends a turn whose start page failed to open. A frozen page is left for the model to deal with.
@@ -161,12 +177,13 @@ func (t *turn) refresh(ctx context.Context) error {
 	view, err := t.page.Observe(ctx)
 	if err == nil {
 		t.view, t.stale = view, false
+		t.keepShown()
 	}
 	return err
 }
 
 func pageOf(view browser.View) fingerprint.Page {
-	return fingerprint.Page{URL: view.URL, Text: view.Content, Notices: view.Notices, Controls: view.Controls, Look: view.Look}
+	return fingerprint.Page{URL: view.URL, Text: view.Content, Notices: view.Notices, Controls: view.Controls, Look: view.Look, Status: view.Status}
 }
 
 func (t *turn) stamp(event Event) Event {

@@ -49,18 +49,25 @@ func (p *Planner) ClosingCall() Guidance {
 }
 
 var advice = map[fingerprint.Pattern]string{
-	fingerprint.Repeat:    "Doing it again will not help. Use another element, or check whether something else must come first.",
+	fingerprint.Repeat:    "Doing it again will not help. Check whether something else must come first, or whether there is another way to the same goal.",
 	fingerprint.SameError: "Read the error and remove its cause, or take another way.",
 	fingerprint.Cycle:     "Break out: do something that you have not done yet.",
 	fingerprint.NoEffect:  "Something may be missing or in the way. Read the page's messages, or go to another page.",
 	fingerprint.Wander:    "Decide what is still missing, and go where you have not been.",
 	fingerprint.Rephrase:  "Try one short word, or browse instead. It may not exist here.",
 	fingerprint.Waiting:   "Reload the page, or take another way.",
+	fingerprint.Busy:      "Do not reload it, or that work may be lost. Wait once more if it is known to be slow.",
+	fingerprint.SameWrite: "It has now been done twice. Check whether that was meant, and tell the user if not. Only if the task needs it yet again, add again: true.",
+	fingerprint.Guessing:  "Stop guessing addresses. Go back to a page that worked, and follow its links or its search.",
+	fingerprint.PastEnd:   "The list has ended. Work with the rows that you have seen.",
 	fingerprint.Inaction:  "Act on the page now.",
 	fingerprint.Drift:     "If you are looking for something, find is quicker.",
 }
 
-func (p *Planner) ladderGuidance(v fingerprint.Verdict, available []string) Guidance {
+// withinTask keeps a call for another way from being read as leave to do something else.
+const withinTask = " Do not delete, remove, leave or pay for anything that the task does not name."
+
+func (p *Planner) ladderGuidance(v fingerprint.Verdict, step Step) Guidance {
 	g := Guidance{Pattern: v.Pattern, Evidence: v.Evidence, Message: "You " + strings.TrimSuffix(v.Evidence, ".") + ". "}
 	nudge, giveUp, stop := " Call done only if the page shows that the task is complete, or that it is not allowed.", " If there is none, call done with success false and say what is in the way.", "The run is being stopped."
 	if p.config.NoDone {
@@ -69,22 +76,29 @@ func (p *Planner) ladderGuidance(v fingerprint.Verdict, available []string) Guid
 	switch p.rung {
 	case fingerprint.Suspect:
 		g.Kind = Nudge
-		g.Message += advice[v.Pattern] + nudge
+		g.Message += advice[v.Pattern] + withinTask + nudge
 	case fingerprint.Stalled:
 		g.Kind = ChangeStrategy
+		if v.Pattern == fingerprint.Busy || v.Pattern == fingerprint.SameWrite {
+			g.Message += advice[v.Pattern] + withinTask + " Otherwise report how things stand."
+			break
+		}
 		if len(v.Tried) > 1 {
 			g.Message += "Already tried: " + strings.Join(v.Tried[max(0, len(v.Tried)-listedThings):], "; ") + ". "
 		}
 		g.Message += "What led nowhere is now refused. "
-		if untried := untried(available, v.Targets); len(untried) > 0 {
+		if untried := untried(step.Available, v.Targets); len(untried) > 0 {
 			g.Message += "Not tried on this page: " + strings.Join(untried, ", ") + ". "
+		}
+		if step.WayBack != "" {
+			g.Message += "To start again from where you last made progress, navigate to " + step.WayBack + " . "
 		}
 		if p.config.Flash {
 			g.Message += "Take a different approach."
 		} else {
 			g.Message += "Take a different approach, and record it with plan_update."
 		}
-		g.Message += giveUp
+		g.Message += giveUp + withinTask
 	default:
 		g.Kind = Terminate
 		g.Message += stop

@@ -37,6 +37,8 @@ type Step struct {
 	Verdicts []fingerprint.Verdict
 	// Available names what can be acted on now, the way that steps name their targets.
 	Available []string
+	// WayBack is the address of an earlier page that was progress, if opening it again writes nothing.
+	WayBack string
 }
 
 // Ending says why a run has to stop.
@@ -115,8 +117,11 @@ func (p *Planner) climb(step Step) []Guidance {
 	p.rung++
 	if p.rung == fingerprint.Stuck {
 		p.ending = &Ending{Stuck: true, Reason: gravest.Evidence}
+		if gravest.Pattern == fingerprint.Waiting || gravest.Pattern == fingerprint.Busy {
+			p.ending.Reason += "; if the site is just slow, raise --patience"
+		}
 	}
-	return []Guidance{p.ladderGuidance(gravest, step.Available)}
+	return []Guidance{p.ladderGuidance(gravest, step)}
 }
 
 func (p *Planner) routine(step Step) (due []Guidance) {

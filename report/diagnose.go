@@ -25,11 +25,14 @@ func Diagnose(run Recording) Diagnosis {
 	d := Diagnosis{ID: run.ID, Guidance: []planner.Guidance{}, run: run}
 	detector, ladder := fingerprint.New(run.Config, run.Start), planner.New(planner.Config{Flash: true})
 	state := run.Start
+	if len(run.Before) > 0 {
+		detector.Begin(fingerprint.Page{Text: run.Before[0]})
+	}
 	for i, steps := range run.Steps {
 		var verdicts []fingerprint.Verdict
 		for _, step := range steps {
 			// With no page to judge it by, a last action counts only if it is known to lead nowhere.
-			if run.OpenEnded && i == len(run.Steps)-1 && step.Kind == fingerprint.Act && step.Error == "" && detector.Fruitless(state, step) == "" {
+			if run.OpenEnded && i == len(run.Steps)-1 && step.Kind == fingerprint.Act && step.Error == "" && step.Effects == nil && detector.Fruitless(state, step) == "" {
 				return d
 			}
 			verdicts = append(verdicts, detector.Observe(step))

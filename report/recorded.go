@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"webagent/fingerprint"
 	"webagent/internal/text/textfile"
 )
@@ -58,7 +60,19 @@ type recordedStep struct {
 	Args                                                  any
 	Seconds                                               float64
 	Noise                                                 []string
-	Progress                                              bool
+	Progress, Again, Busy                                 bool
+	Status                                                int
+	Effects                                               []recordedEffect
+}
+
+// recordedEffect is a write, or without Write a download. Digest is any text that is the same for the same one.
+type recordedEffect struct {
+	Write, Digest string
+	Status        int
+}
+
+func (e recordedEffect) effect() fingerprint.Effect {
+	return fingerprint.Effect{Write: e.Write, Status: e.Status, Failed: e.Status >= 400, Digest: fingerprint.Fingerprint(xxhash.Sum64String(e.Write + "\x00" + e.Digest))}
 }
 
 // ReadRecordings yields the runs of a JSON Lines file, which holds one run a line or the events of `--events`.
@@ -142,7 +156,10 @@ func convert(r record, number int) (*Recording, error) {
 	for i, s := range steps {
 		step := fingerprint.Step{
 			Kind: fingerprint.Kind(cmp.Or(strings.ToLower(strings.TrimSpace(s.Kind)), "act")), Action: s.Action, Target: s.Target, Place: s.Place,
-			Args: map[string]string{}, Result: s.Result, Error: s.Error, Progress: s.Progress,
+			Args: map[string]string{}, Result: s.Result, Error: s.Error, Progress: s.Progress, Again: s.Again, Busy: s.Busy,
+		}
+		for _, e := range s.Effects {
+			step.Effects = append(step.Effects, e.effect())
 		}
 		if !slices.Contains([]fingerprint.Kind{fingerprint.Act, fingerprint.Probe, fingerprint.Wait, fingerprint.Think}, step.Kind) {
 			return nil, fmt.Errorf("step %d has the kind %q: use act, probe, wait or think", i+1, s.Kind)
@@ -171,7 +188,7 @@ func (s recordedStep) page() fingerprint.Page {
 	for _, noise := range s.Noise {
 		text = strings.Replace(text, noise, "", 1)
 	}
-	return fingerprint.Page{URL: s.URL, Text: text}
+	return fingerprint.Page{URL: s.URL, Text: text, Status: s.Status}
 }
 
 // flatten copies arguments into one map. In a list of several actions', the first of each name keeps it.

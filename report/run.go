@@ -43,6 +43,15 @@ func Run(task string, result loop.Result, steps []Step, link string) render.Run 
 			{Name: "Reason", Value: result.Reason}, {Name: "Answer", Value: result.Answer}, {Name: "Output", Value: string(result.Output)}, {Name: "Page", Value: result.FinalURL},
 		},
 	}
+	for _, doubt := range result.Doubts {
+		run.Texts = append(run.Texts, render.Fact{Name: "Doubt", Value: doubt.Text})
+	}
+	if result.Status == loop.Succeeded && result.Doubts != nil {
+		run.Outcome = render.Doubtful
+	}
+	if rescue := result.RescueUsage; rescue != nil {
+		run.Facts = append(run.Facts, render.Fact{Name: "of the tokens by the rescue model", Value: fmt.Sprint(rescue.InputTokens + rescue.OutputTokens)})
+	}
 	if used.Cost > 0 {
 		run.Facts = append(run.Facts, render.Fact{Name: "cost", Value: fmt.Sprintf("%.4f", used.Cost)})
 	}

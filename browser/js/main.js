@@ -32,6 +32,7 @@ import { clearSuspect, shadowSuspect } from './observe/suspects.js';
 import { clip, fold } from './observe/text.js';
 import { view } from './observe/view.js';
 import { connectHook, hearHook, isActing, setActing } from './settle/action.js';
+import { showsBusy } from './settle/busy.js';
 import { notePictureChange, pictureEdition } from './settle/picture.js';
 import { heardOverSocket, nextChange, resetUnfinishedWork, sentOverSocket, setDownloadRequested, settle, shows, workBegan, workEnded } from './settle/settle.js';
 import { forgetInput, nextPaint, noteInput } from './settle/timing.js';
@@ -121,7 +122,7 @@ async function asAction(work) {
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const calls = {
-  snapshot, view, wholeText, locate, inspect, shows, nextChange, nextPaint,
+  snapshot, view, wholeText, locate, inspect, shows, showsBusy, nextChange, nextPaint,
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing, watchDrop, welcomesDrop, download,
   describeField, selectContent, readBack, approachValue, setValue, sliderState, focusRef,
   textKind, heldText, selectedCode, selectPiece, moveToEnd,

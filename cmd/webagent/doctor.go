@@ -90,7 +90,7 @@ func checkModel(ctx context.Context, flags *modelFlags, download bool) (string, 
 	}
 	var closing closers
 	defer closing.close()
-	client, err := flags.open(ctx, name, &closing)
+	client, err := flags.open(ctx, flags.configOf(name), &closing)
 	if err != nil {
 		return "", err
 	}

@@ -39,6 +39,7 @@ func (f *variantFlags) register() {
 		flag.Usage, flag.DefValue = flag.Usage+" (default: the suite's)", flag.Value.String()
 	}
 	f.model.register(f.modelSet, &f.options)
+	f.model.registerRescue(f.modelSet)
 	f.set.AddFlagSet(f.modelSet)
 }
 
@@ -107,6 +108,8 @@ func (f *variantFlags) variant(name, flags string, models *variantModels) (v eva
 	key := strings.Join(given(own.modelSet), " ")
 	resources := models.of(key, &own.model)
 	v = evals.Variant{Name: name, Settings: strings.Join(settings, " "), ModelKey: key, Options: own.options.Options}
+	// Variants that share a model may differ in this one.
+	v.Rescue = models.of(key+" rescue "+own.options.RescueModel, &own.model).rescuer
 	v.Models = func(ctx context.Context, seed int64) (main, fallback model.Model, err error) {
 		if main, fallback, err = resources.models(ctx); err == nil {
 			main, err = main.(*model.Client).Vary(func(c *model.Config) { c.Seed = cmp.Or(c.Seed, &seed) })

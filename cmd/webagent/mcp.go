@@ -45,6 +45,7 @@ Chrome starts with the first call that needs it. In a client's settings:
 	flags.options.register(set, "limits", "behaviour", "assist", "detection")
 	flags.db.register(set)
 	flags.model.register(set, &flags.options)
+	flags.model.registerRescue(set)
 	return cmd
 }
 
@@ -65,7 +66,7 @@ func (f *mcpFlags) serve(ctx context.Context) error {
 	closing.add(shared.close)
 	config := api.MCPConfig{Version: version(), Browser: shared.browser, Files: f.browser.files, Downloads: f.browser.downloads}
 	if err := f.model.resolve(); err == nil {
-		config.Models = shared.models
+		config.Models, config.Rescue = shared.models, shared.rescuer
 	} else if !errors.Is(err, errNoModel) {
 		return err
 	}

@@ -23,9 +23,10 @@ var errNoModel = errors.New("no model is set: use --model local to download a sm
 
 // modelFlags say how to reach the model server. Which model it runs, and how, is among the options.
 type modelFlags struct {
-	options *optionFlags
-	server  model.Config
-	prices  []float64
+	options              *optionFlags
+	server               model.Config
+	prices, rescuePrices []float64
+	rescueCosts          model.Prices
 }
 
 // register adds the model's options too.
@@ -41,6 +42,24 @@ func (f *modelFlags) register(set *pflag.FlagSet, options *optionFlags) {
 	set.Lookup("prices").DefValue = ""
 }
 
+// registerRescue is for the commands that take --rescue-model.
+func (f *modelFlags) registerRescue(set *pflag.FlagSet) {
+	set.Float64SliceVar(&f.rescuePrices, "rescue-prices", nil, "the rescue model's `prices`, written as for --prices")
+	set.Lookup("rescue-prices").DefValue = ""
+}
+
+func pricesOf(flag string, p []float64) (model.Prices, error) {
+	switch {
+	case len(p) == 2 && min(p[0], p[1]) >= 0:
+		return model.Prices{Input: p[0], Output: p[1], Cached: p[0]}, nil
+	case len(p) == 3 && min(p[0], p[1], p[2]) >= 0:
+		return model.Prices{Input: p[0], Output: p[1], Cached: p[2]}, nil
+	case p != nil:
+		return model.Prices{}, errors.New(flag + " takes two or three amounts, such as 0.40,1.60,0.10 for input, output and cached input")
+	}
+	return model.Prices{}, nil
+}
+
 // resolve adds the environment's settings and checks the whole, once the options are resolved. It starts nothing.
 func (f *modelFlags) resolve() error {
 	c, o := &f.server, f.options
@@ -50,15 +69,13 @@ func (f *modelFlags) resolve() error {
 	if o.Model == "" {
 		return errNoModel
 	}
-	switch p := f.prices; {
-	case len(p) == 2 && min(p[0], p[1]) >= 0:
-		c.Prices = model.Prices{Input: p[0], Output: p[1], Cached: p[0]}
-	case len(p) == 3 && min(p[0], p[1], p[2]) >= 0:
-		c.Prices = model.Prices{Input: p[0], Output: p[1], Cached: p[2]}
-	case p != nil:
-		return errors.New("--prices takes two or three amounts, such as 0.40,1.60,0.10 for input, output and cached input")
+	var badPrices, badRescuePrices error
+	c.Prices, badPrices = pricesOf("--prices", f.prices)
+	f.rescueCosts, badRescuePrices = pricesOf("--rescue-prices", f.rescuePrices)
+	if err := cmp.Or(badPrices, badRescuePrices); err != nil {
+		return err
 	}
-	for _, name := range []string{o.Model, o.FallbackModel} {
+	for _, name := range []string{o.Model, o.FallbackModel, o.RescueModel} {
 		config := f.configOf(name)
 		if f.isLocal(name) {
 			config.BaseURL, o.ContextWindow = "http://127.0.0.1", cmp.Or(o.ContextWindow, localmodel.DefaultContext)
@@ -92,17 +109,27 @@ func (f *modelFlags) localOptions(name string) localmodel.Options {
 
 // openBoth returns the model, and its fallback or nil.
 func (f *modelFlags) openBoth(ctx context.Context, closing *closers) (main, fallback model.Model, err error) {
-	if main, err = f.open(ctx, f.options.Model, closing); err == nil && f.options.FallbackModel != "" {
-		fallback, err = f.open(ctx, f.options.FallbackModel, closing)
+	if main, err = f.open(ctx, f.configOf(f.options.Model), closing); err == nil && f.options.FallbackModel != "" {
+		fallback, err = f.open(ctx, f.configOf(f.options.FallbackModel), closing)
 	}
 	return main, fallback, err
 }
 
-// open returns a client for the named model, after starting its server if it is a local one.
-func (f *modelFlags) open(ctx context.Context, name string, closing *closers) (model.Model, error) {
+// openRescue returns nil if the options name none. --guided and --prices are the main model's.
+func (f *modelFlags) openRescue(ctx context.Context, closing *closers) (model.Model, error) {
+	name := f.options.RescueModel
+	if name == "" {
+		return nil, nil
+	}
 	config := f.configOf(name)
-	if f.isLocal(name) {
-		server, err := localmodel.Start(ctx, f.localOptions(name))
+	config.Guided, config.Prices = config.Guided && f.isLocal(name), f.rescueCosts
+	return f.open(ctx, config, closing)
+}
+
+// open returns a client for a model, after starting its server if it is a local one.
+func (f *modelFlags) open(ctx context.Context, config model.Config, closing *closers) (model.Model, error) {
+	if f.isLocal(config.Model) {
+		server, err := localmodel.Start(ctx, f.localOptions(config.Model))
 		if err != nil {
 			return nil, err
 		}

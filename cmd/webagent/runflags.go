@@ -41,6 +41,7 @@ func (f *runFlags) register(set *pflag.FlagSet) {
 	f.options.register(set, "behaviour", "assist", "detection")
 	f.db.register(set)
 	f.model.register(set, &f.options)
+	f.model.registerRescue(set)
 	f.browser.register(set, &f.options)
 }
 
@@ -101,7 +102,9 @@ func (f *runFlags) openTogether(ctx context.Context, closing *closers, env *agen
 		return err
 	})
 	both.Go(func() (err error) {
-		env.Model, env.Fallback, err = f.model.openBoth(ctx, closing)
+		if env.Model, env.Fallback, err = f.model.openBoth(ctx, closing); err == nil {
+			env.Rescue, err = f.model.openRescue(ctx, closing)
+		}
 		return err
 	})
 	return both.Wait()

@@ -18,6 +18,7 @@ type sharedResources struct {
 
 	modelMu        sync.Mutex
 	main, fallback model.Model
+	rescue         model.Model
 	closing        closers
 }
 
@@ -51,6 +52,15 @@ func (s *sharedResources) models(ctx context.Context) (main, fallback model.Mode
 	}
 	s.main, s.fallback = main, fallback
 	return main, fallback, nil
+}
+
+func (s *sharedResources) rescuer(ctx context.Context) (_ model.Model, err error) {
+	s.modelMu.Lock()
+	defer s.modelMu.Unlock()
+	if s.rescue == nil {
+		s.rescue, err = s.model.openRescue(ctx, &s.closing)
+	}
+	return s.rescue, err
 }
 
 func (s *sharedResources) close() {

@@ -98,6 +98,9 @@ func (c *delegation) settings(state loop.TurnState, children int) loop.Settings 
 	s := c.parent.Settings
 	s.MaxSteps, s.MaxTokens = min(childSteps, state.StepsLeft), (state.TokensLeft+children-1)/children
 	s.MaxTime, s.ApprovalTimeout, s.Ask, s.AskToRetry, s.Schema = 0, math.MaxInt64, false, false, nil
+	if s.Verify == loop.VerifyJudge {
+		s.Verify = loop.VerifyRules // The judge is for the whole task.
+	}
 	return s
 }
 
@@ -107,7 +110,7 @@ func (c *delegation) child(ctx context.Context, name string, task loop.Task, set
 		return result, err
 	}
 	defer page.Close()
-	config := loop.Config{Model: c.parent.Model, Fallback: c.parent.Fallback, Instructions: c.parent.Instructions, Page: page, Settings: settings}
+	config := loop.Config{Model: c.parent.Model, Fallback: c.parent.Fallback, Rescue: c.parent.Rescue, Instructions: c.parent.Instructions, Page: page, Settings: settings}
 	if c.beforeAction != nil {
 		config.Hooks.BeforeAction = func(ctx context.Context, _ string, _ map[string]string) func(browser.Outcome, error) {
 			c.beforeAction(ctx)

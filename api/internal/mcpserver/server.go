@@ -24,6 +24,7 @@ type Config struct {
 	Browser   func(context.Context) (*browser.Browser, error)
 	Models    func(context.Context) (main, fallback model.Model, err error)
 	Memory    *agent.Memory
+	Rescue    func(context.Context) (model.Model, error)
 }
 
 type server struct {

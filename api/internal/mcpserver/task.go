@@ -79,7 +79,10 @@ func (s *server) runTask(ctx context.Context, in taskInput, progress func(string
 		return result, err
 	}
 	env := agent.Environment{Memory: s.Memory}
-	if env.Model, env.Fallback, err = s.Models(ctx); err != nil {
+	if env.Model, env.Fallback, err = s.Models(ctx); err == nil && s.Rescue != nil {
+		env.Rescue, err = s.Rescue(ctx)
+	}
+	if err != nil {
 		return result, err
 	}
 	release, err := s.takePage(ctx)

@@ -45,12 +45,15 @@ function namesForApproval(el) {
   return hasRef(el) && hearsPresses(el) ? [headline(el)] : [];
 }
 
+/** @type {(el: Element, pattern: RegExp) => boolean} */
+const isNamed = (el, pattern) => namesForApproval(el).some(name => pattern.test(fold(name).normalize()));
+
 /** @type {(el: Element | null | undefined) => Element | null} A press on an element is also one on what holds it. */
 function guardedAround(el) {
   /** @type {(each: Element) => Element} */
   const worked = each => (each instanceof HTMLLabelElement && each.control) || each;
   /** @type {(each: Element) => boolean} */
-  const needsApproval = each => namesForApproval(worked(each)).some(name => namesToApprove.some(pattern => pattern.test(fold(name).normalize())));
+  const needsApproval = each => namesToApprove.some(pattern => isNamed(worked(each), pattern));
   const control = closest(el ?? null, controlRole);
   const found = closest(control, needsApproval) ?? closest(el ?? null, needsApproval);
   return found && worked(found);
@@ -87,7 +90,7 @@ const reachedBy = {
   },
 };
 
-/** @type {(names: Matcher[], reach: string, ...detail: unknown[]) => {element: string, row: string} | {frame: string} | null} */
+/** @type {(names: Matcher[], reach: string, ...detail: unknown[]) => {element: string, row: string, matches: number[], takesText: boolean} | {frame: string} | null} */
 export function findUnapproved(names, reach, ...detail) {
   setNamesToApprove(names);
   const frame = reach === 'key' && frameIdOf(/** @type {Element} */ (focusedElement()));
@@ -98,7 +101,8 @@ export function findUnapproved(names, reach, ...detail) {
   inQuestion = reach === 'held' ? heldBack : { el, label: mention(el) };
   if (reach === 'held') heldBack = null;
   dropPressGuard();
-  return { element: inQuestion?.label ?? '', row: rowText(el) };
+  const matches = namesToApprove.flatMap((pattern, i) => (isNamed(el, pattern) ? i : []));
+  return { element: inQuestion?.label ?? '', row: rowText(el), matches, takesText: takesText(el) };
 }
 
 export function approve() {

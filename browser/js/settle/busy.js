@@ -6,6 +6,7 @@ import { setAnswering } from './action.js';
 import { collectMutations, liveRoots } from './watch.js';
 
 const BUSY_MARKUP = '[aria-busy=true],progress:not([value]),[role=progressbar]:not([aria-valuenow])';
+const MAX_ASKED = 20000;
 const BUSY_STATE = /^(running|busy|loading|pending)$/i;
 
 /** @type {WeakSet<Element>} Those that were there before the action. */
@@ -49,3 +50,6 @@ export function stopWatchingForBusy() {
 }
 
 export const looksBusy = () => [...flagged].some(el => el.isConnected && isFlagged(el)) || signs().some(el => !oldSigns.has(el));
+
+/** Whether anything says so now, whenever it began to. It is asked after a wait, where a pass over the page costs nothing. */
+export const showsBusy = () => signs().length > 0 || liveRoots().some(root => root.querySelectorAll('*').values().take(MAX_ASKED).some(el => isFlagged(el) && isShown(el)));

@@ -160,9 +160,19 @@ export function installHook(channel) {
     ]);
   }
 
+  // Chrome reports a request with the names of the functions that sent it. This one says that no action is behind it.
+  const marks = { webagentUnprompted: (/** @type {() => any} */ send) => send() };
+
+  /** @type {(original: Function, self: any, args: any[], prompted: boolean) => any} */
+  function sendRequest(original, self, args, prompted) {
+    const send = () => apply(original, self, args);
+    return prompted && cause().action === root.action ? send() : marks.webagentUnprompted(send);
+  }
+
   function watchRequests() {
+    // A request that is made to outlive its page is a report on the visitor.
     wrap(window, 'fetch', (original, self, args) =>
-      follow(apply(original, self, args), requestCause(args[0] instanceof Request ? args[0].url : String(args[0]))));
+      follow(sendRequest(original, self, args, !args[1]?.keepalive), requestCause(args[0] instanceof Request ? args[0].url : String(args[0]))));
     /** @type {Parameters<typeof wrap>[2]} */
     const readBody = (original, self, args) => follow(apply(original, self, args), cause());
     for (const name of ['json', 'text', 'blob', 'bytes', 'arrayBuffer', 'formData']) wrap(Response.prototype, name, readBody);
@@ -173,7 +183,7 @@ export function installHook(channel) {
       return result;
     });
     wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
-      const result = apply(original, self, args);
+      const result = sendRequest(original, self, args, true);
       if (self.readyState !== 4) listen(self, 'loadend', hold(apply(get, senders, [self]) ?? BACKGROUND), true);
       return result;
     });

@@ -63,6 +63,9 @@ func choices(tool string, s Scene) map[string][]string {
 	if s.longFields() == nil {
 		choices["replace"], choices["append"] = nil, nil
 	}
+	if !s.MayRepeat {
+		choices["again"] = nil
+	}
 	if !s.View.Dialog {
 		choices["accept"] = nil
 	}

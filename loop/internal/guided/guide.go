@@ -31,6 +31,8 @@ type Scene struct {
 	JustThought bool
 	// MayPlan says that there is a plan, or guidance that could call for one.
 	MayPlan bool
+	// MayRepeat says that the model has been told of a write that it made twice.
+	MayRepeat bool
 }
 
 // Guide follows one run. The zero value is ready to use.

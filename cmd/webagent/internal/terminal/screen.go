@@ -162,6 +162,9 @@ func (screen *Screen) Conclude(r loop.Result) {
 		screen.Print(Bad, "webagent: %s", r.Reason)
 		return
 	}
+	for _, doubt := range r.Doubts {
+		screen.Print(Bad, "Doubt: %s", doubt.Text)
+	}
 	if screen.quiet && r.Status == loop.Succeeded {
 		return
 	}
@@ -171,6 +174,14 @@ func (screen *Screen) Conclude(r loop.Result) {
 	usage := fmt.Sprintf("%d tokens in (%d cached), %d out", r.Usage.InputTokens, r.Usage.CachedTokens, r.Usage.OutputTokens)
 	if r.Usage.Cost > 0 {
 		usage += fmt.Sprintf(", cost %.4f", r.Usage.Cost)
+	}
+	if rescue := r.RescueUsage; rescue != nil {
+		usage += fmt.Sprintf("; of those the rescue model: %d in, %d out", rescue.InputTokens, rescue.OutputTokens)
+		if rescue.Cost > 0 {
+			usage += fmt.Sprintf(", cost %.4f", rescue.Cost)
+		} else if r.Usage.Cost > 0 {
+			usage += ", not in the cost"
+		}
 	}
 	verdict := strings.ToUpper(string(r.Status[:1])) + strings.ReplaceAll(string(r.Status[1:]), "_", " ")
 	if r.Reason != "" {
