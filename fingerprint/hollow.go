@@ -21,7 +21,7 @@ var (
 	missing     = &hollow{Guessing, 4, 2, "opened %[2]d addresses in a row that gave an error: %[3]s"}
 	sameRows    = &hollow{Repeat, 3, 3, "%[1]s %[2]d times and only got rows that were there already"}
 	pastTheEnd  = &hollow{PastEnd, 3, 2, "%[1]s, and the last %[2]d pages had no rows"}
-	reloaded    = &hollow{Repeat, 4, 2, "loaded the same page %[2]d times, and only a line or two of it differed"}
+	reloaded    = &hollow{Cycle, 6, 3, "loaded pages that were seen before %[2]d times, and only a line of each differed"}
 	// Each address could be a question of its own, so this never goes beyond a suspicion.
 	sameAnswer = &hollow{Guessing, 8, math.MaxInt, "opened %[2]d addresses that all showed the same"}
 )
@@ -51,7 +51,7 @@ func (d *Detector) hollowness(r *record, step Step, seen Sighting) *hollow {
 	case again && previous.hadRows && previous.thinned && c.Words == 0 && c.Lines < manyLines && c.Grown == 0 && r.after != r.before:
 		r.thinned = true
 		return pastTheEnd
-	case step.Reloaded && again && c.Words > 0 && c.Lines < manyLines && c.Grown == 0:
+	case step.Reloaded && c.Words == 1 && c.Lines < manyLines:
 		return reloaded
 	case step.Action == "navigate" && again && c == Change{} && !slices.ContainsFunc(d.window, func(earlier record) bool { return earlier.action == r.action }):
 		r.thinned = previous.thinned
@@ -87,7 +87,9 @@ func (d *Detector) failure(r *record, step Step, seen Sighting) (kind *hollow, f
 	r.rejected = true
 	// A complaint may quote what was typed.
 	known := slices.ContainsFunc(d.window, func(earlier record) bool { return earlier.rejected && earlier.complaint == r.complaint })
-	if !known || (seen.Change.Words > 0 && !d.onlyEchoes(seen)) {
+	// And beside the very same write that fails again, a new line is more likely an advert than an explanation.
+	news := seen.Change.Words > count(kind == failedAgain) && !d.onlyEchoes(seen)
+	if !known || news {
 		return nil, true
 	}
 	return kind, true

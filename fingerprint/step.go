@@ -53,7 +53,7 @@ type Step struct {
 	Complaint string `json:"complaint,omitempty"`
 	// Asked marks a step that the task calls for in so many words, or a note of what the page says. Its first use does not count against the run.
 	Asked bool `json:"asked,omitempty"`
-	// Reloaded says that the step loaded the same address anew.
+	// Reloaded says that the step loaded an address that the run had been to, and wrote nothing.
 	Reloaded bool `json:"reloaded,omitempty"`
 	// Busy says that after a Wait the page shows that it is still working.
 	Busy bool `json:"busy,omitempty"`

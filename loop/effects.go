@@ -20,6 +20,10 @@ func (t *turn) annotate(step *fingerprint.Step, o *browser.Outcome) {
 	if o == nil {
 		return
 	}
+	if t.visited == nil {
+		t.visited = map[string]bool{}
+	}
+	t.visited[t.view.URL] = true
 	sends := step.Action == "click" || step.Action == "press" || step.Args["submit"] != ""
 	// What is sent while a field is only being typed into is a draft, or a search for suggestions.
 	if step.Action != "type" || sends {
@@ -29,7 +33,7 @@ func (t *turn) annotate(step *fingerprint.Step, o *browser.Outcome) {
 			})
 		}
 	}
-	step.Reloaded, step.Busy = o.NewDocument && o.View.URL == t.view.URL && o.Writes == nil, o.Busy
+	step.Reloaded, step.Busy = o.NewDocument && o.Writes == nil && t.visited[o.View.URL], o.Busy
 	for _, path := range o.Downloads {
 		step.Effects = append(step.Effects, fingerprint.Effect{Digest: digestOf(path)})
 	}

@@ -57,7 +57,8 @@ type turn struct {
 	entries            entries
 	lastWrite          fingerprint.Effect
 	// missed is the last action in words, if it did not have its effect.
-	missed string
+	missed  string
+	visited map[string]bool
 	// footholds are the addresses of the latest pages that were progress.
 	footholds []string
 }

@@ -42,7 +42,8 @@ func (g *Guide) quotedElement(s Scene) string {
 	if slices.ContainsFunc(slices.Collect(maps.Keys(g.used)), mentions) {
 		return ""
 	}
-	if at := slices.IndexFunc(s.View.Elements, func(e browser.Element) bool { return e.Name == match[1] }); at >= 0 {
+	// A button comes after the work that it sends, and namedButton waits for that.
+	if at := slices.IndexFunc(s.View.Elements, func(e browser.Element) bool { return e.Name == match[1] && e.Role != "button" }); at >= 0 {
 		return "This page has " + s.View.Elements[at].String() + "."
 	}
 	if slices.ContainsFunc(s.View.Elements, func(e browser.Element) bool { return mentions(e.Name) }) {
