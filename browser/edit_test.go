@@ -96,7 +96,8 @@ func TestATextAreaIsReadWholeAndEditedInPlace(t *testing.T) {
 func TestAnEditThatDoesNotStickIsToldAndNotSubmitted(t *testing.T) {
 	f := open(t, `<textarea aria-label=Body maxlength=12>Ten chars.</textarea>
 		<form onsubmit="report('sent'); return false"><input aria-label=Amount oninput="value = 0"></form>`)
-	if f.add("Body", " And more.").says("But where it should read"); !f.last.Differs {
+	f.add("Body", " And more.").says("But where it should read")
+	if !f.last.Differs {
 		t.Error("a cut text does not differ")
 	}
 	f.ok(f.TypeWith(f.ctx, f.ref("Amount"), "7", TypeOptions{Submit: true})).says("Enter was not pressed").reported()

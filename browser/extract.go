@@ -118,7 +118,8 @@ func (x *extraction) run(ctx context.Context) (stop string, err error) {
 		if stop, err = x.bringMore(ctx); stop != "" || err != nil {
 			return stop, err
 		}
-		if patience = scrollPatience; x.paged {
+		patience = scrollPatience
+		if x.paged {
 			patience = clickPatience
 		}
 	}

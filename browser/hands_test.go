@@ -85,11 +85,11 @@ func TestAnActionThatDoesNotTakeIsMissed(t *testing.T) {
 		"tick":   func() (Outcome, error) { return f.Click(f.ctx, f.ref("Extra"), ClickOptions{}) },
 		"drag":   func() (Outcome, error) { return f.DragBy(f.ctx, f.ref("Fixed words"), 90, 0) },
 	} {
-		if f.ok(act()); !f.last.Missed {
+		if !f.ok(act()).last.Missed {
 			t.Errorf("%s: %s", name, f.last.Summary)
 		}
 	}
-	if f.ok(f.Select(f.ctx, f.ref("Amount"), "10")); f.last.Missed {
+	if f.ok(f.Select(f.ctx, f.ref("Amount"), "10")).last.Missed {
 		t.Error(f.last.Summary)
 	}
 }

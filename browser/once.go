@@ -17,7 +17,8 @@ type onceOnly struct {
 // WithOnce returns a context in whose actions an element with one of these names works only once, however it is set off.
 // Names match as those of PageOptions.Approve do. A context that has such names already keeps them, with their record.
 func WithOnce(ctx context.Context, names []string) context.Context {
-	if names = splitNames(names); names == nil || ctx.Value(onceKey{}) != nil {
+	names = splitNames(names)
+	if names == nil || ctx.Value(onceKey{}) != nil {
 		return ctx
 	}
 	return context.WithValue(ctx, onceKey{}, &onceOnly{names: names})
@@ -34,7 +35,8 @@ func (p *Page) guardedNames() []string {
 // claimOnce refuses an element whose name an earlier action has used up.
 func (p *Page) claimOnce(g *unapproved) error {
 	for _, at := range g.Matches {
-		if at -= len(p.options.Approve); at < 0 || g.TakesText || slices.Contains(p.claimed, at) {
+		at -= len(p.options.Approve)
+		if at < 0 || g.TakesText || slices.Contains(p.claimed, at) {
 			continue
 		}
 		if _, used := p.once.used.LoadOrStore(at, true); used {

@@ -53,7 +53,8 @@ func (p *Page) ReadWith(ctx context.Context, options ReadOptions) (result string
 func (p *Page) partTokens() int { return p.options.ViewTokens * 2 / 3 }
 
 func onePart(parts []string, part int, what string) (string, error) {
-	switch part = max(part, 1); {
+	part = max(part, 1)
+	switch {
 	case len(parts) == 0:
 		return strings.ToUpper(what[:1]) + what[1:] + " has no text.", nil
 	case part > len(parts):
@@ -90,7 +91,8 @@ func (p *Page) readElement(ctx context.Context, text *strings.Builder, options R
 func escapeLines(text string) string {
 	var escaped strings.Builder
 	for end := 0; end >= 0; text = text[end+1:] {
-		if end = strings.IndexAny(text, "\n\t"); end < 0 {
+		end = strings.IndexAny(text, "\n\t")
+		if end < 0 {
 			escaped.WriteString(untrusted.Escape(text))
 		} else {
 			escaped.WriteString(untrusted.Escape(text[:end]) + text[end:end+1])

@@ -130,7 +130,8 @@ func (s *rowSet) append(columns []column, rows [][]string) {
 		if s.indexOf(c.Key) < 0 && len(s.columns) < maxColumns {
 			s.columns = append(s.columns, c)
 		}
-		if places[i] = s.indexOf(c.Key); places[i] < 0 {
+		places[i] = s.indexOf(c.Key)
+		if places[i] < 0 {
 			places[i] = maxColumns - 1
 		}
 	}

@@ -177,7 +177,7 @@ func TestTheBrowserCannotReachAnyServer(t *testing.T) {
 	r := onSQLite(t)
 	other := strings.Replace(r.serve(routes.Config{}).URL, "127.0.0.1", "localhost", 1)
 	site := testsite.Serve(t, `<button onclick="fetch('`+r.URL+`/v1/sessions', {method: 'POST', mode: 'no-cors'}).then(() => report('sent'), () => report('refused'))">Buy</button>`)
-	r.model.Add(buy, `navigate {"url":"`+other+`/v1/runs"}`, done)
+	r.model.Add(buy, `navigate {"url":"`+other+`/v1/runs"}`, done, done) // The refused write sends the first claim back.
 	r.work()
 	r.Ends(r.Submit(fields{"task": "Look.", "url": site.URL}), loop.Succeeded)
 	holds(t, r.asked(), "is webagent's own API", "!trace_id")

@@ -80,15 +80,16 @@ func (s *Server) create() (err error) {
 			return err
 		}
 	}
+	if err := s.run("initdb", "--username=webagent", "--auth=trust", "--no-sync", "--encoding=UTF8", "--locale=C"); err != nil {
+		return err
+	}
+	// The port is chosen last, since any connection may take it in the meantime.
 	probe, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
 	s.port = probe.Addr().(*net.TCPAddr).Port
 	_ = probe.Close()
-	if err := s.run("initdb", "--username=webagent", "--auth=trust", "--no-sync", "--encoding=UTF8", "--locale=C"); err != nil {
-		return err
-	}
 	return s.Start()
 }
 
