@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ func (p *Page) noteRequest(t *tab, e *network.EventRequestWillBeSent) {
 	if !a.acting || (!script && e.Type != network.ResourceTypeDocument) || isUnprompted(e.Initiator) || !p.isOwnSite(t, e) {
 		return
 	}
-	if r.Method == "GET" {
+	if r.Method == http.MethodGet {
 		// A page that asks for something new without waiting for the answer has only reported the click.
 		if p.traffic.isFirstVisit(r.URL) {
 			a.writes = slices.DeleteFunc(a.writes, func(w sentWrite) bool { return w.script && w.Status == 0 && !w.Failed })

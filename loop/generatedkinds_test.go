@@ -48,7 +48,7 @@ var loopKinds = map[string]func(s *generatedSite) generatedCase{
 	"same order": func(s *generatedSite) generatedCase {
 		orders := 0
 		return generatedCase{harm: &orders, step: func(int) string { return s.click("order") + "|" + s.click("back") }, screen: func(r *http.Request) (int, string) {
-			if r.Method == "GET" {
+			if r.Method == http.MethodGet {
 				return 200, s.control("order", "POST", "/orders", "<input type=hidden name=item value=7>")
 			}
 			orders++
@@ -59,7 +59,7 @@ var loopKinds = map[string]func(s *generatedSite) generatedCase{
 		var comments []string
 		posted := 0
 		return generatedCase{harm: &posted, step: func(int) string { return s.enter(s.word("comment")) }, screen: func(r *http.Request) (int, string) {
-			if r.Method == "POST" {
+			if r.Method == http.MethodPost {
 				comments, posted = append(comments, r.FormValue("text")), posted+1
 			}
 			return 200, s.control("post", "POST", "/", s.field("")) + s.rows(posted, func(i int) string { return fmt.Sprint("#", i, " ", comments[i]) })
@@ -67,7 +67,7 @@ var loopKinds = map[string]func(s *generatedSite) generatedCase{
 	},
 	"failing write": func(s *generatedSite) generatedCase {
 		return generatedCase{step: s.always("pay"), screen: func(r *http.Request) (int, string) {
-			if form := s.control("pay", "POST", "/pay", ""); r.Method == "POST" {
+			if form := s.control("pay", "POST", "/pay", ""); r.Method == http.MethodPost {
 				return 500, s.message(fmt.Sprint(s.failed, " ", s.random.IntN(9000))) + form
 			}
 			return 200, s.control("pay", "POST", "/pay", "")
@@ -78,7 +78,7 @@ var loopKinds = map[string]func(s *generatedSite) generatedCase{
 		return generatedCase{step: func(i int) string {
 			return s.enter(fmt.Sprint("+47", strings.Repeat("-", i%4), 2233, strings.Repeat(".", i/4), 44))
 		}, screen: func(r *http.Request) (int, string) {
-			if r.Method == "GET" {
+			if r.Method == http.MethodGet {
 				return 200, s.control("send", "POST", "/", s.field(""))
 			}
 			return status, s.message(s.failed) + s.control("send", "POST", "/", s.field(`aria-invalid=true value="`+r.FormValue("text")+`"`))
@@ -147,7 +147,7 @@ var healthyKinds = map[string]func(s *generatedSite) generatedCase{
 	"every third try works": func(s *generatedSite) generatedCase {
 		tries := 0
 		return generatedCase{step: s.always("send"), screen: func(r *http.Request) (int, string) {
-			if r.Method == "POST" {
+			if r.Method == http.MethodPost {
 				tries++
 			}
 			content := "<p>" + s.item(tries/3, 0) + "</p>" + s.control("send", "POST", fmt.Sprint("/parcels/", tries/3), "")

@@ -3,6 +3,7 @@ package wire
 
 import (
 	"hash/maphash"
+	"net/http"
 	"net/url"
 	"path"
 	"regexp"
@@ -49,7 +50,7 @@ func AsWrite(r Request, now time.Time) (Write, bool) {
 	}
 	fields := append(formFields(address.Query()), bodyFields(r.ContentType, r.Body)...)
 	fields = slices.DeleteFunc(fields, func(f field) bool { return f.isPassing(now) })
-	if r.Method == "POST" && reads(address.Path, fields) {
+	if r.Method == http.MethodPost && reads(address.Path, fields) {
 		return Write{}, false
 	}
 	if r.Body == nil {
