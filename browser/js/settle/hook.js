@@ -166,7 +166,9 @@ export function installHook(channel) {
   /** @type {(original: Function, self: any, args: any[], prompted: boolean) => any} */
   function sendRequest(original, self, args, prompted) {
     const send = () => apply(original, self, args);
-    return prompted && cause().action === root.action ? send() : marks.webagentUnprompted(send);
+    // The first beat of a slow heart descends from the page's loading, but is no part of it.
+    const { action, delay } = cause();
+    return prompted && action === root.action && delay <= SHORT_TIMER ? send() : marks.webagentUnprompted(send);
   }
 
   function watchRequests() {
