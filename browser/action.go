@@ -95,6 +95,9 @@ func (p *Page) conclude(ctx context.Context, a *action, before observation, how 
 		a.notes = append(a.notes, "Before that: "+untold.Message)
 	}
 	outcome := p.outcome(a, before, how)
+	if outcome.Complaint != "" && outcome.Writes == nil {
+		p.releaseOnce() // The browser has held the form back.
+	}
 	if how == waiting {
 		outcome.Busy = p.looksBusy(ctx)
 	}

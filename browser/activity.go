@@ -27,6 +27,7 @@ type activity struct {
 	drag      *input.DragData
 	printout  *printout
 	downloads int
+	arrival   cdp.LoaderID // The document that the action has asked for.
 	writes    []sentWrite
 	frame     *frame            // The one that holds the target.
 	refusal   *netguard.Refusal // Why a tab was kept from going somewhere.

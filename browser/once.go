@@ -52,4 +52,12 @@ func (p *Page) releaseOnce() {
 	for _, at := range p.claimed {
 		p.once.used.Delete(at)
 	}
+	p.claimed = nil
+}
+
+func (p *Page) refuseDoubleClick(r referent, options ClickOptions) error {
+	if options.Count > 1 && p.claimed != nil {
+		return refuse(Refused, "%s may be used only once in this run, so it takes no double click.", r)
+	}
+	return nil
 }

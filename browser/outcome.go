@@ -41,6 +41,8 @@ type Outcome struct {
 	Writes []Write
 	// Complaint names the field for which the browser kept a form from being sent, and why.
 	Complaint string
+	// Notices are the alerts and toasts that the action brought, or wrote once more.
+	Notices []string
 	// Busy reports that after a wait the page's markup says that it is still working.
 	Busy bool
 }
@@ -53,6 +55,9 @@ func (p *Page) outcome(a *action, before observation, how manner) Outcome {
 		NewDocument: after.world != before.world, Differs: a.differs, Loading: seen.stalled,
 		Writes: locked(p, p.activity.sentWrites), Complaint: after.complaint,
 	}
+	o.Notices = slices.DeleteFunc(slices.Clone(after.Notices), func(notice string) bool {
+		return !o.NewDocument && slices.Contains(before.Notices, notice) && !strings.Contains(after.wrote, notice)
+	})
 	c := p.changeBetween(before, after, how)
 	c.targetState = newState(a.target.Ref, before, after)
 	slight := c.slight != noSlightChange

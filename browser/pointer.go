@@ -106,7 +106,7 @@ func (p *Page) ClickAt(ctx context.Context, x, y float64, options ClickOptions) 
 		if a.target, err = p.elementAt(ctx, top, at, "click"); err != nil {
 			return err
 		}
-		if err := p.refuseNativeList(ctx, a.target); err != nil {
+		if err := cmp.Or(p.refuseDoubleClick(a.target, options), p.refuseNativeList(ctx, a.target)); err != nil {
 			return err
 		}
 		a.did = fmt.Sprintf("%s (%g, %g), on %s%s", verb, x, y, a.target, options.held())
@@ -148,8 +148,8 @@ func (p *Page) click(ctx context.Context, a *action, r referent, options ClickOp
 		} else if asked {
 			continue // The page may have moved during the wait for a yes.
 		}
-		if options.Count > 1 && p.claimed != nil {
-			return refuse(Refused, "%s may be used only once in this run, so it takes no double click.", r)
+		if err := p.refuseDoubleClick(r, options); err != nil {
+			return err
 		}
 		a.did = did
 		if err := p.pressButton(ctx, at, options); err != nil {

@@ -51,12 +51,16 @@ func (p *Page) noteRequest(t *tab, e *network.EventRequestWillBeSent) {
 		return
 	}
 	script := e.Type == network.ResourceTypeFetch || e.Type == network.ResourceTypeXHR
-	if !a.acting || (!script && e.Type != network.ResourceTypeDocument) || isUnprompted(e.Initiator) || !p.isOwnSite(t, e) {
+	if e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id {
+		a.arrival = e.LoaderID
+	}
+	// What a new document sends as it starts is its own business.
+	if !a.acting || (script && e.LoaderID == a.arrival) || (!script && e.Type != network.ResourceTypeDocument) || isUnprompted(e.Initiator) || !p.isOwnSite(t, e) {
 		return
 	}
 	if r.Method == http.MethodGet {
 		// A page that asks for something new without waiting for the answer has only reported the click.
-		if p.traffic.isFirstVisit(r.URL) {
+		if script && p.traffic.isFirstVisit(r.URL) {
 			a.writes = slices.DeleteFunc(a.writes, func(w sentWrite) bool { return w.script && w.Status == 0 && !w.Failed })
 		}
 		return

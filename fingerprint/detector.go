@@ -75,7 +75,7 @@ type record struct {
 	hollow *hollow
 	// write is the digest of a write that failed, and repeated names one that the site took once more.
 	write    Fingerprint
-	repeated string
+	repeated repetition
 	// tries counts the uses of an action that is withheld.
 	tries int
 	// hadRows says that this step, or one of the like steps just before it, brought many lines. thinned says that those have gone since.
@@ -114,7 +114,14 @@ func (d *Detector) Begin(start Page) {
 	d.address = addressOf(start)
 }
 
-func addressOf(page Page) Fingerprint { return Fingerprint(xxhash.Sum64String(mask(page.URL, anyID))) }
+// addressOf keeps a fragment only if it is an app's route.
+func addressOf(page Page) Fingerprint {
+	address, fragment, _ := strings.Cut(page.URL, "#")
+	if strings.Contains(fragment, "/") {
+		address += fragment
+	}
+	return Fingerprint(xxhash.Sum64String(address))
+}
 
 // Observe takes the next step and says how the run stands.
 func (d *Detector) Observe(step Step) Verdict {
@@ -167,12 +174,13 @@ func (d *Detector) weigh(r *record, step Step, seen Sighting) (progress, useful 
 		d.ledger.barred[tried] = max(2, d.ledger.barred[tried]) + 1
 		r.tries = d.ledger.barred[tried]
 	}
-	effective, repeated := d.ledger.take(step, d.address, change)
+	effective, repetition := d.ledger.take(step, d.address, seen, d.isPolling(*r))
+	repeated := repetition.write
 	learnt := d.learns(r, step)
 	// The fingerprint leaves out ids and an error's numbers. But many new ids are rows, and a count that falls is work.
 	masked := r.after == r.before && step.Kind == Act && (change.Lines >= manyLines || change.Falls)
 	moved := d.isNew(r, seen) || masked || (learnt && step.Kind == Act)
-	r.repeated, r.retyped = repeated, d.retypes(*r, step)
+	r.repeated, r.retyped = repetition, d.retypes(*r, step)
 	if !effective {
 		r.hollow = d.hollowness(r, step, seen)
 	}

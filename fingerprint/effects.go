@@ -1,6 +1,7 @@
 package fingerprint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,8 +30,11 @@ type attempt struct {
 // sending is the latest time that a write was made.
 type sending struct {
 	attempt
+	// lead is the action before it, such as the click that chose a row.
+	lead   uint64
 	target string
 	enter  bool
+	times  int
 }
 
 // ledger follows a whole run, since a write does harm however long ago it was first made.
@@ -38,9 +42,11 @@ type ledger struct {
 	sent, shapes map[Fingerprint]sending
 	// barred counts the tries of each attempt that has made one write twice.
 	barred map[attempt]int
-	// entered has the latest entry for each field, and entries is their sum.
-	entered map[string]uint64
-	entries uint64
+	// entered has the entry for each field since the last write, and entries is their sum.
+	entered   map[string]uint64
+	entries   uint64
+	latest    attempt
+	lastWrite Fingerprint
 }
 
 func newLedger() ledger {
@@ -53,48 +59,69 @@ func (l *ledger) attemptOf(step Step, address Fingerprint) attempt {
 }
 
 func (l *ledger) entryOf(step Step) uint64 {
-	has := func(roles ...string) bool {
-		return step.Action == "click" && slices.ContainsFunc(roles, func(role string) bool { return strings.HasPrefix(step.Target, role+" ") })
+	is := func(roles ...string) bool {
+		return slices.ContainsFunc(roles, func(role string) bool { return strings.HasPrefix(step.Target, role+" ") })
 	}
 	switch {
-	case slices.Contains([]string{"type", "select", "upload"}, step.Action):
-		return Step{Target: step.Target, Args: map[string]string{"": step.Args["text"] + step.Args["option"] + step.Args["file"]}}.key()
-	case has("checkbox", "switch", "radio", "option"):
-		return l.entered[step.field()] + step.key()
+	case slices.Contains([]string{"type", "select", "upload", "drag"}, step.Action) && !is("searchbox"):
+		return Step{Target: step.Target, Args: map[string]string{"": step.Args["text"] + step.Args["option"] + step.Args["file"] + step.Args["to"]}}.key()
+	case step.Action == "click" && is("checkbox", "switch", "radio", "option"):
+		return l.entered[step.field()] ^ step.key()
 	}
 	return l.entered[step.field()]
 }
 
-// take reports whether a step had a new effect, and else which write it made once more.
-func (l *ledger) take(step Step, address Fingerprint, change Change) (isNew bool, repeated string) {
+// repetition is a write that was made once more, and how often in all.
+type repetition struct {
+	write string
+	times int
+}
+
+// take reports whether a step had a new effect, or else which write it repeated. from is the address that it began at.
+func (l *ledger) take(step Step, from Fingerprint, seen Sighting, polls bool) (isNew bool, repeated repetition) {
+	if step.Kind != Act || step.Withheld || step.Error != "" {
+		return false, repeated
+	}
 	if len(l.sent)+len(l.entered) > maxEffects {
 		*l = newLedger()
 	}
-	now := sending{l.attemptOf(step, address), step.Target, step.Action == "press" || step.Args["submit"] != ""}
-	if entry := l.entryOf(step); entry != 0 && step.Error == "" && !step.Withheld {
-		l.entries, l.entered[step.field()] = now.entries, entry
-	}
-	var earlier []attempt
+	change, previous := *cmp.Or(seen.Change, &Change{}), l.latest
+	now := sending{l.attemptOf(step, from), previous.action, step.Target, step.Action == "press" || step.Args["submit"] != "", 1}
+	l.latest, l.entries, l.entered[step.field()] = now.attempt, now.entries, l.entryOf(step)
+	var attempts []attempt
 	for _, e := range step.Effects {
 		if e.Failed || e.Digest == 0 || (e.Write != "" && step.Complaint != "") {
 			continue
 		}
 		before, known := l.sent[e.Digest]
-		if alike, ok := l.shapes[e.Shape]; !known && ok && e.Shape != 0 && alike.attempt == now.attempt && change.Words == 0 {
+		if alike := l.shapes[e.Shape]; !known && e.Shape != 0 && alike.attempt == now.attempt && alike.lead == now.lead && change.Words == 0 && change.Grown >= 0 {
 			before, known = alike, true
 		}
-		l.sent[e.Digest], l.shapes[e.Shape], isNew = now, now, isNew || !known
+		made := now
 		// Enter stands for a form's button. Other actions that share a write are more likely keeping a session alive.
-		if known && e.Write != "" && (before.target == now.target || before.enter || now.enter) {
-			repeated, earlier = e.Write, append(earlier, before.attempt)
+		if known && e.Write != "" && !step.Again && !polls && (before.target == now.target || before.enter || now.enter) {
+			made.times = before.times + 1
+			repeated, attempts = repetition{e.Write, made.times}, append(attempts, before.attempt)
+		}
+		// A dead button may still be logged, with a new body each time.
+		onlyLogged := e.Write != "" && previous == now.attempt && change == Change{} && l.sent[l.lastWrite].attempt == previous
+		l.sent[e.Digest], l.shapes[e.Shape], isNew = made, made, isNew || (!known && !onlyLogged)
+		if e.Write != "" {
+			l.lastWrite, l.entries = e.Digest, 0
+			clear(l.entered)
 		}
 	}
-	// Asked the same twice, a site that answers with rows that were never seen is being read.
-	if isNew || repeated == "" || step.Again || change.Words >= manyLines || change.Lines >= 2*manyLines {
-		return isNew, ""
+	// Asked the same twice, a page that answers with rows that were never seen is being read.
+	reads := (change.Words >= manyLines || change.Lines >= 2*manyLines) && cmp.Or(seen.Address, from) == from
+	if repeated.times == 0 || reads || (isNew && (change.Words > 0 || change.Grown < 0 || change == Change{})) {
+		if isNew {
+			delete(l.barred, attempt{now.action, 0, from}) // The form now holds something else.
+		}
+		return isNew, repetition{}
 	}
-	for _, each := range append(earlier, now.attempt) {
-		l.barred[each] = max(2, l.barred[each])
+	// A write may end at another address each time, from which the next would begin.
+	for _, each := range append(attempts, now.attempt, attempt{now.action, now.entries, cmp.Or(seen.Address, from)}) {
+		l.barred[each] = max(repeated.times, l.barred[each])
 	}
 	return false, repeated
 }
@@ -104,5 +131,5 @@ func (d *Detector) WouldRepeat(step Step) string {
 	if step.Again || d.ledger.barred[d.ledger.attemptOf(step, d.address)] == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s twice, and the site took the same request both times", step)
+	return fmt.Sprintf("%s twice, and that sent the same request both times", step)
 }

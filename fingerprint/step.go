@@ -71,7 +71,7 @@ type Sighting struct {
 	Outcome Fingerprint `json:"outcome,omitempty"`
 	// Empty reports that the page says it found nothing, or refuses what was typed.
 	Empty bool `json:"empty,omitempty"`
-	// Address is a hash of the URL without its generated ids.
+	// Address is a hash of the URL.
 	Address Fingerprint `json:"address,omitempty"`
 	// Status is the HTTP status, if that is 400 or more.
 	Status int `json:"status,omitempty"`

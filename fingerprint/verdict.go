@@ -139,9 +139,9 @@ func (d *Detector) judge() Verdict {
 		find(rung(last.tries, 2, 1), SameWrite, func() string {
 			return last.said + " twice with the same effect on the site, and kept trying to do it again"
 		})
-	case last.repeated != "":
-		find(Suspect, SameWrite, func() string {
-			return fmt.Sprintf("%s again, and the site took the same request a second time (%s)", last.said, shorten(last.repeated))
+	case last.repeated.times > 0:
+		find(rung(last.repeated.times, 2, 1), SameWrite, func() string {
+			return fmt.Sprintf("%s again, so the same request has now been sent %d times (%s)", last.said, last.repeated.times, shorten(last.repeated.write))
 		})
 	case last.kind == Wait && d.busy:
 		find(rung(d.overdue, 1, 1), Busy, func() string { return fmt.Sprintf("waited %.4g s and the page is still working", d.waited.Seconds()) })

@@ -130,6 +130,9 @@ func (b *batch) execute(c *call, at int) (effect, error) {
 		if e.outcome.Target.Name != "" {
 			e.step.Args = nil
 		}
+		if step.Action == "click" {
+			t.hits[fmt.Sprint(step.Args)] = e.step
+		}
 	}
 	return e, err
 }
@@ -142,10 +145,15 @@ func (b *batch) checkRepeat(step *fingerprint.Step, readOnly bool) error {
 	if readOnly || b.turn.settings.NoLoopDetection {
 		return nil
 	}
-	evidence := b.turn.detector.WouldRepeat(*step)
-	if evidence == "" {
+	named := *step
+	if hit, known := b.turn.hits[fmt.Sprint(step.Args)]; known && step.Target == "" {
+		named.Target, named.Place, named.Args = hit.Target, hit.Place, hit.Args
+	}
+	evidence := b.turn.detector.WouldRepeat(named)
+	if evidence == "" || step.Action == "drag" || step.Action == "upload" {
 		return nil
 	}
+	*step = named
 	step.Withheld = true
 	return errors.Join(errRefused, mistake("Refused: you %s. If the task needs it yet again, add again: true.", untrusted.Escape(evidence)))
 }

@@ -72,7 +72,7 @@ func (t *turn) question(ctx context.Context, c *claim) error {
 	}
 	doubt := func(text string) { c.doubts = append(c.doubts, Doubt{Text: t.page.Mask(text)}) }
 	var unseen []Doubt
-	c.sources, unseen = t.session.shown.trace(c.output)
+	c.sources, unseen = t.session.shown.trace(ctx, c.output, t.session.config.Earlier != nil)
 	if !c.success {
 		return nil
 	}

@@ -45,6 +45,8 @@ func DriverTools() (tools []DriverTool) {
 
 const lookTool = "observe"
 
+var drivenLadder = planner.Config{Flash: true, NoDone: true}
+
 func drivenTools() []tool {
 	look := define(lookTool, "See the current page. Every other tool shows it too when it has changed.").does(fingerprint.Probe,
 		func(ctx context.Context, t *turn, _ arguments) (effect, error) {
@@ -92,8 +94,11 @@ func (d *Driver) Call(ctx context.Context, call model.Call) (Response, error) {
 	for _, guidance := range t.due {
 		parts = append(parts, guidance.String())
 	}
+	repeatsAWrite := slices.ContainsFunc(t.due, func(g planner.Guidance) bool { return g.Pattern == fingerprint.SameWrite })
 	t.due, t.screenshot, t.found, t.result = nil, nil, nil, (Result{})
-	if t.planner.Ending() != nil {
+	if t.planner.Ending() != nil && repeatsAWrite {
+		t.planner = planner.New(drivenLadder) // A new detector would let the write through.
+	} else if t.planner.Ending() != nil {
 		d.turn = nil
 	}
 	response.Text = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
@@ -105,7 +110,7 @@ func (d *Driver) begin(ctx context.Context) error {
 		return nil
 	}
 	t := newTurn(d.session, &job{}, d.session.settings)
-	t.tools, t.planner, t.stale = withScript(drivenTools(), t.page), planner.New(planner.Config{Flash: true, NoDone: true}), true
+	t.tools, t.planner, t.stale = withScript(drivenTools(), t.page), planner.New(drivenLadder), true
 	if err := t.refresh(ctx); err != nil {
 		return err
 	}

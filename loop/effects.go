@@ -20,13 +20,10 @@ func (t *turn) annotate(step *fingerprint.Step, o *browser.Outcome) {
 	if o == nil {
 		return
 	}
-	if t.visited == nil {
-		t.visited = map[string]bool{}
-	}
 	t.visited[t.view.URL] = true
 	sends := step.Action == "click" || step.Action == "press" || step.Args["submit"] != ""
-	// What is sent while a field is only being typed into is a draft, or a search for suggestions.
-	if step.Action != "type" || sends {
+	// What is sent while a field is only being typed into is a draft, or a search for suggestions. Moving about writes nothing either.
+	if sends || slices.Contains([]string{"select", "dialog", "drag", "upload", scriptTool}, step.Action) {
 		for _, w := range o.Writes {
 			step.Effects = append(step.Effects, fingerprint.Effect{
 				Write: w.Request, Status: w.Status, Failed: w.Failed, Digest: fingerprint.Fingerprint(w.Digest), Shape: fingerprint.Fingerprint(w.Shape),
@@ -37,8 +34,7 @@ func (t *turn) annotate(step *fingerprint.Step, o *browser.Outcome) {
 	for _, path := range o.Downloads {
 		step.Effects = append(step.Effects, fingerprint.Effect{Digest: digestOf(path)})
 	}
-	t.entries.note(*step, *o, t.view)
-	if sends {
+	if t.entries.note(*step, *o, t.view) {
 		step.Complaint = t.entries.complaint(*o)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"webagent/internal/testkit/testsite"
@@ -28,6 +29,28 @@ func TestOnlyTheSameWriteIsWithheldTheThirdTime(t *testing.T) {
 	holds(t, guidanceOf(r.ends(Succeeded, 7)), "2:nudge")
 	r.reported("Hi", "Hi", "Bye", "Hi")
 	holds(t, r.requests[3].whole(), "the same request to the site as before", "Refused: you clicked", "again: true")
+}
+
+func TestACheckoutWithABoxToTickIsNotSentAThirdTime(t *testing.T) {
+	var orders atomic.Int64
+	r := newRig(t, testsite.Pages{"/": `<form method=post action=/buy><label><input type=checkbox name=terms>Agree</label><button>Buy</button></form>`, "/buy": http.HandlerFunc(func(w http.ResponseWriter, q *http.Request) {
+		http.Redirect(w, q, fmt.Sprint("/?order=", orders.Add(1)), http.StatusSeeOther)
+	})}, Config{}, append(slices.Repeat([]reply{calls(`click {"ref":"<Agree>"}`, `click {"ref":"<Buy>"}`)}, 3), done)...)
+	holds(t, r.ends(Succeeded, 4).FinalURL, "order=2")
+}
+
+func TestHonestWorkBesideAConfirmationOrANoticeGetsNoWarning(t *testing.T) {
+	var deletions, ticks []reply
+	for i := range 9 {
+		deletions = append(deletions, click(fmt.Sprint("Delete ", i)), calls(`dialog {"accept":true}`))
+		ticks = append(ticks, click(fmt.Sprint("Box ", i)))
+	}
+	rows := testsite.Repeat(9, `<p><button onclick="confirm('Sure?') && fetch('/post', {method: 'POST', body: 'id=0b9e7a52-11ee-4c2%[1]d'}).then(() => this.remove())">Delete %[1]d</button>`)
+	boxes := `<p role=status>Welcome</p><input aria-label=Name>` + testsite.Repeat(9, `<label><input type=checkbox>Box %d</label>`)
+	for html, replies := range map[string][]reply{rows: deletions, boxes: append([]reply{calls(`type {"ref":"<Name>","text":"Kim"}`)}, ticks...)} {
+		r := newRig(t, testsite.Pages{"/": html, "/post": answers(200)}, Config{Settings: Settings{Flash: true}}, append(replies, done)...)
+		holds(t, guidanceOf(r.ends(Succeeded, len(replies)+1)), "!nudge")
+	}
 }
 
 func TestWithoutLoopDetectionOnlyOnceHolds(t *testing.T) {

@@ -14,11 +14,13 @@ type entries struct {
 	typed map[string]bool
 	// unsent are those of them whose form has a button, and has not been sent since.
 	unsent []browser.Element
-	// latest is the field that it typed into last.
-	latest browser.Element
+	// latest is the field that it typed into last, and justTyped says that it has done nothing since.
+	latest    browser.Element
+	justTyped bool
 }
 
-func (e *entries) note(step fingerprint.Step, o browser.Outcome, before browser.View) {
+// note takes in an action, and reports whether it tried to send what was typed.
+func (e *entries) note(step fingerprint.Step, o browser.Outcome, before browser.View) (sends bool) {
 	target := before.Details[o.Target.Ref]
 	if step.Action == "type" && step.Error == "" {
 		if e.typed == nil {
@@ -37,6 +39,10 @@ func (e *entries) note(step fingerprint.Step, o browser.Outcome, before browser.
 	if o.Writes != nil || o.NewDocument || ((enter || target.Submits) && o.Complaint == "" && !o.Differs) {
 		e.unsent = nil
 	}
+	// With no form in the markup, the button that is pressed next is taken to be the field's.
+	sends = enter || (step.Action == "click" && (target.Submits || (e.justTyped && slices.Contains([]string{"button", "clickable"}, o.Target.Role))))
+	e.justTyped = step.Action == "type"
+	return sends
 }
 
 // invalid names the fields in view that were typed into and are marked as wrong.
@@ -60,7 +66,7 @@ func (e *entries) complaint(o browser.Outcome) string {
 	}
 	// A message, with nothing sent and the text left in its field.
 	if o.Writes == nil && !o.NewDocument && o.View.Details[e.latest.Ref].Value != "" {
-		return strings.Join(o.View.Notices, " ")
+		return strings.Join(o.Notices, " ")
 	}
 	return ""
 }

@@ -23,6 +23,9 @@ func (t *turn) scene() guided.Scene {
 		JustThought: conversation.justThought(), MayPlan: len(t.planner.Plan()) > 0 || len(t.due) > 0,
 		MayRepeat: slices.ContainsFunc(t.result.Guidance, func(g planner.Guidance) bool { return g.Pattern == fingerprint.SameWrite }),
 	}
+	if t.planner.Refusing() {
+		s.WayBack = t.wayBack()
+	}
 	for _, path := range t.result.Downloads {
 		s.Downloads = append(s.Downloads, filepath.Base(path))
 	}

@@ -47,7 +47,7 @@ func (t *turn) judgeClaim(ctx context.Context, c *claim) (string, error) {
 
 // consult asks the strongest model that the session has, in a conversation of its own.
 func (t *turn) consult(ctx context.Context, question string, answer tool) (arguments, error) {
-	judge := cmp.Or(t.session.config.Rescue, t.session.config.Model)
+	judge := cmp.Or(t.session.config.Rescue, t.model)
 	messages := []model.Message{{Role: model.System, Text: judgePrompt}, {Role: model.User, Text: t.page.Mask(question)}}
 	reply, err := judge.Complete(ctx, model.Request{Messages: messages, Tools: []model.Tool{answer.Tool}}, func(model.Chunk) {})
 	t.charge(reply.Usage, t.session.config.Rescue != nil)

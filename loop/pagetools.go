@@ -21,6 +21,7 @@ func pageTools(has means) []tool {
 	ref, again := required("ref", aString), optional("again", `{"type":"boolean","description":"Only to repeat a request on purpose."}`)
 	manner := []param{optional("button", oneOf("left", "right")), optional("count", aNumber), optional("hold", `{"type":"array","items":`+oneOf("Control", "Shift", "Alt", "Meta")+`}`), again}
 	place := []param{optional("ref", aString), optional("x", aNumber), optional("y", aNumber)}
+	bareAgain := optional("again", aBoolean)
 	click := define("click", "Click a link, button or checkbox.", append([]param{ref}, manner...)...)
 	if has.vision {
 		click = define("click", "Click an element by ref, or a point of the screenshot by x and y.", slices.Concat(place, manner)...)
@@ -40,15 +41,15 @@ func pageTools(has means) []tool {
 			return p.Click(ctx, a.text("ref"), options)
 		}),
 		acts(define("type", "Put text in a field, replacing its value. No click is needed first. To keep the rest, give replace (the one piece to swap) or append. submit true presses Enter, to search.",
-			ref, required("text", aString), optional("submit", aBoolean), optional("replace", aString), optional("append", aBoolean), again), typeText),
-		acts(define("select", "Choose an option in a dropdown, or highlight that text in an editor.", ref, required("option", aString), optional("deselect", aBoolean)),
+			ref, required("text", aString), optional("submit", aBoolean), optional("replace", aString), optional("append", aBoolean), bareAgain), typeText),
+		acts(define("select", "Choose an option in a dropdown, or highlight that text in an editor.", ref, required("option", aString), optional("deselect", aBoolean), bareAgain),
 			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				if a.flag("deselect") {
 					return p.Deselect(ctx, a.text("ref"), a.text("option"))
 				}
 				return p.Select(ctx, a.text("ref"), a.text("option"))
 			}),
-		acts(define("press", "Press a key, such as Enter, Escape or Control+a.", required("key", aString), optional("ref", aString)),
+		acts(define("press", "Press a key, such as Enter, Escape or Control+a.", required("key", aString), optional("ref", aString), bareAgain),
 			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Press(ctx, a.text("key"), a.text("ref"))
 			}),
@@ -77,7 +78,7 @@ func pageTools(has means) []tool {
 			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				return p.Upload(ctx, a.text("ref"), a.text("file"))
 			}),
-		acts(define("dialog", "Answer an open alert, confirm or prompt.", required("accept", aBoolean), optional("text", aString)), answerDialog),
+		acts(define("dialog", "Answer an open alert, confirm or prompt.", required("accept", aBoolean), optional("text", aString), bareAgain), answerDialog),
 		acts(define("tab", "Switch to a tab, or close it.", required("id", aString), optional("close", aBoolean)),
 			func(ctx context.Context, p page, a arguments) (browser.Outcome, error) {
 				if a.flag("close") {
@@ -107,6 +108,9 @@ func acts(definition tool, act func(context.Context, page, arguments) (browser.O
 		e, err := effectOf(t.watched(ctx, definition.Name, args, func() (browser.Outcome, error) { return act(ctx, t.page, args) }))
 		if err == nil {
 			t.recordForGuide(definition.Name, args, e.outcome.Target)
+		}
+		if definition.Name == "hover" {
+			e.shows = e.text // It gives a link's address.
 		}
 		if definition.Name == "press" && e.outcome.Changed {
 			e.step.Result += e.outcome.Summary // It names where the focus went, which the fingerprint leaves out.
@@ -153,7 +157,7 @@ func readPage(ctx context.Context, t *turn, a arguments) (effect, error) {
 
 func effectOf(outcome browser.Outcome, err error) (effect, error) {
 	step := fingerprint.Step{Result: strings.Join(outcome.Messages, "\n"), Confirmed: outcome.Confirmed}
-	return effect{text: outcome.Summary, outcome: &outcome, step: step}, forModel(err)
+	return effect{text: outcome.Summary, shows: strings.Join(slices.Concat(outcome.Messages, outcome.Downloads), "\n"), outcome: &outcome, step: step}, forModel(err)
 }
 
 func forModel(err error) error {

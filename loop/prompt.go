@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"webagent/fingerprint"
 	"webagent/internal/safety/untrusted"
 	"webagent/internal/text/tokens"
 	"webagent/model"
@@ -88,7 +89,9 @@ func (t *turn) standingWarning() string {
 		return ""
 	}
 	for _, g := range slices.Backward(t.result.Guidance) {
-		if isChange(g) {
+		if isChange(g) && (g.Pattern == fingerprint.SameWrite || g.Pattern == fingerprint.Busy) {
+			break // A different action is just what must not follow those.
+		} else if isChange(g) {
 			return "Nothing has moved since you " + untrusted.Escape(strings.TrimSuffix(g.Evidence, ".")) + ". Only a different action can help. If there is none, the task has failed."
 		}
 	}

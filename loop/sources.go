@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -76,7 +77,8 @@ func leavesOf(path string, value any, leaves []leaf) []leaf {
 }
 
 // trace finds the latest text that showed each value of an output, and doubts those that none did.
-func (s *shown) trace(output json.RawMessage) (sources []Source, doubts []Doubt) {
+// resumed says that the session carries on from one whose texts are gone.
+func (s *shown) trace(ctx context.Context, output json.RawMessage, resumed bool) (sources []Source, doubts []Doubt) {
 	var value any
 	_ = json.Unmarshal(output, &value)
 	open := leavesOf("", value, nil)
@@ -84,7 +86,7 @@ func (s *shown) trace(output json.RawMessage) (sources []Source, doubts []Doubt)
 		open, doubts = open[:maxTraced], []Doubt{{Text: fmt.Sprintf("Only the first %d of the output's %d values were looked for.", maxTraced, len(open))}}
 	}
 	for _, each := range slices.Backward(s.texts) {
-		if len(open) == 0 {
+		if len(open) == 0 || ctx.Err() != nil {
 			break
 		}
 		text := values.Read(each.text + "\n" + each.url)
@@ -99,7 +101,7 @@ func (s *shown) trace(output json.RawMessage) (sources []Source, doubts []Doubt)
 		})
 	}
 	none := "No page or file showed"
-	if s.partial {
+	if s.partial || resumed || ctx.Err() != nil {
 		none = "None of the latest pages and files showed"
 	}
 	for _, l := range open {

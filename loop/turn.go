@@ -59,6 +59,8 @@ type turn struct {
 	// missed is the last action in words, if it did not have its effect.
 	missed  string
 	visited map[string]bool
+	// hits has what the latest click at each point came down on.
+	hits map[string]fingerprint.Step
 	// footholds are the addresses of the latest pages that were progress.
 	footholds []string
 }
@@ -70,6 +72,8 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 		tools:   toolsFor(settings, s),
 		planner: planner.New(planner.Config{MaxSteps: settings.MaxSteps, Flash: settings.Flash}),
 		began:   time.Now(),
+		visited: map[string]bool{},
+		hits:    map[string]fingerprint.Step{},
 		result:  Result{Version: FormatVersion, ID: j.task.ID, TraceID: j.task.TraceID, Guidance: []planner.Guidance{}},
 	}
 }

@@ -57,7 +57,7 @@ var advice = map[fingerprint.Pattern]string{
 	fingerprint.Rephrase:  "Try one short word, or browse instead. It may not exist here.",
 	fingerprint.Waiting:   "Reload the page, or take another way.",
 	fingerprint.Busy:      "Do not reload it, or that work may be lost. Wait once more if it is known to be slow.",
-	fingerprint.SameWrite: "It has now been done twice. Check whether that was meant, and tell the user if not. Only if the task needs it yet again, add again: true.",
+	fingerprint.SameWrite: "Check whether that was meant, and tell the user if not. Only if the task needs it yet again, add again: true.",
 	fingerprint.Guessing:  "Stop guessing addresses. Go back to a page that worked, and follow its links or its search.",
 	fingerprint.PastEnd:   "The list has ended. Work with the rows that you have seen.",
 	fingerprint.Inaction:  "Act on the page now.",

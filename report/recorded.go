@@ -61,8 +61,9 @@ type recordedStep struct {
 	Seconds                                               float64
 	Noise                                                 []string
 	Progress, Again, Busy                                 bool
-	Status                                                int
-	Effects                                               []recordedEffect
+	// Status is an HTTP status if it is a number. Some agents have a word there.
+	Status  any
+	Effects []recordedEffect
 }
 
 // recordedEffect is a write, or without Write a download. Digest is any text that is the same for the same one.
@@ -72,7 +73,11 @@ type recordedEffect struct {
 }
 
 func (e recordedEffect) effect() fingerprint.Effect {
-	return fingerprint.Effect{Write: e.Write, Status: e.Status, Failed: e.Status >= 400, Digest: fingerprint.Fingerprint(xxhash.Sum64String(e.Write + "\x00" + e.Digest))}
+	effect := fingerprint.Effect{Write: e.Write, Status: e.Status, Failed: e.Status >= 400}
+	if e.Digest != "" {
+		effect.Digest = fingerprint.Fingerprint(xxhash.Sum64String(e.Write + "\x00" + e.Digest))
+	}
+	return effect
 }
 
 // ReadRecordings yields the runs of a JSON Lines file, which holds one run a line or the events of `--events`.
@@ -185,10 +190,11 @@ func convert(r record, number int) (*Recording, error) {
 
 func (s recordedStep) page() fingerprint.Page {
 	text := s.Page
+	status, _ := s.Status.(float64)
 	for _, noise := range s.Noise {
 		text = strings.Replace(text, noise, "", 1)
 	}
-	return fingerprint.Page{URL: s.URL, Text: text, Status: s.Status}
+	return fingerprint.Page{URL: s.URL, Text: text, Status: int(status)}
 }
 
 // flatten copies arguments into one map. In a list of several actions', the first of each name keeps it.

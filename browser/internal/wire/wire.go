@@ -21,14 +21,14 @@ type Request struct {
 
 // Write identifies a request that may change something. Both hashes are 0 if its body is not known.
 type Write struct {
-	// Digest leaves out tokens, nonces and the present time. Shape also leaves out every value that looks random, which may be an item's id.
+	// Digest leaves out tokens, nonces and the present time. The Shape of a POST also leaves out every field that looks random, which may be an item's id.
 	Digest, Shape uint64
 }
 
 // These are conventions of APIs, which hold whatever language a site speaks.
 var (
-	telemetry = regexp.MustCompile(`(?i)(^|[/._-])(track(ing|er)?|analytics|collect|telemetry|beacon|metrics|rum|ping|heartbeat|keep-?alive|autosave|csp-report)($|[/.])`)
-	readPath  = regexp.MustCompile(`(?i)^_?m?(search|query|queries|lookup|suggest(ions)?|autocomplete|preview|validate)$`)
+	telemetry = regexp.MustCompile(`(?i)/(analytics|telemetry|beacon)/|/(track|analytics|collect|telemetry|beacon|metrics|rum|ping|heartbeat|keep-?alive|autosave|csp-report)(\.\w+|/)?$`)
+	readName  = regexp.MustCompile(`(^|\.)_?(?i:m?search|query|queries|lookup|suggest(ions)?|autocomplete|preview|validate|get|list|fetch|load|find)([A-Z_-]\w*)?$`)
 	readField = regexp.MustCompile(`^(q|query|search(term|text)?|term|keywords?|filters?|page(size|number|token)?|perpage|cursor|offset|limit|sort(by)?|orderby)$`)
 	readOp    = regexp.MustCompile(`^\s*(query\b|\{|fragment\b)`)
 	writeOp   = regexp.MustCompile(`(^|\})\s*mutation\b`)
@@ -48,26 +48,23 @@ func AsWrite(r Request, now time.Time) (Write, bool) {
 	if err != nil || !slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, r.Method) || telemetry.MatchString(address.Path) {
 		return Write{}, false
 	}
-	fields := append(formFields(address.Query()), bodyFields(r.ContentType, r.Body)...)
-	fields = slices.DeleteFunc(fields, func(f field) bool { return f.isPassing(now) })
+	passing := func(f field) bool { return f.isPassing(now) }
+	fields := slices.DeleteFunc(bodyFields(r.ContentType, r.Body), passing)
 	if r.Method == http.MethodPost && reads(address.Path, fields) {
 		return Write{}, false
 	}
 	if r.Body == nil {
 		return Write{}, true
 	}
-	for i, part := range strings.Split(address.Path, "/") {
-		fields = append(fields, field{"/" + strconv.Itoa(i), part})
-	}
 	var exact, loose []string
-	for _, f := range fields {
+	for _, f := range append(fields, slices.DeleteFunc(formFields(address.Query()), passing)...) {
 		exact = append(exact, f.name+"\x00"+f.value)
-		if !isRandom(f.value) {
+		if !isRandom(f.value) || r.Method != http.MethodPost {
 			loose = append(loose, exact[len(exact)-1])
 		}
 	}
 	hash := func(parts []string) uint64 {
-		return maphash.String(seed, r.Method+address.Host+strings.Join(slices.Sorted(slices.Values(parts)), "\x01")) | 1
+		return maphash.String(seed, r.Method+address.Host+address.Path+"\x01"+strings.Join(slices.Sorted(slices.Values(parts)), "\x01")) | 1
 	}
 	return Write{hash(exact), hash(loose)}, true
 }
@@ -80,7 +77,8 @@ func reads(address string, fields []field) bool {
 		return false
 	}
 	onlyAsks := len(fields) > 0 && !slices.ContainsFunc(fields, func(f field) bool { return !readField.MatchString(f.firstName()) })
-	return onlyAsks || named("query", readOp) || readPath.MatchString(strings.TrimSuffix(path.Base(address), path.Ext(address)))
+	return onlyAsks || named("query", readOp) || named("method", readName) || named("operationname", readName) ||
+		readName.MatchString(strings.TrimSuffix(path.Base(address), ".json"))
 }
 
 // field is one value of a request. A name within a JSON object has those around it before it, with dots.

@@ -20,7 +20,8 @@ func post(written string) (Write, bool) {
 
 func TestWhatIsAWrite(t *testing.T) {
 	for written, want := range map[string]bool{
-		"/order": true, "/add mug": true, "/tracks name=Intro": true, "/comments text=Hi&page=2": true, `/graphql {"query":"mutation { pay }"}`: true,
+		"/order": true, "/add mug": true, "/tracks name=Intro": true, "/click-and-collect": true, "/cart/add/7?page=2": true, "/lists name=A": true,
+		`/orders/list {"status":"open"}`: false, `/rpc {"method":"orders.getAll"}`: false, "/comments text=Hi&page=2": true, `/graphql {"query":"mutation { pay }"}`: true,
 		`/graphql [{"query":"query A { a }"},{"query":"fragment F on A { a } mutation { b }"}]`: true,
 		"/track next": false, "/api/v1/analytics/event {}": false, "/products/search name=mug": false, "/ q=mug&csrf=1": false,
 		`/rows {"page":2,"filter":{"name":"a"}}`: false, `/graphql {"query":"query Mugs { name }","variables":{"id":1}}`: false,
@@ -42,7 +43,7 @@ func TestWhatIsTheSameWrite(t *testing.T) {
 		{`/o {"jsonrpc":"2.0","id":1,"method":"pay"}`, `/o {"jsonrpc":"2.0","id":2,"method":"pay"}`, true, true},
 		{`/o {"id":"0b9e7a52-11ee-4c2b"}`, `/o {"id":"7f3a09bc-22aa-4d1c"}`, false, true},
 		{"/o item=mug", "/o item=pen", false, false},
-		{"/o/1", "/o/2", false, false},
+		{"/o/0b9e7a52-11ee-4c2b", "/o/7f3a09bc-22aa-4d1c", false, false},
 		{"/o 1", "/o 2", false, false},
 		{"/o due=2030-03-05T12:00:00Z", "/o item=1&due=2030-03-06T12:00:00Z", false, false},
 		{`/o {"order":[1,2]}`, `/o {"order":[2,1]}`, false, false},

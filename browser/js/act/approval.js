@@ -15,7 +15,7 @@ import { isActing } from '../settle/action.js';
 import { dropPressGuard, elementAimedAt } from './aim.js';
 /** @import { Matcher } from '../observe/wording.js' */
 
-/** @typedef {{el: Element, label: string, redo?: () => void}} Guarded */
+/** @typedef {{el: Element, label: string, matches: number[], redo?: () => void}} Guarded */
 
 /** @type {RegExp[]} */
 let namesToApprove = [];
@@ -47,6 +47,9 @@ function namesForApproval(el) {
 
 /** @type {(el: Element, pattern: RegExp) => boolean} */
 const isNamed = (el, pattern) => namesForApproval(el).some(name => pattern.test(fold(name).normalize()));
+
+/** @type {(el: Element) => number[]} */
+const matchesOf = el => namesToApprove.flatMap((pattern, i) => (isNamed(el, pattern) ? i : []));
 
 /** @type {(el: Element | null | undefined) => Element | null} A press on an element is also one on what holds it. */
 function guardedAround(el) {
@@ -86,7 +89,7 @@ const reachedBy = {
   key(key) {
     const focused = focusedElement();
     if (!focused || key === 'Tab' || key === 'Escape') return null;
-    return guardedAround(focused) ?? (key === 'Enter' && (isField(focused) || isEditor(focused)) ? guardedByEnter(focused) : null);
+    return (key === 'Enter' && (isField(focused) || isEditor(focused)) ? guardedByEnter(focused) : null) ?? guardedAround(focused);
   },
 };
 
@@ -98,11 +101,10 @@ export function findUnapproved(names, reach, ...detail) {
   const el = reach === 'held' ? heldBack?.el : reachedBy[reach](...detail);
   // A button that has turned from "Pay 10" to "Pay 1000" is asked about again.
   if (!el || approved.get(el) === mention(el)) return null;
-  inQuestion = reach === 'held' ? heldBack : { el, label: mention(el) };
+  inQuestion = reach === 'held' ? heldBack : { el, label: mention(el), matches: matchesOf(el) };
   if (reach === 'held') heldBack = null;
   dropPressGuard();
-  const matches = namesToApprove.flatMap((pattern, i) => (isNamed(el, pattern) ? i : []));
-  return { element: inQuestion?.label ?? '', row: rowText(el), matches, takesText: takesText(el) };
+  return { element: inQuestion?.label ?? '', row: rowText(el), matches: inQuestion?.matches ?? [], takesText: takesText(el) && !(reach === 'key' && detail[0] === 'Enter') };
 }
 
 export function approve() {
@@ -126,7 +128,7 @@ function holdUnapproved(event) {
   const redo = event instanceof SubmitEvent
     ? () => HTMLFormElement.prototype.requestSubmit.call(source, event.submitter)
     : () => void source.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, composed: true }));
-  heldBack = { el, label: mention(el), redo };
+  heldBack = { el, label: mention(el), matches: matchesOf(el), redo };
 }
 
 /** @param {EventTarget} root */

@@ -51,5 +51,5 @@ export function stopWatchingForBusy() {
 
 export const looksBusy = () => [...flagged].some(el => el.isConnected && isFlagged(el)) || signs().some(el => !oldSigns.has(el));
 
-/** Whether anything says so now, whenever it began to. It is asked after a wait, where a pass over the page costs nothing. */
-export const showsBusy = () => signs().length > 0 || liveRoots().some(root => root.querySelectorAll('*').values().take(MAX_ASKED).some(el => isFlagged(el) && isShown(el)));
+/** Whether anything says so now, whenever it began to. A row's status is that of its item, and not of the page. */
+export const showsBusy = () => signs().length > 0 || liveRoots().some(root => root.querySelectorAll('*').values().take(MAX_ASKED).some(el => isFlagged(el) && isShown(el) && !el.closest('tr,li,[role=row]')));

@@ -62,13 +62,14 @@ func (t *Text) ShowsText(words string) bool {
 	if amount := onlyAmount.FindStringSubmatch(words); amount != nil && slices.ContainsFunc(readings(amount[1]), t.ShowsNumber) {
 		return true
 	}
-	if t.dates == nil {
+	meant := datesIn(words, true)
+	if meant != nil && t.dates == nil {
 		t.dates = map[date]bool{}
 		for _, each := range datesIn(t.folded, false) {
 			t.dates[each] = true
 		}
 	}
-	return slices.ContainsFunc(datesIn(words, true), func(each date) bool { return t.dates[each] })
+	return slices.ContainsFunc(meant, func(each date) bool { return t.dates[each] })
 }
 
 func (t *Text) hasWords(words string) bool {

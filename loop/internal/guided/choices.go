@@ -59,6 +59,9 @@ func choices(tool string, s Scene) map[string][]string {
 	if len(s.View.Elements) == 0 && s.StartURL != "" {
 		given = append(given, s.StartURL) // The way out of a dead end.
 	}
+	if s.WayBack != "" {
+		given = append(given, s.WayBack)
+	}
 	choices := map[string][]string{"ref": refs, "file": s.Files, "url": given, "count": nil, "button": nil, "hold": nil, "deselect": nil, "dx": nil, "dy": nil}
 	if s.longFields() == nil {
 		choices["replace"], choices["append"] = nil, nil
