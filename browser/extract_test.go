@@ -225,3 +225,10 @@ func BenchmarkExtract(b *testing.B) {
 		})
 	}
 }
+
+func TestAnEndlessListSeesItsEndLeaveSightBeforeEachScroll(t *testing.T) {
+	f := openToSave(t, `<!doctype html><ul><li id=last>Loading more…</ul><script>let n = 0;
+		const more = () => { for (let i = 0; i < 3 && n < 90; i++) last.insertAdjacentHTML('beforebegin', '<li style=height:400px>Mug ' + n++) }; more();
+		new IntersectionObserver(([e]) => e.isIntersecting && more()).observe(last)</script>`)
+	sameLines(t, f.extract("", ""), "column 1\n"+testsite.Repeat(90, "Mug %d\n"))
+}

@@ -3,6 +3,7 @@
 import { pageScroller, scrollerOf } from '../observe/panes.js';
 import { resolve } from '../observe/refs.js';
 import { lacksColumns } from '../observe/virtual.js';
+import { nextIntersections } from '../settle/timing.js';
 import { chooseCollection, collectionLike, isDrawn, mainWeight } from './collections.js';
 import { Harvest } from './harvest.js';
 import { findPager, pagerShape } from './pager.js';
@@ -70,12 +71,14 @@ export const collecting = {
     return collection ? findPager(shape.pager, collection) : {};
   },
 
-  /** @type {(shape: Shape) => boolean} A list may add rows when its end comes into sight. False if nothing scrolls. */
-  scrollPastRows(shape) {
+  /** @type {(shape: Shape) => Promise<boolean>} A list may add rows when its end comes into sight. False if nothing scrolls. */
+  async scrollPastRows(shape) {
     const collection = locate(shape);
     const last = collection && rowElements(collection).at(-1);
     const pane = last && (scrollerOf(last, { dx: 0, dy: 1 }) ?? pageScroller());
     if (!pane || pane.scrollHeight <= pane.clientHeight) return false;
+    // Unless the page sees its end out of sight first, it cannot see it come back.
+    await nextIntersections(last);
     pane.scrollTo({ top: pane.scrollHeight, behavior: 'instant' });
     return true;
   },

@@ -14,6 +14,12 @@ export const atMost = (milliseconds, start) => new Promise(done => {
 /** A frame that is out of sight is never painted. */
 export const nextPaint = () => atMost(100, finish => requestAnimationFrame(finish));
 
+/** @type {(el: Element) => Promise<void>} Resolves once the page's own intersection observers have had their turn. */
+export const nextIntersections = el => atMost(1000, finish => new IntersectionObserver((_, observer) => {
+  observer.disconnect();
+  finish();
+}).observe(el));
+
 /** @type {Promise<void> | null} The paint that follows the latest input, if nothing has been done to the page since. */
 let paintAfterInput = null;
 
