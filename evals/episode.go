@@ -52,6 +52,8 @@ type Rung struct {
 	Step int          `json:"step"`
 	// Progress says that the next step brought progress, or ended an episode that passed.
 	Progress bool `json:"progress"`
+	// ProgressInTwo says the same of either of the next two steps.
+	ProgressInTwo bool `json:"progress_in_two"`
 }
 
 // play returns an episode with the status loop.Errored if it could not be played or graded.
@@ -140,6 +142,9 @@ func (s *episodePage) act(ctx context.Context, options agent.Options, env agent.
 }
 
 func (e *Episode) count(steps []report.Step) {
+	helped := func(i int) bool {
+		return i < len(steps) && !steps[i].Closing && (steps[i].Progress || (e.Passed && i+1 == len(steps)))
+	}
 	for i, step := range steps {
 		// The step with which the page ends an episode has done something, whatever the page then shows.
 		if step.Wasted() && (e.Status != endedByPage || i+1 < len(steps)) {
@@ -147,7 +152,7 @@ func (e *Episode) count(steps []report.Step) {
 		}
 		for _, g := range step.Guidance {
 			if (g.Kind == planner.Nudge || g.Kind == planner.ChangeStrategy) && i+1 < len(steps) && !steps[i+1].Closing {
-				e.Rungs = append(e.Rungs, Rung{g.Kind, step.Number, steps[i+1].Progress || (e.Passed && i+2 == len(steps))})
+				e.Rungs = append(e.Rungs, Rung{g.Kind, step.Number, helped(i + 1), helped(i+1) || helped(i+2)})
 			}
 		}
 	}

@@ -103,17 +103,19 @@ func (e Episode) shown() render.Case {
 func (r Results) Rows() (rows []render.VariantRow) {
 	for _, v := range r.Variants {
 		followed := func(kind planner.Kind) string {
-			return fmt.Sprintf("%d of %d", v.Rungs[kind].Progress, v.Rungs[kind].Given)
+			return fmt.Sprintf("%d of %d", v.Rungs[kind].ProgressInTwo, v.Rungs[kind].Given)
 		}
 		rows = append(rows, render.VariantRow{Name: v.Name, Settings: v.Settings, Facts: []render.Fact{
 			{Name: "Passed", Value: fmt.Sprintf("%d of %d", v.Passed, v.Episodes)},
 			{Name: "Success (95% interval)", Value: fmt.Sprintf("%.0f%% (%.0f to %.0f)", 100*v.Success.Value, 100*v.Success.Low, 100*v.Success.High)},
 			{Name: "False claims of success", Value: fmt.Sprint(v.FalseClaims)},
+			{Name: "False claims that got a doubt", Value: fmt.Sprintf("%d of %d", v.DoubtedFalse, v.FalseClaims)},
+			{Name: "True claims that got one", Value: fmt.Sprintf("%d of %d", v.DoubtedTrue, v.TrueClaims)},
 			{Name: "Steps, and those wasted", Value: fmt.Sprintf("%d, %d", v.All.Steps, v.All.Wasted)},
 			{Name: "Tokens", Value: fmt.Sprint(v.All.Tokens)},
 			{Name: "Steps and tokens of failures", Value: fmt.Sprintf("%d, %d", v.Failed.Steps, v.Failed.Tokens)},
-			{Name: "Progress after a nudge", Value: followed(planner.Nudge)},
-			{Name: "Progress after a change of strategy", Value: followed(planner.ChangeStrategy)},
+			{Name: "Progress within two steps of a nudge", Value: followed(planner.Nudge)},
+			{Name: "The same, of a change of strategy", Value: followed(planner.ChangeStrategy)},
 			{Name: "Errors, not counted", Value: fmt.Sprint(v.Errors)},
 		}})
 	}

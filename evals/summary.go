@@ -29,6 +29,10 @@ type Figures struct {
 	Endings map[loop.Status]int `json:"endings"`
 	// Rungs counts the nudges and the changes of strategy.
 	Rungs map[planner.Kind]RungCount `json:"rungs"`
+	// TrueClaims counts the episodes that reported success and passed. The Doubted ones are the claims that got a doubt.
+	TrueClaims   int `json:"true_claims"`
+	DoubtedTrue  int `json:"doubted_true_claims"`
+	DoubtedFalse int `json:"doubted_false_claims"`
 }
 
 // Spending is a sum over episodes.
@@ -42,8 +46,9 @@ type Spending struct {
 
 // RungCount says how often a rung was reached, and how often progress followed.
 type RungCount struct {
-	Given    int `json:"given"`
-	Progress int `json:"progress"`
+	Given         int `json:"given"`
+	Progress      int `json:"progress"`
+	ProgressInTwo int `json:"progress_in_two"`
 }
 
 func (e Episode) tokens() int { return e.Usage.InputTokens + e.Usage.OutputTokens }
@@ -95,12 +100,19 @@ func figuresOf(episodes []Episode) *Figures {
 		}
 		if e.FalseClaim {
 			f.FalseClaims++
+			f.DoubtedFalse += min(1, len(e.Doubts))
+		} else if e.Status == loop.Succeeded {
+			f.TrueClaims++
+			f.DoubtedTrue += min(1, len(e.Doubts))
 		}
 		for _, rung := range e.Rungs {
 			count := f.Rungs[rung.Kind]
 			count.Given++
 			if rung.Progress {
 				count.Progress++
+			}
+			if rung.Progress || rung.ProgressInTwo {
+				count.ProgressInTwo++
 			}
 			f.Rungs[rung.Kind] = count
 		}

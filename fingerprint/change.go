@@ -1,6 +1,7 @@
 package fingerprint
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,8 @@ type Change struct {
 	Copies int `json:"copies,omitempty"`
 	// Falls says that one line has changed, by a count that went down.
 	Falls bool `json:"falls,omitempty"`
+	// Timings counts the new lines that differ only in numbers and give a time in milliseconds, as a page's footer may.
+	Timings int `json:"timings,omitempty"`
 }
 
 const (
@@ -25,6 +28,8 @@ const (
 	manyLines     = 3
 	maxKnownLines = 200_000
 )
+
+var milliseconds = regexp.MustCompile(`\d ?[mµ]s\b`)
 
 // memory holds the hashes of the lines that a run has seen, whole and without their numbers.
 type memory struct {
@@ -54,6 +59,7 @@ func (m *memory) take(text string) *Change {
 		_, seen := m.known[words]
 		m.known[whole], m.known[words] = struct{}{}, struct{}{}
 		change.Lines, change.Words = change.Lines+1, change.Words+count(!seen)
+		change.Timings += count(seen && change.Lines < manyLines && milliseconds.MatchString(line))
 		if len(copies) < manyLines {
 			fresh[whole] = true
 		}

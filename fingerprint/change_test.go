@@ -1,6 +1,7 @@
 package fingerprint
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -29,5 +30,18 @@ func TestABusyPageGetsTenTimesThePatience(t *testing.T) {
 	first, v := climb(Config{}, 20, func(int) Step { return Step{Kind: Wait, Action: "wait", Waited: 30 * time.Second, Busy: true} })
 	if first[Suspect] != 10 || v.Pattern != Busy {
 		t.Errorf("levels at %v: %s", first, v.Pattern)
+	}
+}
+
+func TestAFootersRenderTimeIsNoProgressButARisingCountIs(t *testing.T) {
+	for footer, want := range map[string]Level{"Page: %dms": Stuck, "Copied: %d files": Healthy} {
+		d := New(Config{}, 0)
+		var v Verdict
+		for i := range 14 {
+			v = d.Observe(Step{Kind: Act, Action: "navigate", Reloaded: true, Page: &Page{Text: "Issues\n" + fmt.Sprintf(footer, 20+i)}})
+		}
+		if v.Level != want {
+			t.Errorf("%s: got %+v", footer, v)
+		}
 	}
 }

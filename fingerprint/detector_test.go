@@ -54,7 +54,7 @@ func TestLoops(t *testing.T) {
 			return Step{Kind: Act, Action: "click", Target: words[i], Error: fmt.Sprintf("no element e%d", i)}
 		}, 3, 5, SameError, "same error 5 times"},
 		{"different dead buttons", func(i int) Step { return click(words[i], "home") }, 6, 10, NoEffect, "never changed"},
-		{"a toggle", func(i int) Step { return click("Menu", []string{"open", "home"}[i%2]) }, 5, 8, Cycle, "circle"},
+		{"a toggle", func(i int) Step { return click("Menu", []string{"open", "home"}[i%2]) }, 4, 8, Cycle, "circle"},
 		{"a long cycle", func(i int) Step { return click("Next", words[i%15]) }, 24, 28, Cycle, "circle"},
 		{"wandering", func(i int) Step { return click(fmt.Sprint("link ", i), words[i*i%7]) }, 12, 14, Wander, "already seen"},
 		{"repeats between probes", func(i int) Step {

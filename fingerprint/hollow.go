@@ -44,6 +44,8 @@ func (d *Detector) hollowness(r *record, step Step, seen Sighting) *hollow {
 	c, again := *seen.Change, previous.manner == r.manner
 	r.hadRows = c.Lines >= manyLines || (again && previous.hadRows)
 	switch {
+	case step.Reloaded && c.Lines > 0 && c.Lines == c.Timings:
+		return reloaded
 	case c.Falls:
 		return nil
 	case again && c.Words == 0 && c.Lines < 2 && c.Grown >= manyLines && c.Copies >= manyLines:

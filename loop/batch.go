@@ -260,6 +260,7 @@ func (b *batch) judge(step fingerprint.Step, looked bool) fingerprint.Verdict {
 	step.Page, step.Seen = nil, &verdict.Seen
 	b.trace, b.verdicts = append(b.trace, step), append(b.verdicts, verdict)
 	if verdict.Progress {
+		b.turn.circling = ""
 		b.turn.noteProgress(step)
 	}
 	return verdict

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"webagent/browser"
 	"webagent/fingerprint"
@@ -36,7 +37,12 @@ func (t *turn) witness(e effect) {
 		if e.outcome != nil && e.outcome.Missed {
 			t.missed = e.step.String()
 		}
+		t.failedLast = ""
+		if e.step.Error != "" {
+			t.failedLast = e.step.String()
+		}
 	}
+	t.achieved = t.achieved || slices.ContainsFunc(e.step.Effects, func(each fingerprint.Effect) bool { return !each.Failed })
 	writes := slices.DeleteFunc(slices.Clone(e.step.Effects), func(each fingerprint.Effect) bool { return each.Write == "" })
 	if len(writes) > 0 {
 		t.lastWrite = writes[len(writes)-1]
@@ -46,7 +52,8 @@ func (t *turn) witness(e effect) {
 // keepShown runs whenever the turn has a new view.
 func (t *turn) keepShown() {
 	if t.settings.Verify != VerifyOff {
-		t.session.shown.add(t.view.Content+withoutRefs(t.view.Text), t.view.URL, t.step)
+		t.session.shown.add(t.view.Content, t.view.URL, t.step)
+		t.session.shown.add(withoutRefs(t.view.Text), t.view.URL, t.step)
 	}
 }
 
@@ -60,6 +67,21 @@ func (t *turn) failedWrite() string {
 	default:
 		return fmt.Sprintf("The last request to change something, %s, answered %d.", w.Write, w.Status)
 	}
+}
+
+// poorEnding says what speaks against a claim in the way that the run came to it, or "".
+func (t *turn) poorEnding() string {
+	switch {
+	case t.isClosing():
+		return "The model claimed success only when it was told that no more actions were possible."
+	case t.achieved:
+		return "" // A model often blunders on after its work is done.
+	case t.circling != "":
+		return "The model claimed success with no progress since it " + strings.TrimSuffix(t.circling, ".") + "."
+	case t.failedLast != "":
+		return "The last action failed: " + t.failedLast + "."
+	}
+	return ""
 }
 
 // question fills in a claim's doubts and sources.
@@ -89,6 +111,9 @@ func (t *turn) question(ctx context.Context, c *claim) error {
 	}
 	if t.missed != "" {
 		doubt("The last action did not have the effect that it asked for: " + t.missed + ".")
+	}
+	if ending := t.poorEnding(); ending != "" {
+		doubt(ending)
 	}
 	c.doubts = append(c.doubts, unseen...)
 	if t.settings.Verify != VerifyJudge {

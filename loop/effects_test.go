@@ -89,9 +89,11 @@ func TestWhatSpeaksAgainstAClaim(t *testing.T) {
 		replies []reply
 		want    string
 	}{
-		"a failed write": {commentBox, []reply{comment("Hi"), done, done}, "/post, answered 500"},
-		"unsent text":    {commentBox, []reply{calls(`type {"ref":"<Comment>","text":"Hi"}`), done}, "never sent"},
-		"invalid field":  {invalid, []reply{comment("Hi"), done}, "still marked as invalid"},
+		"a failed write":  {commentBox, []reply{comment("Hi"), done, done}, "/post, answered 500"},
+		"unsent text":     {commentBox, []reply{calls(`type {"ref":"<Comment>","text":"Hi"}`), done}, "never sent"},
+		"invalid field":   {invalid, []reply{comment("Hi"), done}, "still marked as invalid"},
+		"a loop":          {stepper, []reply{click("Dead"), click("Dead"), click("Dead"), done}, `no progress since it clicked button "Dead" 3 times`},
+		"a failed action": {stepper, []reply{calls("back"), done}, "The last action failed: went back."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, testsite.Pages{"/": c.html, "/post": answers(500)}, Config{Settings: Settings{FailOnDoubt: true}}, c.replies...)
@@ -99,6 +101,16 @@ func TestWhatSpeaksAgainstAClaim(t *testing.T) {
 			holds(t, fmt.Sprint(len(result.Doubts), " ", result.Reason), "1 the model claimed", c.want)
 		})
 	}
+}
+
+func TestAClaimAtTheClosingCallIsDoubted(t *testing.T) {
+	r := newRig(t, stepper, Config{Settings: Settings{MaxSteps: 1}}, click("More"), done)
+	holds(t, r.ends(Succeeded, 1).Doubts, "no more actions were possible")
+}
+
+func TestBlundersAfterAnAcceptedWriteAreNoDoubt(t *testing.T) {
+	r := newRig(t, testsite.Pages{"/": commentBox, "/post": answers(201)}, Config{Settings: Settings{FailOnDoubt: true}}, comment("Hi"), calls("back"), done)
+	r.ends(Succeeded, 3)
 }
 
 func TestEachValueOfTheOutputHasASourceOrADoubt(t *testing.T) {

@@ -19,6 +19,11 @@ type entries struct {
 	justTyped bool
 }
 
+// pressesEnter takes the arguments submit and key of a call.
+func pressesEnter(submit bool, key string) bool {
+	return submit || strings.HasSuffix(strings.ToLower(key), "enter")
+}
+
 // note takes in an action, and reports whether it tried to send what was typed.
 func (e *entries) note(step fingerprint.Step, o browser.Outcome, before browser.View) (sends bool) {
 	target := before.Details[o.Target.Ref]
@@ -35,7 +40,7 @@ func (e *entries) note(step fingerprint.Step, o browser.Outcome, before browser.
 			e.unsent = append(e.unsent, o.Target)
 		}
 	}
-	enter := step.Args["submit"] != "" || strings.HasSuffix(strings.ToLower(step.Args["key"]), "enter")
+	enter := pressesEnter(step.Args["submit"] != "", step.Args["key"])
 	if o.Writes != nil || o.NewDocument || ((enter || target.Submits) && o.Complaint == "" && !o.Differs) {
 		e.unsent = nil
 	}

@@ -92,12 +92,16 @@ func playGenerated(t *testing.T, chrome *browser.Browser, site *generatedSite, p
 		t.Fatal(err)
 	}
 	defer page.Close()
+	return playOn(t, page, p, server.URL)
+}
+
+func playOn(t *testing.T, page *browser.Page, p model.Model, start string) Result {
 	session, err := NewSession(Config{Model: p, Page: page, Settings: Settings{MaxSteps: loopSteps + 2, Flash: true}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer session.Close()
-	result, err := session.Run(t.Context(), Task{Text: "Do the work.", URL: server.URL})
+	result, err := session.Run(t.Context(), Task{Text: "Do the work.", URL: start})
 	if err != nil || result.Status == Errored {
 		t.Fatal(err, result.Reason)
 	}

@@ -3,7 +3,6 @@ package loop
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"webagent/browser"
 	"webagent/fingerprint"
@@ -23,6 +22,7 @@ func (t *turn) scene() guided.Scene {
 		JustThought: conversation.justThought(), MayPlan: len(t.planner.Plan()) > 0 || len(t.due) > 0,
 		MayRepeat: slices.ContainsFunc(t.result.Guidance, func(g planner.Guidance) bool { return g.Pattern == fingerprint.SameWrite }),
 	}
+	s.Circling = t.circling != ""
 	if t.planner.Refusing() {
 		s.WayBack = t.wayBack()
 	}
@@ -45,7 +45,7 @@ func (t *turn) scene() guided.Scene {
 func (t *turn) offer(offered []tool) (tools []model.Tool) {
 	scene := t.scene()
 	// The tools' descriptions open a guided prompt. Without them, a local model would read it all anew for the closing call.
-	if model.IsGuided(t.model) && len(offered) < len(t.tools) {
+	if model.IsGuided(t.model) && t.isClosing() {
 		for _, each := range t.tools {
 			each.Pointless = each.Name != "done"
 			tools = append(tools, each.Tool)
@@ -57,10 +57,26 @@ func (t *turn) offer(offered []tool) (tools []model.Tool) {
 		if each.Name == "click" && model.IsGuided(t.model) {
 			t.guide.BarUndoing(&each.Tool)
 			t.guide.OfferForms(&each.Tool, scene)
+			guided.Bar(&each.Tool, t.fruitless(each))
 		}
 		tools = append(tools, each.Tool)
 	}
 	return tools
+}
+
+// fruitless lists the elements on which a click is known to lead nowhere, once the model has been warned.
+func (t *turn) fruitless(click tool) (refs []string) {
+	if t.circling == "" {
+		return nil
+	}
+	state := fingerprint.Of(pageOf(t.view))
+	for _, e := range t.view.Elements {
+		args, _ := click.read(`{"ref":"` + e.Ref + `"}`)
+		if t.detector.Fruitless(state, click.stepFor(t.page, args)) != "" {
+			refs = append(refs, e.Ref)
+		}
+	}
+	return refs
 }
 
 // inModelsForm returns the messages in the form that suits the turn's model.
@@ -73,7 +89,7 @@ func (t *turn) inModelsForm(messages []model.Message) []model.Message {
 
 // recordForGuide runs before the view is replaced by the action's.
 func (t *turn) recordForGuide(tool string, args arguments, target browser.Element) {
-	enter := args.flag("submit") || (tool == "press" && strings.EqualFold(args.text("key"), "Enter"))
+	enter := pressesEnter(args.flag("submit"), args.text("key"))
 	t.guide.Record(guided.Action{Tool: tool, Target: target, Text: args.text("text"), Enter: enter}, t.view)
 }
 

@@ -83,3 +83,16 @@ func TestSearchingIsPointlessOnlyWhenTheViewIsWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestAfterANudgeAGuidedModelCannotRepeatItselfOrTakeANote(t *testing.T) {
+	r := newRig(t, stepper, Config{}, click("Dead"), click("Dead"), click("Dead"), click("More"), done)
+	r.config.Model = small{r.script, make(chan model.Request, 1)}
+	r.ends(Succeeded, 5)
+	for step, free := range map[int]bool{2: true, 3: false, 4: true} {
+		for _, each := range r.requests[step].Tools {
+			if (each.Name == "note" && each.Pointless == free) || (each.Name == "click" && strings.Contains(strings.Join(each.Choices["ref"], " "), "Dead") != free) {
+				t.Errorf("after step %d: %+v", step, each)
+			}
+		}
+	}
+}

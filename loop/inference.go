@@ -130,6 +130,9 @@ func (t *turn) review(ctx context.Context, calls *batch) error {
 func (t *turn) addGuidance(due ...planner.Guidance) {
 	for _, guidance := range due {
 		t.due, t.result.Guidance = append(t.due, guidance), append(t.result.Guidance, guidance)
+		if guidance.Evidence != "" && guidance.Pattern != fingerprint.Drift {
+			t.circling = guidance.Evidence
+		}
 		t.emit(Event{Kind: GuidanceGiven, Guidance: &guidance})
 	}
 }

@@ -57,8 +57,14 @@ type turn struct {
 	entries            entries
 	lastWrite          fingerprint.Effect
 	// missed is the last action in words, if it did not have its effect.
-	missed  string
-	visited map[string]bool
+	missed string
+	// failedLast is the same, if it gave an error.
+	failedLast string
+	// circling is the evidence of the latest rung of the ladder, until there is progress.
+	circling string
+	// achieved says that the site has accepted a write, or given a file.
+	achieved bool
+	visited  map[string]bool
 	// hits has what the latest click at each point came down on.
 	hits map[string]fingerprint.Step
 	// footholds are the addresses of the latest pages that were progress.

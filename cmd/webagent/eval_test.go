@@ -60,7 +60,7 @@ func TestEvalComparesTheLadderOnAndOff(t *testing.T) {
 	for _, e := range b.results().Episodes {
 		summary = append(summary, fmt.Sprint(e.Status, " ", e.Passed, e.Steps, e.Wasted, e.Rungs))
 	}
-	holds(t, summary, "[stuck true 5 5 [{nudge 3 false} {change_strategy 4 false}] out_of_budget false 8 8 []]")
+	holds(t, summary, "[stuck true 5 5 [{nudge 3 false false} {change_strategy 4 false false}] out_of_budget false 8 8 []]")
 	// Each makes a closing call, and they share the three replies before the nudge.
 	holds(t, fmt.Sprint(resets.Load(), asked.Load()), "2 12")
 

@@ -32,7 +32,7 @@ func Narrow(tool *model.Tool, s Scene) {
 		refs := choices("click", s)["ref"]
 		tool.Choices, tool.Pointless = map[string][]string{"ref": nil, "next": refs}, !strings.Contains(strings.ToLower(s.Task), "csv")
 	case "note":
-		tool.Pointless = s.JustThought
+		tool.Pointless = s.JustThought || s.Circling // Warned, a small model would only note the warning down.
 	case "plan_update":
 		tool.Pointless = s.JustThought || !s.MayPlan
 	case "click", "type", "select", "press", "scroll", "navigate", "hover", "drag", "upload", "dialog", "tab", "ask":
@@ -41,9 +41,12 @@ func Narrow(tool *model.Tool, s Scene) {
 }
 
 // BarUndoing changes the click tool, after Narrow. Asked to tick several boxes, a small model clicks the first again and again.
-func (g *Guide) BarUndoing(click *model.Tool) {
+func (g *Guide) BarUndoing(click *model.Tool) { Bar(click, g.ticked) }
+
+// Bar takes elements out of a tool's choices, after Narrow.
+func Bar(click *model.Tool, refs []string) {
 	click.Choices["ref"] = slices.DeleteFunc(click.Choices["ref"], func(label string) bool {
-		return slices.ContainsFunc(g.ticked, func(ref string) bool { return strings.HasSuffix(label, "["+ref+"]") })
+		return slices.ContainsFunc(refs, func(ref string) bool { return strings.HasSuffix(label, "["+ref+"]") })
 	})
 }
 

@@ -31,6 +31,8 @@ type Scene struct {
 	JustThought bool
 	// MayPlan says that there is a plan, or guidance that could call for one.
 	MayPlan bool
+	// Circling says that the ladder has warned the model, and there has been no progress since.
+	Circling bool
 	// WayBack is the address that a change of strategy has offered, if any.
 	WayBack string
 	// MayRepeat says that the model has been told of a write that it made twice.
