@@ -5,7 +5,7 @@ export default [
   { ignores: ['.tools/', 'bin/', 'browser/bundle/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'no-var': 'error' } },
-  { files: ['browser/js/**', 'browser/testdata/**', 'api/**', 'evals/**', 'testdata/frontends/*.js', 'testdata/apps/**/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['browser/js/**', 'browser/testdata/**', 'flow/js/**', 'api/**', 'evals/**', 'testdata/frontends/*.js', 'testdata/apps/**/*.js'], languageOptions: { globals: globals.browser } },
   {
     files: ['browser/js/**'],
     rules: {

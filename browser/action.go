@@ -171,7 +171,7 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 		p.activity = activity{acting: how != waiting}
 		clear(p.traffic.requests)
 		if how == acting {
-			p.journal.forgetShown()
+			p.journal.beginAction()
 		}
 	})
 	if how == answering {

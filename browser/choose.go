@@ -34,6 +34,11 @@ func (p *Page) Deselect(ctx context.Context, ref, option string) (Outcome, error
 	return p.choose(ctx, ref, choice{option: option, undo: true})
 }
 
+// DeselectExactly is Deselect, but part of an option's text is not enough.
+func (p *Page) DeselectExactly(ctx context.Context, ref, option string) (Outcome, error) {
+	return p.choose(ctx, ref, choice{option: option, exact: true, undo: true})
+}
+
 func (p *Page) choose(ctx context.Context, ref string, c choice) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {
 		if err := p.aimToWork(ctx, a, when(c.undo, "de")+"select "+untrusted.Quote(c.option)+" in", ref); err != nil {

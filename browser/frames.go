@@ -160,7 +160,7 @@ func (p *Page) onFrameEvent(t *tab, s *devtools.Session, e devtools.Event) {
 			}
 			p.dropChildFrames(f)
 			if f == t.main {
-				t.status = p.traffic.documentStatus(e.Frame.LoaderID)
+				t.status, t.committed, t.errorPage = p.traffic.documentStatus(e.Frame.LoaderID), e.Frame.LoaderID, e.Frame.UnreachableURL != ""
 			}
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,10 +26,34 @@ const (
 
 // journal is what happened on the page, for checks and reports. Page.mu guards it.
 type journal struct {
+	// shown has true for a text that was written, and false for one whose element was only restyled or written into.
 	shown    map[string]bool
 	size     int
-	problems []string
+	problems []Problem
 	requests map[network.RequestID]string
+	log      []*loggedRequest
+	frames   []string
+}
+
+// ProblemKind says what sort of thing went wrong.
+type ProblemKind string
+
+// The kinds of problem. An alert is one only if nobody expected it, which the Page cannot know.
+const (
+	ScriptError   ProblemKind = "script error"
+	ConsoleError  ProblemKind = "console error"
+	FailedRequest ProblemKind = "failed request"
+	Alert         ProblemKind = "alert"
+)
+
+// Problem is something that went wrong on a page.
+type Problem struct {
+	Kind ProblemKind
+	// Text says it all in one line.
+	Text string
+	// URL is a failed request's address, without its query. Status is its answer's, or 0.
+	URL    string
+	Status int
 }
 
 // Glance is what checks read of the current tab. Taking one does not touch the page.
@@ -42,6 +67,12 @@ type Glance struct {
 	Shown []string
 	// Downloads are the paths of all the files that have been downloaded.
 	Downloads []string
+	// Blocks is Text with a line for each block, and a tab where the layout leaves a gap within one, as between cells.
+	Blocks string
+	// Written are the pieces of Shown that the page wrote anew. The others may have been on show before.
+	Written []string
+	// Frames are the names of all the frames that a Glance or a Query has come upon so far.
+	Frames []string
 }
 
 // Glance reads the whole of the current tab.
@@ -56,70 +87,115 @@ func (p *Page) Glance(ctx context.Context) (g Glance, err error) {
 	p.turn.Lock()
 	defer p.turn.Unlock()
 	if d := locked(p, openDialog); d != nil && !isFatal(err) {
-		g, err = Glance{URL: p.last.URL, Title: p.last.Title, Text: d.message, Dialog: string(d.kind)}, nil
+		g, err = Glance{URL: p.last.URL, Title: p.last.Title, Text: d.message, Blocks: d.message, Dialog: string(d.kind)}, nil
 	}
 	p.keepDownloads()
 	g.Downloads = slices.Clone(p.kept)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for text := range p.journal.shown {
-		g.Shown = append(g.Shown, text)
-	}
-	slices.Sort(g.Shown)
+	g.Shown, g.Frames = slices.Sorted(maps.Keys(p.journal.shown)), slices.Clone(p.journal.frames)
+	g.Written = slices.DeleteFunc(slices.Clone(g.Shown), func(text string) bool { return !p.journal.shown[text] })
 	return g, err
 }
 
 func (p *Page) glanceAt(ctx context.Context, w *world) (Glance, error) {
 	own, err := receive[struct {
-		URL, Title, Text string
-		Frames           []cdp.FrameID
+		URL, Title, Text, Blocks string
+		Frames                   []cdp.FrameID
+		FrameNames               []string
 	}](ctx, p, p.send(w, "wholeText"), wholePageTime)
+	g := Glance{URL: own.URL, Title: own.Title}
 	if strings.HasPrefix(own.URL, "chrome-error:") {
-		own.URL = p.urlOf(w)
+		g.URL = p.urlOf(w)
 	}
-	for _, id := range own.Frames {
+	p.update(func() { p.journal.knowFrames(own.FrameNames) })
+	inner, fatal := p.glanceAtFrames(ctx, own.Frames)
+	g.Text, g.Blocks = own.Text+inner.Text, own.Blocks+inner.Blocks
+	return g, cmp.Or(fatal, err)
+}
+
+// glanceAtFrames begins each frame's text with a new line. Its only errors are fatal ones.
+func (p *Page) glanceAtFrames(ctx context.Context, ids []cdp.FrameID) (all Glance, _ error) {
+	for _, id := range ids {
 		if child := p.childWorld(id); child != nil && locked(p, child.frame.depth) <= maxFrameDepth {
-			inner, err := p.glanceAt(ctx, child)
+			g, err := p.glanceAt(ctx, child)
 			if isFatal(err) {
 				return Glance{}, err
 			}
-			own.Text += "\n" + inner.Text
+			all.Text, all.Blocks = all.Text+"\n"+g.Text, all.Blocks+"\n"+g.Blocks
 		}
 	}
-	return Glance{URL: own.URL, Title: own.Title, Text: own.Text}, err
+	return all, nil
 }
 
-// Problems returns the console errors, script errors and failed requests since it was last called, whatever
+// Problems returns the console errors, script errors and failed requests since it or TakeProblems was last called, whatever
 // caused them. It needs PageOptions.Journal.
 func (p *Page) Problems() (problems []string) {
+	for _, each := range p.TakeProblems() {
+		if each.Kind != Alert {
+			problems = append(problems, each.Text)
+		}
+	}
+	return problems
+}
+
+// TakeProblems is Problems with their details, and with the alerts.
+func (p *Page) TakeProblems() (problems []Problem) {
 	p.update(func() { problems, p.journal.problems = p.journal.problems, nil })
 	return problems
 }
 
 // The methods below run under mu.
 
-func (j *journal) forgetShown() { j.shown, j.size = nil, 0 }
+func (j *journal) beginAction() {
+	j.shown, j.size = nil, 0
+	j.forgetRequests()
+}
 
-func (j *journal) show(text string) {
+func (j *journal) show(text string, written bool) {
 	if j.shown == nil || j.size > maxJournalBytes {
 		j.shown, j.size = map[string]bool{}, 0
 	}
-	if !j.shown[text] {
-		j.shown[text], j.size = true, j.size+len(text)
+	was, known := j.shown[text]
+	if !known {
+		j.size += len(text)
+	}
+	j.shown[text] = was || written
+}
+
+func (j *journal) knowFrames(names []string) {
+	for _, name := range names {
+		if len(j.frames) < maxRoutine && !slices.Contains(j.frames, name) {
+			j.frames = append(j.frames, name)
+		}
 	}
 }
 
-func (p *Page) onJournalEvent(e devtools.Event) {
+func (p *Page) onJournalEvent(t *tab, e devtools.Event) {
 	j := &p.journal
-	problem := func(format string, args ...any) {
-		if text := tokens.Shorten(p.Mask(fmt.Sprintf(format, args...)), 150); len(j.problems) < maxJournalProblems && !slices.Contains(j.problems, text) {
-			j.problems = append(j.problems, text)
+	p.logRequest(t, e)
+	note := func(problem Problem) {
+		problem.Text = tokens.Shorten(p.Mask(problem.Text), 150)
+		// A flood of one kind must not crowd out another.
+		alike := slices.DeleteFunc(slices.Clone(j.problems), func(other Problem) bool { return other.Kind != problem.Kind })
+		if len(alike) < maxJournalProblems && !slices.Contains(alike, problem) {
+			j.problems = append(j.problems, problem)
 		}
 	}
-	devtools.On(e, runtime.BindingCalled, func(e *runtime.EventBindingCalled) { j.show(p.Mask(e.Payload)) })
-	devtools.On(e, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) { j.show(p.Mask(e.Message)) })
+	failure := func(request string, status int, how string) {
+		_, address, _ := strings.Cut(request, " ")
+		note(Problem{Kind: FailedRequest, Text: request + " " + how, URL: address, Status: status})
+	}
+	// The observer puts + before a text that was written, and = before any other.
+	devtools.On(e, runtime.BindingCalled, func(e *runtime.EventBindingCalled) { j.show(p.Mask(e.Payload[1:]), e.Payload[0] == '+') })
+	devtools.On(e, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
+		j.show(p.Mask(e.Message), true)
+		if e.Type == page.DialogTypeAlert {
+			note(Problem{Kind: Alert, Text: "alert: " + e.Message})
+		}
+	})
 	devtools.On(e, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
-		problem("script error: %s", p.exceptionText(e.ExceptionDetails))
+		note(Problem{Kind: ScriptError, Text: "script error: " + p.exceptionText(e.ExceptionDetails)})
 	})
 	devtools.On(e, runtime.ConsoleAPICalled, func(e *runtime.EventConsoleAPICalled) {
 		if e.Type == "error" {
@@ -128,7 +204,7 @@ func (p *Page) onJournalEvent(e devtools.Event) {
 				first, _, _ := strings.Cut(p.Mask(cmp.Or(arg.Description, textOf(arg))), "\n")
 				parts = append(parts, first)
 			}
-			problem("console error: %s", strings.Join(parts, " "))
+			note(Problem{Kind: ConsoleError, Text: "console error: " + strings.Join(parts, " ")})
 		}
 	})
 	devtools.On(e, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
@@ -141,13 +217,13 @@ func (p *Page) onJournalEvent(e devtools.Event) {
 	})
 	devtools.On(e, network.ResponseReceived, func(e *network.EventResponseReceived) {
 		if name := j.requests[e.RequestID]; name != "" && e.Response.Status >= 400 {
-			problem("%s answered %d", name, e.Response.Status)
+			failure(name, int(e.Response.Status), fmt.Sprint("answered ", e.Response.Status))
 		}
 		delete(j.requests, e.RequestID)
 	})
 	devtools.On(e, network.LoadingFailed, func(e *network.EventLoadingFailed) {
 		if name := j.requests[e.RequestID]; name != "" && !e.Canceled {
-			problem("%s failed: %s", name, explainNetError(e.ErrorText))
+			failure(name, 0, "failed: "+explainNetError(e.ErrorText))
 		}
 		delete(j.requests, e.RequestID)
 	})

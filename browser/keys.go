@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -164,6 +165,19 @@ func (p *Page) Press(ctx context.Context, key, ref string) (Outcome, error) {
 			return err
 		}
 		a.did, a.byKey = did, true
-		return dispatch(ctx, p, input.DispatchKeyEvent, strokes(keys...)...)
+		if err := dispatch(ctx, p, input.DispatchKeyEvent, strokes(keys...)...); err != nil || !asksForReload(keys) {
+			return err
+		}
+		// These keys are the window's, which a page's input never reaches.
+		taken, err := everywhere[bool](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "tookLastKey") })
+		if err != nil || slices.Contains(slices.Collect(maps.Values(taken)), true) {
+			return err
+		}
+		return p.reload(ctx)
 	})
+}
+
+func asksForReload(keys []*kb.Key) bool {
+	last := keys[len(keys)-1].Key
+	return last == "F5" || (last == "r" && slices.ContainsFunc(keys, func(key *kb.Key) bool { return key.Key == "Control" || key.Key == "Meta" }))
 }

@@ -13,6 +13,10 @@ import (
 type Phrase struct {
 	Text    string `json:"text"`
 	Pattern bool   `json:"pattern"`
+	// Strict keeps words within one block, and takes a compound such as non-compliant or 1 500 for one word.
+	Strict bool `json:"strict,omitempty"`
+	// Whole says that the words must be all of a name or a cell.
+	Whole bool `json:"whole,omitempty"`
 }
 
 // Purpose says what is to be done with an element, which settles some ties.
@@ -52,6 +56,12 @@ type Query struct {
 	Purpose Purpose `json:"purpose"`
 	// Skip and Limit choose which of the matches are returned. A negative Skip counts from the end. Default Limit: 10.
 	Skip, Limit int `json:"-"`
+	// Like is compared with a Match's SteadyName.
+	Like *Phrase `json:"like"`
+	// All keeps the partial matches beside an exact one.
+	All bool `json:"all"`
+	// Describe fills in each Match from Blocks on, at some cost.
+	Describe bool `json:"describe"`
 }
 
 // Match is an element that a Query found. Its Ref can be acted on.
@@ -69,6 +79,15 @@ type Match struct {
 	Frame              string `json:"-"`
 	// Neighbours are the texts in a small box around a button or link that has no row, such as the only card.
 	Neighbours []string
+	// Blocks is Text in the form of Glance.Blocks, with that of the frames in it.
+	Blocks string
+	// Cells are RowTexts with the pieces of each cell joined, as a Whole phrase takes them.
+	Cells []string
+	// Fleeting are the Cells that hold a count, a relative time or a generated id. SteadyName is its name without such parts.
+	Fleeting   []string
+	SteadyName string
+	// Signature is how a script in the page would know it again: its tag, and what it says or is called.
+	Signature string
 }
 
 // inFront is the part of a rank that says that no modal is in the way.
@@ -102,14 +121,22 @@ func (p *Page) Locate(ctx context.Context, q Query) (matches []Match, total int,
 		}
 		for _, f := range frames {
 			if room := cmp.Or(q.Limit, 10) - len(matches); from < f.total && room > 0 {
-				found, err := callForRefs[[]Match](ctx, p, f.world, "inspect", max(from, 0), max(from, 0)+room)
+				found, err := callForRefs[[]struct {
+					Match
+					Frames []cdp.FrameID
+				}](ctx, p, f.world, "inspect", max(from, 0), max(from, 0)+room, q.Describe)
 				if err != nil {
 					return err
 				}
 				for _, m := range found {
 					m.Frame = f.name
 					p.remember(f.world, m.Element)
-					matches = append(matches, m)
+					inner, err := p.glanceAtFrames(ctx, m.Frames)
+					if err != nil {
+						return err
+					}
+					m.Blocks += inner.Blocks
+					matches = append(matches, m.Match)
 				}
 			}
 			from -= f.total
@@ -137,6 +164,7 @@ func (p *Page) locateIn(ctx context.Context, w *world, q Query, names []string, 
 	}
 	found, err := receive[struct {
 		Rank, Total int
+		FrameNames  []string
 		Frames      []struct {
 			ID     cdp.FrameID
 			Names  []string
@@ -146,6 +174,7 @@ func (p *Page) locateIn(ctx context.Context, w *world, q Query, names []string, 
 	if err != nil {
 		return nil, err
 	}
+	p.update(func() { p.journal.knowFrames(found.FrameNames) })
 	var all []frameMatches
 	if behind {
 		found.Rank &^= inFront

@@ -14,6 +14,7 @@ type wireQuery struct {
 	Query
 	Any   *phrases.Matcher   `json:"any"`
 	Name  *phrases.Matcher   `json:"name"`
+	Like  *phrases.Matcher   `json:"like"`
 	Label *phrases.Matcher   `json:"label"`
 	Text  *phrases.Matcher   `json:"text"`
 	Row   []*phrases.Matcher `json:"row,omitempty"`
@@ -32,7 +33,7 @@ func (p *Page) queryFor(w *world, q Query) wireQuery {
 		}
 		return new(filled.matcher())
 	}
-	wire := wireQuery{Query: q, Any: compile(q.Any), Name: compile(q.Name), Label: compile(q.Label), Text: compile(q.Text)}
+	wire := wireQuery{Query: q, Any: compile(q.Any), Name: compile(q.Name), Like: compile(q.Like), Label: compile(q.Label), Text: compile(q.Text)}
 	for _, each := range q.Row {
 		wire.Row = append(wire.Row, compile(&each))
 	}
@@ -47,7 +48,9 @@ var labelEnding = regexp.MustCompile(`([^\s:*])[\s:*]{1,4}$`)
 
 func (wanted Phrase) matcher() phrases.Matcher {
 	if !wanted.Pattern {
-		return phrases.Words{Text: labelEnding.ReplaceAllString(strings.Join(strings.Fields(wanted.Text), " "), "$1")}.Matcher()
+		matcher := phrases.Words{Text: labelEnding.ReplaceAllString(strings.Join(strings.Fields(wanted.Text), " "), "$1"), Strict: wanted.Strict}.Matcher()
+		matcher.Whole = wanted.Whole
+		return matcher
 	}
 	matcher, err := phrases.PatternMatcher(wanted.Text)
 	if err == nil {

@@ -63,31 +63,62 @@ func (p *Page) Navigate(ctx context.Context, address string) (Outcome, error) {
 			return refuse(Invalid, "%v.", err)
 		}
 		a.did = "Opened the address"
-		s := p.session()
-		result, err := await(ctx, p, navigationLimit, devtools.Send(s, page.Navigate, page.NavigateParams{URL: address}))
-		switch {
-		case errors.Is(err, errNoAnswer) && p.isNavigating():
-			devtools.Send(s, page.StopLoading, cdp.Empty{})
-			return refuse(Unreachable, "Could not open %s: no answer in %s.", address, navigationLimit)
-		case err != nil && ctx.Err() != nil:
-			devtools.Send(s, page.StopLoading, cdp.Empty{}) // Or the next action would wait for this load.
-			return err
-		case errors.Is(err, errGone):
-			return refuse(Unreachable, "Could not open %s: the browser does not accept that address.", address)
-		case err != nil:
-			return err
-		case result.IsDownload:
-			_, err = p.atMost(ctx, announceLimit, func() bool { return p.activity.downloads > 0 })
-			return err
-		case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && result.ErrorText != "net::ERR_ABORTED":
-			if _, err := p.atMost(ctx, announceLimit, func() bool { return p.guard.proxy == nil || p.activity.failure != "" }); isFatal(err) {
-				return err
-			}
-			why := cmp.Or(locked(p, func() string { return p.activity.failure }), explainNetError(result.ErrorText))
-			return refuse(Unreachable, "Could not open %s: %s.", address, why)
+		// The browser would only scroll to the fragment.
+		if strings.Contains(address, "#") && isSameAddress(address, p.Document().URL) {
+			return p.reload(ctx)
 		}
-		return nil
+		return p.load(ctx, address)
 	})
+}
+
+func isSameAddress(a, b string) bool {
+	return strings.Replace(a, "/#", "#", 1) == strings.Replace(b, "/#", "#", 1)
+}
+
+// Reload loads the current page again. One that was the answer to a form is fetched without sending that form again.
+func (p *Page) Reload(ctx context.Context) (Outcome, error) {
+	return p.act(ctx, func(a *action) error {
+		a.did = "Reloaded the page"
+		return p.reload(ctx)
+	})
+}
+
+func (p *Page) reload(ctx context.Context) error {
+	t := p.currentTab()
+	if address, _, _ := strings.Cut(p.Document().URL, "#"); locked(p, func() bool { return t.posted }) {
+		return p.load(ctx, address)
+	}
+	moves := locked(p, func() int { return t.moves })
+	devtools.Send(t.session, page.Reload, page.ReloadParams{})
+	_, err := p.atMost(ctx, announceLimit, func() bool { return t.moves > moves || t.main.navigating })
+	return err
+}
+
+func (p *Page) load(ctx context.Context, address string) error {
+	s := p.session()
+	result, err := await(ctx, p, navigationLimit, devtools.Send(s, page.Navigate, page.NavigateParams{URL: address}))
+	switch {
+	case errors.Is(err, errNoAnswer) && p.isNavigating():
+		devtools.Send(s, page.StopLoading, cdp.Empty{})
+		return refuse(Unreachable, "Could not open %s: no answer in %s.", address, navigationLimit)
+	case err != nil && ctx.Err() != nil:
+		devtools.Send(s, page.StopLoading, cdp.Empty{}) // Or the next action would wait for this load.
+		return err
+	case errors.Is(err, errGone):
+		return refuse(Unreachable, "Could not open %s: the browser does not accept that address.", address)
+	case err != nil:
+		return err
+	case result.IsDownload:
+		_, err = p.atMost(ctx, announceLimit, func() bool { return p.activity.downloads > 0 })
+		return err
+	case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && result.ErrorText != "net::ERR_ABORTED":
+		if _, err := p.atMost(ctx, announceLimit, func() bool { return p.guard.proxy == nil || p.activity.failure != "" }); isFatal(err) {
+			return err
+		}
+		why := cmp.Or(locked(p, func() string { return p.activity.failure }), explainNetError(result.ErrorText))
+		return refuse(Unreachable, "Could not open %s: %s.", address, why)
+	}
+	return nil
 }
 
 // Back goes to the tab's previous page.

@@ -66,6 +66,10 @@ type PageOptions struct {
 	AllowScript bool
 	// InProfile opens the Page in its Browser's Profile, if that has one, and not in a fresh context.
 	InProfile bool
+	// Script runs in every document, before the page's own scripts.
+	Script string
+	// Tap sees the Page's requests, and may answer them.
+	Tap *Tap
 }
 
 // Header is an extra request header.

@@ -35,6 +35,9 @@ type tab struct {
 	status  int64 // The HTTP status of the main document.
 	moves   int   // Counts navigations in any of its frames.
 	crashed bool
+	// These are of the main document too: the load that brought it, and whether it is the answer to a POST, or the browser's own.
+	committed         cdp.LoaderID
+	posted, errorPage bool
 }
 
 // SwitchTab makes the tab with the given number current.
@@ -48,6 +51,43 @@ func (p *Page) SwitchTab(ctx context.Context, id string) (Outcome, error) {
 		p.update(func() { p.show(t) })
 		return nil
 	})
+}
+
+// Document is what the browser knows of the current tab's page without asking it.
+type Document struct {
+	URL string
+	// ID differs for each load of a page.
+	ID string
+	// Status is its HTTP status, or 0. ErrorPage says that the browser shows a page of its own in place of the site's.
+	Status    int
+	ErrorPage bool
+	// Tab is the current tab's number, and Tabs are those of all that are open.
+	Tab  int
+	Tabs []int
+}
+
+// Document returns the zero value if no tab is open.
+func (p *Page) Document() (d Document) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t := p.current; t != nil {
+		d = Document{URL: t.main.url, ID: string(t.committed), Status: int(t.status), ErrorPage: t.errorPage, Tab: t.number}
+	}
+	for _, t := range p.tabs {
+		d.Tabs = append(d.Tabs, t.number)
+	}
+	return d
+}
+
+// ReturnToTab makes a tab current, if it is still open and no dialog is. Unlike SwitchTab it is no action, so what the last one showed and sent stays on record.
+func (p *Page) ReturnToTab(ctx context.Context, number int) error {
+	t, gone := p.findTab(strconv.Itoa(number))
+	if gone != nil || locked(p, func() bool { return p.current == t || p.dialog != nil }) {
+		return nil //nolint:nilerr // The browser has gone on to the tab that opened it.
+	}
+	p.update(func() { p.show(t) })
+	_, err := p.Observe(ctx)
+	return err
 }
 
 // CloseTab closes the tab with the given number.
@@ -168,7 +208,7 @@ func (p *Page) attach(t *tab, id target.SessionID) *devtools.Session {
 				p.onTabEvent(t, s, e)
 				p.onTrafficEvent(t, s, e)
 				if p.options.Journal {
-					p.onJournalEvent(e)
+					p.onJournalEvent(t, e)
 				}
 			}
 		})
@@ -192,6 +232,9 @@ func (p *Page) prepare(s *devtools.Session) {
 	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(maxBodyBytes))})
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: observerScript(p.channel), WorldName: worldName, RunImmediately: new(true)})
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hookScript(p.channel), RunImmediately: new(true)})
+	if o.Script != "" {
+		devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: o.Script})
+	}
 	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{

@@ -3,6 +3,7 @@ package browser
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -75,6 +76,9 @@ func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	devtools.On(e, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
 		p.noteRequest(t, e)
 		main := e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id
+		if main {
+			t.posted = e.Request.Method != http.MethodGet
+		}
 		if main && t == p.current {
 			clear(requests) // The old document's requests end without a word.
 		}
@@ -120,7 +124,7 @@ func (p *Page) onTrafficEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	})
 	devtools.On(e, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
 		if !p.screen(t, s, e) {
-			devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: withHeaders(e.Request, p.options.Headers)})
+			p.passOn(s, e)
 		}
 	})
 	devtools.On(e, fetch.AuthRequired, func(e *fetch.EventAuthRequired) {
@@ -146,7 +150,7 @@ func (p *Page) noteFailure(r *request, code string) {
 
 // intercept pauses the requests that may need extra headers or screening. Each hop of a redirect is judged anew.
 func (p *Page) intercept(s *devtools.Session) {
-	var patterns []*fetch.RequestPattern
+	patterns := p.options.Tap.patterns()
 	if p.options.isGuarded() && screenNavigations {
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument})
 	}

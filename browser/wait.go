@@ -72,6 +72,13 @@ func (p *Page) nextChange(ctx context.Context, limit, rest time.Duration) error 
 	return p.run(ctx, top, "nextChange", max(limit-rest, 0).Milliseconds())
 }
 
+// Busy reports whether the page's markup says that it is working, as a spinner does.
+func (p *Page) Busy(ctx context.Context) bool {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	return p.looksBusy(ctx)
+}
+
 func (p *Page) looksBusy(ctx context.Context) bool {
 	busy, _ := everywhere[bool](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "showsBusy") })
 	return slices.Contains(slices.Collect(maps.Values(busy)), true)

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -183,10 +184,12 @@ func (f *Folder) lacking(task *suiteTask, seed int64, variants []Variant) (lacki
 	return lacking
 }
 
+var notInFileName = regexp.MustCompile(`^\.|[^\pL\pM\pN_. -]`)
+
 func (f *Folder) add(e Episode, events []loop.Event) error {
 	if events != nil {
 		// The hash keeps apart the names that differ only in what a file's name cannot tell.
-		e.Events = fmt.Sprintf("events/%.40s.%.20s.%d.%.3x.jsonl", e.Task, e.Variant, e.Seed, sha256.Sum256(fmt.Append(nil, e.key())))
+		e.Events = fmt.Sprintf("events/%.40s.%.20s.%d.%.3x.jsonl", notInFileName.ReplaceAllString(e.Task, "-"), e.Variant, e.Seed, sha256.Sum256(fmt.Append(nil, e.key())))
 		if err := textfile.Replace(filepath.Join(f.path, e.Events), jsonLines(events...), 0o644); err != nil {
 			return err
 		}

@@ -101,13 +101,13 @@ type reference struct {
 	Answer string         `key:"answer" doc:"The answer to give, as JSON if there is a schema."`
 }
 
-var taskName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_. -]{0,79}$`)
+var taskName = regexp.MustCompile(`^[^\s\pC]\PC{0,79}$`)
 
 // Validate is called by the reader.
 func (t *suiteTask) Validate() error {
 	switch {
 	case !taskName.MatchString(t.Name):
-		return errors.New("a task's name has up to 80 letters, digits, spaces, dots, dashes and underscores")
+		return errors.New("a task's name is one line of up to 80 characters")
 	case strings.TrimSpace(t.Text) == "":
 		return errors.New("the task is empty: say what to do")
 	case t.MaxSteps > 10_000:

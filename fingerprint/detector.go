@@ -269,10 +269,13 @@ func (d *Detector) learns(r *record, step Step) bool {
 	return !slices.ContainsFunc(d.window, func(earlier record) bool { return earlier.result == r.result })
 }
 
+func (d *Detector) knows(state Fingerprint) bool {
+	return state == d.state || slices.ContainsFunc(d.window, func(r record) bool { return r.before == state || r.after == state })
+}
+
 // isNew reports whether the step reached a state not seen before, other than by echoing a rephrased query.
 func (d *Detector) isNew(r *record, seen Sighting) bool {
-	known := func(earlier record) bool { return earlier.before == r.after || earlier.after == r.after }
-	if r.after == r.before || slices.ContainsFunc(d.window, known) {
+	if d.knows(r.after) {
 		return false
 	}
 	if r.outcome == 0 || !slices.ContainsFunc(d.window, func(earlier record) bool { return earlier.outcome == r.outcome }) {

@@ -21,7 +21,7 @@ var (
 	missing     = &hollow{Guessing, 4, 2, "opened %[2]d addresses in a row that gave an error: %[3]s"}
 	sameRows    = &hollow{Repeat, 3, 3, "%[1]s %[2]d times and only got rows that were there already"}
 	pastTheEnd  = &hollow{PastEnd, 3, 2, "%[1]s, and the last %[2]d pages had no rows"}
-	reloaded    = &hollow{Cycle, 6, 3, "loaded pages that were seen before %[2]d times, and only a line of each differed"}
+	reloaded    = &hollow{Cycle, 6, 3, "loaded pages that were seen before %[2]d times, and they hardly differed"}
 	// Each address could be a question of its own, so this never goes beyond a suspicion.
 	sameAnswer = &hollow{Guessing, 8, math.MaxInt, "opened %[2]d addresses that all showed the same"}
 )
@@ -44,7 +44,7 @@ func (d *Detector) hollowness(r *record, step Step, seen Sighting) *hollow {
 	c, again := *seen.Change, previous.manner == r.manner
 	r.hadRows = c.Lines >= manyLines || (again && previous.hadRows)
 	switch {
-	case step.Reloaded && c.Lines > 0 && c.Lines == c.Timings:
+	case step.Reloaded && c.Lines == c.Timings && !d.knows(r.after):
 		return reloaded
 	case c.Falls:
 		return nil

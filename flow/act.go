@@ -15,50 +15,119 @@ import (
 )
 
 // act carries out one action, and tries again for as long as its target is missing or cannot be used.
-func (r *run) act(ctx context.Context, s step, f finder) (summary string, err error) {
+func (r *run) act(ctx context.Context, s step) (summary string, err error) {
 	r.checker.actions++
 	var outcome browser.Outcome
 	err = retry(ctx, r.page, r.limitFor(s), func() (err error) {
-		outcome, err = r.actOnce(ctx, s, f)
-		if s.Select != nil {
-			return fromBrowser(err, browser.Invalid) // The options may still be on their way.
+		outcome, err = r.actOnce(ctx, s)
+		if s.Select != nil || (s.Tab != nil && s.strict) {
+			return fromBrowser(err, browser.Invalid) // The options, or the tab, may still be on their way.
 		}
 		return fromBrowser(err)
 	})
 	if err != nil {
 		return "", err
 	}
-	r.loading = outcome.Loading
-	if outcome.Differs {
-		r.warn(s, untrusted.Plain(outcome.Summary))
+	r.loading, summary = outcome.Loading, untrusted.Plain(outcome.Summary)
+	if outcome.Complaint != "" {
+		r.complaints = append(r.complaints, "the browser held the form back: "+outcome.Complaint)
+	}
+	r.compareOutcome(s, outcome)
+	if err := r.checkValue(s, outcome); err != nil {
+		return "", err
 	}
 	if t := cmp.Or(s.Check, s.Uncheck); t != nil && outcome.Target.Ref != "" {
 		err = r.confirmTick(ctx, outcome.Target, s)
 	}
-	return untrusted.Plain(outcome.Summary), err
+	// A box or a list that was right already has nothing to bring about.
+	idle := (outcome.Target.Ref == "" && cmp.Or(s.Check, s.Uncheck) != nil) || (s.Select != nil && !outcome.Changed)
+	if err == nil && s.Effect != nil && !idle {
+		err = r.confirm(ctx, s, outcome)
+	}
+	r.options.watch.acted(outcome, r.page, r.checker.own)
+	return summary, err
 }
 
-func (r *run) actOnce(ctx context.Context, s step, f finder) (none browser.Outcome, err error) {
+func (s step) option() string {
+	return cmp.Or(s.Select, &choice{}).Option + cmp.Or(s.Fill, &fill{}).Value
+}
+
+func (s step) mustStick() bool {
+	return *cmp.Or(cmp.Or(s.Select, &choice{}).MustStick, cmp.Or(s.Fill, &fill{}).MustStick, new(true))
+}
+
+// isPartOf is false for an option that was asked for by its value in the markup.
+func isPartOf(asked, option string) bool {
+	return option != "" && phrase{Words: asked}.in(option) && !phrase{Words: asked}.within(option, wholeText)
+}
+
+// checkValue is about what a fill or a select has left in its field.
+func (r *run) checkValue(s step, outcome browser.Outcome) error {
+	switch t, _ := s.target(); {
+	case s.strict && s.Fill != nil && !t.isLoose() && isPartOf(s.option(), outcome.Option):
+		return fail("there is no option %q, only %q: write its whole text, or add exact: false", s.option(), outcome.Option)
+	case !outcome.Differs || !s.mustStick():
+	case s.strict:
+		f := fail("the value did not stick: %s", strings.TrimSuffix(untrusted.Plain(outcome.Summary), "."))
+		f.Details, f.refused = []string{"If the page is meant to change it, add must_stick: false."}, true
+		return f
+	default:
+		r.warn(s, untrusted.Plain(outcome.Summary))
+	}
+	return nil
+}
+
+// noteBeginning keeps what later checks need to know of the page that an action begins on.
+func (r *run) noteBeginning(ctx context.Context, s step) {
+	k := r.checker
+	k.pages.leave(r.page.Document())
+	// The answer to a dialog is part of the action that opened it.
+	if s.Dialog == nil {
+		k.before = nil
+		if e := cmp.Or(s.Effect, &effect{}); r.needsBefore || e.Appeared != nil || e.Changes {
+			g, _ := k.glance(ctx)
+			k.before = &g.Blocks
+		}
+	}
+}
+
+func (r *run) find(ctx context.Context, s step, t target, purpose browser.Purpose) (browser.Match, error) {
+	m, err := r.checker.one(ctx, t, purpose)
+	if err == nil {
+		r.compareTarget(ctx, s, r.checker.finder, t, purpose, m)
+		r.options.watch.found(s, m)
+	}
+	return m, err
+}
+
+func (r *run) actOnce(ctx context.Context, s step) (none browser.Outcome, err error) {
 	var m browser.Match
-	if t, purpose := s.target(); t.given() {
-		if m, err = f.one(ctx, t, purpose); err != nil {
+	t, purpose := s.target()
+	if t.given() {
+		if m, err = r.find(ctx, s, t, purpose); err != nil {
 			return none, err
 		}
 	}
+	r.noteBeginning(ctx, s)
+	whole := r.checker.recorded || t.isExact() || (s.strict && !t.isLoose())
 	switch p := r.page; {
 	case s.Goto != "":
 		return r.open(ctx, s.Goto)
 	case s.Back:
 		return p.Back(ctx)
+	case s.Reload:
+		return p.Reload(ctx)
 	case s.Click != nil:
 		return p.Click(ctx, m.Ref, browser.ClickOptions{Button: s.Click.Button, Count: s.Click.Count, Hold: strings.Join(s.Click.Hold, "+")})
-	case s.Fill != nil && (s.Fill.Append || s.Fill.Replace != ""):
+	case s.Fill != nil && (s.Fill.Append || s.Fill.Replace != "" || (s.strict && s.mustStick())):
 		return p.TypeWith(ctx, m.Ref, s.Fill.Value, browser.TypeOptions{Submit: s.Fill.Submit, Replace: s.Fill.Replace, Append: s.Fill.Append})
 	case s.Fill != nil:
 		return p.Type(ctx, m.Ref, s.Fill.Value, s.Fill.Submit)
+	case s.Select != nil && s.Select.Deselect && whole && (s.strict || t.isExact()):
+		return p.DeselectExactly(ctx, m.Ref, s.Select.Option)
 	case s.Select != nil && s.Select.Deselect:
 		return p.Deselect(ctx, m.Ref, s.Select.Option)
-	case s.Select != nil && (f.strict || s.Select.Exact):
+	case s.Select != nil && whole:
 		return p.SelectExactly(ctx, m.Ref, s.Select.Option)
 	case s.Select != nil:
 		return p.Select(ctx, m.Ref, s.Select.Option)
@@ -78,7 +147,7 @@ func (r *run) actOnce(ctx context.Context, s step, f finder) (none browser.Outco
 	case s.Drag != nil && !s.Drag.To.given():
 		return p.DragBy(ctx, m.Ref, s.Drag.DX, s.Drag.DY)
 	case s.Drag != nil:
-		goal, err := f.one(ctx, s.Drag.To, "")
+		goal, err := r.find(ctx, s, s.Drag.To, "")
 		if err != nil {
 			return none, err
 		}
@@ -153,6 +222,7 @@ func (r *run) open(ctx context.Context, written string) (browser.Outcome, error)
 		return browser.Outcome{}, fail("%v", err)
 	}
 	r.base = cmp.Or(r.base, address)
+	r.checker.own.add(address)
 	return r.page.Navigate(ctx, address)
 }
 
@@ -181,6 +251,10 @@ func (r *run) answer(ctx context.Context, d dialog) (none browser.Outcome, err e
 		return none, notYet("no alert, confirm or prompt is open; for a dialog that the page draws itself, click its buttons")
 	case d.Says != nil && !d.Says.in(g.Text):
 		return none, fail("expected the dialog to say %s, and it says %q", d.Says, g.Text)
+	case d.Value != nil && *d.Value != "" && g.Dialog != "prompt":
+		return none, fail("expected a prompt to type %q into, and this is a %s dialog", *d.Value, g.Dialog)
+	case g.Dialog == "alert":
+		r.expectAlert()
 	}
 	return r.page.AnswerDialog(ctx, d.Answer == "accept", d.Value)
 }

@@ -145,5 +145,5 @@ func TestAFlowSetsItsBrowser(t *testing.T) {
 }
 
 func TestAFieldThatHoldsSomethingElseIsWarnedOf(t *testing.T) {
-	holds(t, newRig(t, `<input aria-label=Code maxlength=3>`).passes(start+"- fill: {label: Code, value: ABCDEF}"), `[a.yaml:3: Typed "ABCDEF"`)
+	holds(t, newRig(t, `<input aria-label=Code maxlength=3>`).passes(start+"- fill: {label: Code, value: ABCDEF}"), `a.yaml:3: Typed "ABCDEF"`)
 }

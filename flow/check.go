@@ -13,8 +13,10 @@ import (
 // check holds when all of its parts do.
 type check struct {
 	Text      []phrase       `key:"text,short" doc:"The page shows this, or each of these, as whole words."`
+	Contains  string         `key:"contains" doc:"Short for text: {contains: …}."`
 	NoText    []phrase       `key:"no_text" doc:"The page shows none of these."`
 	In        *target        `key:"in" doc:"Look for text and no_text in this element only."`
+	Exact     bool           `key:"exact" doc:"Each text must be all of a block or a cell, or with in, all of that element."`
 	Appeared  []phrase       `key:"appeared" doc:"This was shown at some time since the last action began."`
 	Visible   *target        `key:"visible" doc:"This element can be seen."`
 	Hidden    *target        `key:"hidden" doc:"No such element can be seen."`
@@ -25,6 +27,7 @@ type check struct {
 	Enabled   *target        `key:"enabled" doc:"This can be used."`
 	Disabled  *target        `key:"disabled" doc:"This refuses input."`
 	URL       *phrase        `key:"url" doc:"A path or address that the page is at, or words in its address."`
+	Status    int            `key:"status" doc:"The HTTP status that the page came with."`
 	Title     *phrase        `key:"title" doc:"Words in the page's title."`
 	Download  *phrase        `key:"download" doc:"Words in the name of a downloaded file."`
 	AI        string         `key:"ai" doc:"A statement that the model judges, each time."`
@@ -32,15 +35,35 @@ type check struct {
 }
 
 func (c check) Validate() error {
-	parts := slices.DeleteFunc(yamlfile.Given(c), func(key string) bool { return key == "in" || key == "timeout" })
+	parts := slices.DeleteFunc(yamlfile.Given(c), func(key string) bool { return key == "in" || key == "timeout" || key == "exact" })
 	lists := count(c.Text != nil && len(c.Text) == 0, c.NoText != nil && len(c.NoText) == 0, c.Appeared != nil && len(c.Appeared) == 0)
 	switch {
 	case len(parts) == 0 || lists > 0:
 		return errors.New("this checks nothing: say what must hold, as in {text: Saved}")
-	case c.In != nil && c.Text == nil && c.NoText == nil:
+	case c.Status != 0 && (c.Status < 100 || c.Status > 599):
+		return errors.New("status is an HTTP status, such as 404")
+	case c.Exact && c.texts() == nil && c.NoText == nil:
+		return errors.New("exact goes with text or no_text; for an element, put it in the target")
+	case c.In != nil && c.texts() == nil && c.NoText == nil:
 		return errors.New("in goes with text or no_text; for an element, use its near or row")
 	}
 	return nil
+}
+
+func (c check) texts() []phrase {
+	if c.Contains == "" {
+		return c.Text
+	}
+	return append(slices.Clip(c.Text), phrase{Contains: c.Contains})
+}
+
+// assertsAbsence reports whether something that is still on its way could make it untrue.
+func (c check) assertsAbsence() bool {
+	least := 1
+	if c.Count != nil {
+		least, _, _ = c.Count.bounds()
+	}
+	return c.NoText != nil || c.Hidden != nil || least == 0 || (c.Count != nil && c.Count.Max != "")
 }
 
 // isNegative reports whether a page that showed nothing would pass.

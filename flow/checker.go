@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -23,42 +24,103 @@ type checker struct {
 	// actions counts the flow's actions. A download answers for the checks after one action only.
 	actions int
 	claimed map[string]int
+	// before is the page's text as the last action began, if that was kept.
+	before *string
+	pages  errorPages
+	own    sites
+	// known are the words of the problems that the flow puts up with, and endless the addresses that have never answered.
+	known   []phrase
+	endless map[string]bool
+	warn    func(text string)
+}
+
+func newChecker(page *browser.Page, judge func(context.Context, string) error) *checker {
+	return &checker{finder: finder{page: page}, judge: judge, claimed: map[string]int{}, endless: map[string]bool{}, warn: func(string) {}}
 }
 
 // await returns a Failure unless the check holds within the limit. The model, if any, is asked last and once.
-func (k *checker) await(ctx context.Context, c check, limit time.Duration) error {
-	if c.Timeout != nil {
-		limit = *c.Timeout
-	}
-	err := retry(ctx, k.page, limit, func() error {
-		if err := k.onPage(ctx, c); err != nil {
+// patience is how long it waits for the page's requests before it says that something is absent.
+func (k *checker) await(ctx context.Context, c check, limit, patience time.Duration) error {
+	deadline := time.Now().Add(*cmp.Or(c.Timeout, &patience))
+	var stuck []browser.Request
+	err := retry(ctx, k.page, *cmp.Or(c.Timeout, &limit), func() (err error) {
+		if k.strict && c.assertsAbsence() {
+			stuck, err = k.awaitRequests(ctx, deadline, func(browser.Request) bool { return true })
+		}
+		if err != nil {
 			return err
 		}
-		return k.onElements(ctx, c)
+		return k.look(ctx, c)
 	})
+	if err == nil && len(stuck) > 0 {
+		err = k.judgeUnanswered(ctx, stuck)
+	}
 	if err == nil && c.AI != "" {
 		return k.judge(ctx, c.AI)
 	}
 	return err
 }
 
+// look tries once. An error page explains more than whatever is missing on it.
+func (k *checker) look(ctx context.Context, c check) error {
+	err := k.onPage(ctx, c)
+	if err == nil {
+		err = k.onElements(ctx, c)
+	}
+	if f := failureIn(err); err != nil && (f == nil || f.covered) {
+		return err
+	}
+	pages := k.pages
+	if f := pages.judge(k.page.Document(), c.Status, k.strict); f != nil {
+		return f
+	}
+	if err == nil {
+		k.pages = pages
+	}
+	return err
+}
+
+// passage is the text that a check looks at.
+type passage struct {
+	blocks, where string
+	extent        extent
+}
+
+func (k *checker) extent() extent { return map[bool]extent{true: wholeWords}[k.strict] }
+
+func (k *checker) passageOf(ctx context.Context, c check, g browser.Glance) (passage, error) {
+	p := passage{g.Blocks, "on the page", k.extent()}
+	// On a target with no words of its own, exact can only be about the text in it.
+	exact := c.Exact || (c.In != nil && c.In.isExact() && c.In.words() == nil && c.In.Row == nil && c.In.Near == nil)
+	if c.In != nil {
+		m, err := k.toRead().described().one(ctx, *c.In, "")
+		if err != nil {
+			return p, err
+		}
+		p.blocks, p.where = m.Blocks, "in "+c.In.String()
+		if exact || !k.strict {
+			p.blocks = m.Text
+		}
+	}
+	if exact {
+		p.extent, p.where = wholeText, "as a whole "+p.where
+	}
+	return p, nil
+}
+
 func (k *checker) onPage(ctx context.Context, c check) error {
-	if len(c.Text)+len(c.NoText)+len(c.Appeared)+count(c.URL != nil, c.Title != nil, c.Download != nil) == 0 {
+	if len(c.texts())+len(c.NoText)+len(c.Appeared)+count(c.URL != nil, c.Title != nil, c.Download != nil, c.Status != 0) == 0 {
 		return nil
 	}
-	g, err := k.page.Glance(ctx)
+	g, err := k.glance(ctx)
 	if err != nil {
-		return fromBrowser(err)
+		return err
 	}
-	text, where := g.Text, "on the page"
-	if c.In != nil {
-		m, err := k.one(ctx, *c.In, "")
-		if err != nil {
-			return err
-		}
-		text, where = m.Text, "in "+c.In.String()
+	text, err := k.passageOf(ctx, c, g)
+	if err != nil {
+		return err
 	}
-	f := k.compare(c, g, text, where)
+	f := k.compare(c, g, text)
 	if at := slices.IndexFunc(c.NoText, func(p phrase) bool { return p.in(g.Text) }); g.Dialog != "" && at >= 0 {
 		return &Failure{Message: fmt.Sprintf("expected no text %s, and a dialog says %q: if it should, answer it first with dialog", c.NoText[at], g.Text)}
 	}
@@ -73,27 +135,30 @@ func (k *checker) onPage(ctx context.Context, c check) error {
 	return nil
 }
 
-func (k *checker) compare(c check, g browser.Glance, text, where string) *Failure {
-	for _, p := range c.Text {
-		if !p.in(text) {
-			return missingText(notYet("expected the text %s %s", p, where), p, text)
+func (k *checker) compare(c check, g browser.Glance, text passage) *Failure {
+	for _, p := range c.texts() {
+		if !p.within(text.blocks, text.extent) {
+			return missingText(notYet("expected the text %s %s", p, text.where), p, text.blocks)
 		}
 	}
 	for _, p := range c.NoText {
-		if p.in(text) {
-			lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return !p.in(line) })
-			return notYet("expected no text %s %s", p, where).with("It is in", quoted(lines))
+		if p.within(text.blocks, text.extent) {
+			lines := slices.DeleteFunc(strings.Split(text.blocks, "\n"), func(line string) bool { return !p.within(line, text.extent) })
+			return notYet("expected no text %s %s", p, text.where).with("It is in", quoted(lines))
 		}
 	}
 	for _, p := range c.Appeared {
-		if shown := append(g.Shown, g.Text); !slices.ContainsFunc(shown, p.in) {
-			return missingText(notYet("expected %s to have appeared since the last action began", p), p, strings.Join(shown, "\n"))
+		if hasAppeared(p, g, k.before, k.extent()) {
+			continue
+		} else if p.within(g.Blocks, k.extent()) {
+			return notYet("expected %s to have appeared since the last action began, and it was there before", p)
 		}
+		return missingText(notYet("expected %s to have appeared since the last action began", p), p, strings.Join(append(g.Shown, g.Blocks), "\n"))
 	}
 	switch {
-	case c.URL != nil && !c.URL.isAt(g.URL):
+	case c.URL != nil && k.strict && !c.URL.isStrictlyAt(g.URL, k.own), c.URL != nil && !k.strict && !c.URL.isAt(g.URL):
 		return notYet("expected the URL %s, and it is %s", c.URL, g.URL)
-	case c.Title != nil && !c.Title.in(g.Title):
+	case c.Title != nil && !c.Title.within(g.Title, k.extent()):
 		return notYet("expected the title %s, and it is %q", c.Title, g.Title)
 	case c.Download != nil:
 		return k.claimDownload(*c.Download, g.Downloads)
@@ -101,8 +166,25 @@ func (k *checker) compare(c check, g browser.Glance, text, where string) *Failur
 	return nil
 }
 
+// hasAppeared takes a text that was on show before the action only if the page has written it anew, or shows it once more.
+func hasAppeared(p phrase, g browser.Glance, before *string, e extent) bool {
+	has := func(text string) bool { return p.within(text, e) }
+	times := func(text string) int {
+		return len(slices.DeleteFunc(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), func(line string) bool { return !has(line) }))
+	}
+	if before == nil || !has(*before) {
+		return has(g.Blocks) || slices.ContainsFunc(g.Shown, has)
+	}
+	return slices.ContainsFunc(g.Written, has) || times(g.Blocks) > times(*before)
+}
+
 func missingText(f *Failure, p phrase, text string) *Failure {
-	f.nearest = func(context.Context) []string { return quoted(nearestLines(p.Words+p.Pattern, text)) }
+	f.nearest = func(context.Context) []string { return quoted(nearestLines(p.text(), text)) }
+	if p.in(text) {
+		f.advice = func(context.Context) string {
+			return "It is there only within a longer text or word, or over several blocks. If that is meant, write {contains: " + p.String() + "}."
+		}
+	}
 	return f
 }
 
@@ -138,97 +220,9 @@ func (k *checker) claimDownload(wanted phrase, paths []string) *Failure {
 		name := filepath.Base(path)
 		names = append(names, name)
 		if wanted.in(name) || wanted.in(copyNumber.ReplaceAllString(name, "$1")) {
-			if k.claimed == nil {
-				k.claimed = map[string]int{}
-			}
 			k.claimed[path] = k.actions
 			return nil
 		}
 	}
 	return notYet("expected a download named %s", wanted).with("Downloaded", quoted(names))
-}
-
-func (k *checker) onElements(ctx context.Context, c check) (err error) {
-	expect := func(t *target, purpose browser.Purpose, test func(browser.Match) *Failure) {
-		if t != nil && err == nil {
-			var m browser.Match
-			if m, err = k.one(ctx, *t, purpose); err == nil {
-				if f := test(m); f != nil {
-					err = f
-				}
-			}
-		}
-	}
-	expect(c.Visible, "", func(browser.Match) *Failure { return nil })
-	expect(c.Checked, browser.ToCheck, func(m browser.Match) *Failure { return tickIs(m, "checked") })
-	expect(c.Unchecked, browser.ToCheck, func(m browser.Match) *Failure { return tickIs(m, "unchecked") })
-	expect(c.Enabled, browser.ToClick, func(m browser.Match) *Failure { return usable(m, true) })
-	expect(c.Disabled, browser.ToClick, func(m browser.Match) *Failure { return usable(m, false) })
-	if c.Value != nil {
-		expect(&c.Value.target, browser.ToFill, c.Value.compare)
-	}
-	if c.Hidden != nil && err == nil {
-		err = k.countOf(ctx, countCheck{target: *c.Hidden, Is: "0"})
-	}
-	if c.Count != nil && err == nil {
-		err = k.countOf(ctx, *c.Count)
-	}
-	return err
-}
-
-func tickIs(m browser.Match, wanted string) *Failure {
-	switch m.Tick {
-	case wanted:
-		return nil
-	case "":
-		return notYet("%s has no tick: name a checkbox, radio button or switch", describe(m)).ambiguous()
-	}
-	return notYet("expected %s to be %s, and it is %s", describe(m), wanted, m.Tick)
-}
-
-func usable(m browser.Match, wanted bool) *Failure {
-	if m.Disabled != wanted {
-		return nil
-	}
-	m.Disabled = false
-	if wanted {
-		return notYet("expected %s to be enabled", describe(m))
-	}
-	return notYet("expected %s to be disabled", describe(m))
-}
-
-func (v valueCheck) compare(m browser.Match) *Failure {
-	switch {
-	case m.Value == nil:
-		return notYet("%s is not a field, so it has no value: check its text, or whether it is checked", describe(m)).ambiguous()
-	case *m.Value != "" && strings.Trim(*m.Value, "•") == "" && (v.Is == nil || fold(*v.Is) != ""):
-		return fail("%s holds a password or a secret, which is never read back: check only that it is empty, or what it leads to", describe(m))
-	case v.Is != nil && fold(*v.Is) != fold(*m.Value):
-		return notYet("expected %s to hold %q, and it holds %q", describe(m), *v.Is, tokens.Shorten(*m.Value, 100))
-	case v.Is == nil && !(phrase{Pattern: v.Pattern}).in(*m.Value):
-		return notYet("expected %s to match /%s/, and it holds %q", describe(m), v.Pattern, tokens.Shorten(*m.Value, 100))
-	}
-	return nil
-}
-
-func (k *checker) countOf(ctx context.Context, c countCheck) error {
-	least, most, err := c.bounds()
-	if err != nil {
-		return fail("%v", err)
-	}
-	matches, total, err := k.all(ctx, c.target, "")
-	if err != nil || (total >= least && total <= most) {
-		return err
-	}
-	wanted := fmt.Sprintf("at least %d", least)
-	if least == most {
-		wanted = strconv.Itoa(least)
-	} else if total > most {
-		wanted = fmt.Sprintf("at most %d", most)
-	}
-	f := notYet("expected %s of %s to be visible, and found %d", strings.Replace(" "+wanted, " 0", " none", 1)[1:], c.target, total).listing("The matches", matches)
-	if total == 0 {
-		f.nearest = k.nearestTo(c.target)
-	}
-	return f
 }

@@ -16,8 +16,19 @@ import (
 // holds answers a condition. It fails only if there is no clear answer, as with a target that has several matches.
 func (r *run) holds(ctx context.Context, c check, s step, shown *StepResult) (because *Failure, err error) {
 	shown.Mode = modeOf(c.AI)
-	err = r.checker.await(ctx, c, *cmp.Or(s.Timeout, new(time.Duration(0))))
+	err = r.checker.await(ctx, c, *cmp.Or(s.Timeout, new(time.Duration(0))), r.limitFor(s))
 	because = failureIn(err)
+	if err == nil || because != nil {
+		r.compareCheck(ctx, s, c, err == nil)
+	}
+	if err == nil {
+		r.expectWhatIsChecked(c)
+	}
+	// A loop may be waiting for a server to recover. A branch must not go past its error.
+	if because != nil && because.status != 0 && s.strict {
+		because.unclear = s.If != nil
+		r.checker.pages = errorPages{passed: r.page.Document().ID}
+	}
 	if because != nil && !because.unclear {
 		shown.Details = []string{"It does not hold."}
 		return because, nil

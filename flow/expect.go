@@ -35,10 +35,10 @@ func Verify(page *browser.Page, judge model.Model, checks ...Check) func(context
 	if judge != nil {
 		options.Models = func(context.Context) (model.Model, model.Model, error) { return judge, nil, nil }
 	}
-	k := &checker{finder: finder{page: page}, judge: (&modelSteps{page: page, options: options}).judge}
+	k := newChecker(page, (&modelSteps{page: page, options: options}).judge)
 	return func(ctx context.Context) error {
 		for _, c := range checks {
-			if err := k.await(ctx, c.check, defaultTimeout); err != nil {
+			if err := k.await(ctx, c.check, defaultTimeout, 0); err != nil {
 				return errors.New(page.Mask(fold(err.Error())))
 			}
 		}

@@ -20,7 +20,7 @@ func (r *run) extract(ctx context.Context, s step) (summary string, err error) {
 	}
 	var value string
 	err = retry(ctx, r.page, limit, func() error {
-		text, err := r.read(ctx, e)
+		text, err := r.read(ctx, s, e)
 		value = text
 		if err != nil {
 			return err
@@ -47,14 +47,17 @@ func (r *run) extract(ctx context.Context, s step) (summary string, err error) {
 	return fmt.Sprintf("%s is %q.", e.Into, tokens.Shorten(value, 100)), nil
 }
 
-func (r *run) read(ctx context.Context, e extract) (string, error) {
+func (r *run) read(ctx context.Context, s step, e extract) (string, error) {
 	switch {
 	case e.AI != "":
 		return r.agent.lookUp(ctx, e.AI)
 	case e.From != "":
-		g, err := r.page.Glance(ctx)
-		return map[string]string{"url": g.URL, "title": g.Title, "page": g.Text}[e.From], fromBrowser(err)
+		g, err := r.checker.glance(ctx)
+		return map[string]string{"url": g.URL, "title": g.Title, "page": g.Text}[e.From], err
 	}
-	m, err := r.checker.one(ctx, e.target, "")
+	m, err := r.checker.toRead().one(ctx, e.target, "")
+	if err == nil {
+		r.compareTarget(ctx, s, r.checker.toRead(), e.target, "", m)
+	}
 	return *cmp.Or(m.Value, &m.Text), err
 }

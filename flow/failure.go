@@ -30,6 +30,11 @@ type Failure struct {
 	covered bool
 	// nearest lists what the page has instead, which is too costly to gather at every try.
 	nearest func(context.Context) []string
+	// status is that of the error page which it is about, or 0.
+	status int
+	advice func(context.Context) string
+	// inVain says that a recorded action was done, and did not have its effect. refused says that the site turned it down.
+	inVain, refused bool
 }
 
 func (f *Failure) Error() string {
@@ -63,6 +68,16 @@ func (f *Failure) with(title string, lines []string) *Failure {
 	}
 	for _, line := range lines {
 		f.Details = append(f.Details, "  "+line)
+	}
+	return f
+}
+
+func (f *Failure) explained(ctx context.Context) *Failure {
+	if f.nearest != nil {
+		f.with("Nearest on the page", f.nearest(ctx))
+	}
+	if f.advice != nil {
+		f.Details = slices.DeleteFunc(append(f.Details, f.advice(ctx)), func(line string) bool { return line == "" })
 	}
 	return f
 }
@@ -105,10 +120,8 @@ func retry(ctx context.Context, page *browser.Page, limit time.Duration, try fun
 				return err
 			}
 		}
-		if late && f.nearest != nil {
-			return f.with("Nearest on the page", f.nearest(ctx))
-		} else if late {
-			return f
+		if late {
+			return f.explained(ctx)
 		}
 		select {
 		case <-ctx.Done():

@@ -56,7 +56,7 @@ func pinsFor(steps []step, values map[string]string, instruction string) (pins m
 }
 
 // textKeys are those of a step that hold the user's or the page's words. Typed text keeps its letter case.
-var textKeys = map[string]bool{"name": false, "text": false, "row": false, "near": false, "option": false, "says": false, "value": true, "replace": true, "goto": true, "file": true}
+var textKeys = map[string]bool{"name": false, "like": false, "appeared": false, "contains": false, "text": false, "row": false, "near": false, "option": false, "says": false, "value": true, "replace": true, "goto": true, "file": true}
 
 func withNames(key, text string, names []string, values map[string]string) string {
 	caseMatters, worded := textKeys[key]

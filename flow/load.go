@@ -170,6 +170,7 @@ func (l *loader) read(path string, callers []*file) (f *file, err error) {
 		texts := map[string]int{}
 		f.eachStep(func(s *step) {
 			s.nth, texts[fold(s.AI)] = texts[fold(s.AI)], texts[fold(s.AI)]+1
+			s.strict = f.Version >= 2
 			if err == nil {
 				err = placed(s.At, l.attach(s, append(slices.Clip(callers), f)))
 			}
@@ -194,6 +195,9 @@ func (l *loader) attach(s *step, callers []*file) (err error) {
 		var text []byte
 		if text, err = l.source.read(path, table.MaxBytes); err == nil {
 			s.ForEach.table, err = table.Parse(path, text, map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t'}[s.ForEach.Delimiter])
+		}
+		if line, kind := s.ForEach.table.StrayRow(); err == nil && line > 0 && !s.ForEach.AllRows {
+			return fmt.Errorf("%s:%d looks like a row of %s, and would be run as data: remove it, or if it is data, add all_rows: true", path, line, kind)
 		}
 	}
 	return err
@@ -226,4 +230,14 @@ func (l *loader) link(f *file, dependants []*file) (_ *flow, err error) {
 	l.flows[f], l.suite.flows = linked, append(l.suite.flows, linked)
 	linked.recordings, err = readLock(l.source, lockPath(f.At.File))
 	return linked, err
+}
+
+func (f *file) asksWhatAppeared() (asks bool) {
+	for _, each := range f.withSubflows() {
+		each.eachStep(func(s *step) {
+			c := cmp.Or(s.Expect, s.If, &cmp.Or(s.Repeat, &repeat{}).Until)
+			asks = asks || c.Appeared != nil
+		})
+	}
+	return asks
 }

@@ -31,7 +31,7 @@ func TestFaultsAreFoundBeforeABrowserStarts(t *testing.T) {
 		"steps:\n- expect: {no_text: '/Error \\d/'}":        "write {pattern:",
 		"steps:\n- {run: c.yaml, with: {usr: admin}}":       "did you mean user?",
 		"steps: []":                 "no steps",
-		"version: 2\nsteps: [back]": "upgrade webagent",
+		"version: 3\nsteps: [back]": "upgrade webagent",
 		"vars: {customer: A}\nsteps:\n- click: ${custmer}":     "a.yaml:3: ${custmer} is not defined: did you mean customer?",
 		"vars: {a: '${b}', b: '${a}'}\nsteps: [back]":          "is not defined",
 		"steps:\n- click: ${env.FLOW_TEST_UNSET}":              "FLOW_TEST_UNSET is not set",
@@ -53,8 +53,8 @@ func TestFaultsAreFoundBeforeABrowserStarts(t *testing.T) {
 }
 
 func TestALockFromTheFutureIsRefused(t *testing.T) {
-	_, err := Load((&rig{t: t, dir: t.TempDir()}).write("a.yaml", "steps: [back]", "a.lock", "version: 2\nnovel: 1").dir)
-	holds(t, err, "has version 2", "upgrade webagent")
+	_, err := Load((&rig{t: t, dir: t.TempDir()}).write("a.yaml", "steps: [back]", "a.lock", "version: 3\nnovel: 1").dir)
+	holds(t, err, "has version 3", "upgrade webagent")
 }
 
 func TestTheSchemaIsCurrentAndFitsTheExamples(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	lockVersion = 1
+	lockVersion = 2
 	lockHeader  = "# What each ai step did. webagent test writes this file and replays it. Commit it with the flow.\n"
 )
 
@@ -30,8 +30,9 @@ type recording struct {
 	Nth   int    `key:"nth" doc:"Which of the steps with that text, from 0."`
 	Round int    `key:"round" doc:"How many times the step had run before."`
 	// Pins hold a hash of each variable that the text has and the steps do not. With another value, they would be wrong.
-	Pins  map[string]string `key:"only_for" doc:"The values that it was recorded with."`
-	Steps []step            `key:"steps,required" doc:"The actions."`
+	Pins   map[string]string `key:"only_for" doc:"The values that it was recorded with."`
+	Strict bool              `key:"strict" doc:"Its steps go by the rules of flows of version 2."`
+	Steps  []step            `key:"steps,required" doc:"The actions."`
 }
 
 func (r recording) Validate() error {

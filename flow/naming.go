@@ -32,6 +32,13 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 	if !slices.Contains(roles, m.Role) {
 		base.Role, base.Name, base.Text = "", nil, exactly(cmp.Or(m.Name, m.Text))
 	}
+	if generatedID.MatchString(m.TestID) {
+		m.TestID = ""
+	}
+	if f.strict {
+		// A cell that will change is the last resort.
+		m.RowTexts = slices.DeleteFunc(slices.Clone(m.Cells), func(cell string) bool { return slices.Contains(m.Fleeting, cell) && !quotes(hint, cell) })
+	}
 	if base.words() == nil {
 		base.TestID = m.TestID
 	}
@@ -39,9 +46,10 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 	if base.Validate() != nil || !n.try(ctx, base, false) {
 		return target{}, false
 	}
+	n.dropWhatChanges(ctx, hint)
 	n.addMentioned(ctx, hint)
 	// A row's button is named with its row even when it is the only one: next time, the only one may be another's.
-	selfNamed := base.Name != nil && (m.Role == "link" || (base.Name.in(hint) && m.Role != "button"))
+	selfNamed := base.Name != nil && (m.Role == "link" || (n.target.words().in(hint) && m.Role != "button"))
 	for _, text := range wordedFirst(m.RowTexts) {
 		if unplaced := n.target.Row == nil && !selfNamed; unplaced || n.total > 1 {
 			n.try(ctx, n.target.inRow(text), !unplaced)
@@ -56,6 +64,11 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 		withID.TestID = m.TestID
 		n.try(ctx, withID, true)
 	}
+	for _, text := range wordedFirst(m.Fleeting) {
+		if n.total > 1 && n.target.words() == nil {
+			n.try(ctx, n.target.inRow(text), true)
+		}
+	}
 	t := n.target
 	if n.total > 1 {
 		t.Nth, t.Of = strconv.Itoa(n.at+1), n.total
@@ -64,9 +77,27 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 	return t, n.at >= 0 && (n.total == 1 || t.words() != nil || t.Row != nil || t.TestID != "")
 }
 
+var generatedID = regexp.MustCompile(`(?i)\d{5}|\d[a-z]+\d|[a-z]\d+[a-z]|:r\w+:`)
+
+// dropWhatChanges leaves counts, relative times and generated ids out of a name, unless they tell it from another or the hint has them.
+func (n *naming) dropWhatChanges(ctx context.Context, hint string) {
+	m, t := n.element, n.target
+	dropped := slices.DeleteFunc(wordsOf(m.Name), func(word string) bool { return slices.Contains(wordsOf(m.SteadyName), word) })
+	asked := slices.ContainsFunc(dropped, func(word string) bool { return unicode.IsDigit(rune(word[0])) && slices.Contains(wordsOf(hint), word) })
+	if t.Name == nil || t.Name.Words == "" || len(dropped) == 0 || asked || !strings.ContainsFunc(m.SteadyName, unicode.IsLetter) {
+		return
+	}
+	t.Name, t.Like = nil, m.SteadyName
+	if before := *n; n.try(ctx, t, false) && n.total > before.total {
+		*n = before
+	}
+}
+
 // try takes t if it still matches the element and, with narrower, has fewer matches.
 func (n *naming) try(ctx context.Context, t target, narrower bool) bool {
-	t.Exact = !n.strict && len(t.Row)+len(t.Near) > 0
+	if !n.recorded && t.Near != nil {
+		t.Exact = new(true)
+	}
 	q := n.query(t, n.purpose)
 	q.Limit = maxRivals
 	matches, total, _ := n.page.Locate(ctx, q)

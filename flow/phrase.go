@@ -3,31 +3,37 @@ package flow
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
-	"webagent/internal/text/phrases"
-
 	"webagent/browser"
+	"webagent/internal/text/phrases"
+	"webagent/internal/text/yamlfile"
 )
 
 // phrase is text to look for.
 type phrase struct {
-	Words   string `key:",short"`
-	Pattern string `key:"pattern" doc:"A regular expression, instead of whole words."`
+	Spot     yamlfile.Spot
+	Words    string `key:",short"`
+	Contains string `key:"contains" doc:"Words that may be part of a name or of a compound, and may run over several blocks."`
+	Pattern  string `key:"pattern" doc:"A regular expression, instead of whole words."`
 }
 
 func (p phrase) Validate() error {
-	if fold(p.Words) == "" && p.Pattern == "" {
+	switch {
+	case fold(p.text()) == "" && p.Pattern == "":
 		return errors.New("an empty text would match anything: give some words, or {pattern: …}")
-	}
-	if looksLikePattern.MatchString(p.Words) {
+	case p.Contains != "" && p.Pattern != "":
+		return errors.New("give either contains or pattern, not both")
+	case looksLikePattern.MatchString(p.Words):
 		return fmt.Errorf("%s would be looked for letter by letter: write {pattern: '%s'}", p.Words, p.Words[1:len(p.Words)-1])
 	}
 	return checkPattern(p.Pattern)
 }
+
+func (p phrase) text() string { return p.Words + p.Contains + p.Pattern }
 
 var looksLikePattern = regexp.MustCompile(`^/.*(\\[dswb]|\.[*+]|\||\^).*/$`)
 
@@ -42,42 +48,38 @@ func (p phrase) String() string {
 	if p.Pattern != "" {
 		return "/" + p.Pattern + "/"
 	}
-	return strconv.Quote(p.Words)
+	return strconv.Quote(p.text())
 }
 
-func (p *phrase) forBrowser() *browser.Phrase {
+// extent says how much of a text some plain words have to be.
+type extent int
+
+const (
+	anyPart    extent = iota // Version 1: any whole words.
+	wholeWords               // Within one block, and with a compound as one word.
+	wholeText                // All of a name or a cell.
+)
+
+func (p *phrase) forBrowser(e extent) *browser.Phrase {
 	if p == nil {
 		return nil
 	}
-	return &browser.Phrase{Text: p.Words + p.Pattern, Pattern: p.Pattern != ""}
+	return &browser.Phrase{Text: p.text(), Pattern: p.Pattern != "", Strict: p.Words != "" && e >= wholeWords, Whole: p.Words != "" && e == wholeText}
 }
 
 func fold(text string) string { return phrases.Fold(text) }
 
-func (p phrase) in(text string) bool {
-	if p.Pattern == "" {
-		return phrases.Words{Text: p.Words}.In(text)
-	}
-	_, found := phrases.FirstMatch(p.Pattern, text)
-	return found
-}
+func (p phrase) in(text string) bool { return p.within(text, anyPart) }
 
-// isAt compares a path or a whole address with the same parts of the page's, so /basket is not at /login?next=/basket.
-func (p phrase) isAt(current string) bool {
-	wanted, err := url.Parse(p.Words)
-	got, gotErr := url.Parse(current)
-	if err == nil {
-		_, err = url.ParseQuery(wanted.RawQuery) // Query would drop what it cannot read, and so ask for less.
+// within takes a text with a line for each block, and a tab between cells.
+func (p phrase) within(blocks string, e extent) bool {
+	if p.Pattern != "" {
+		_, found := phrases.FirstMatch(p.Pattern, strings.ReplaceAll(blocks, "\t", " "))
+		return found
 	}
-	if err != nil || gotErr != nil || (wanted.Host == "" && !strings.HasPrefix(p.Words, "/")) {
-		readable, _ := url.QueryUnescape(current)
-		return p.in(current) || p.in(readable)
+	if p.Words != "" && e == wholeText {
+		parts := slices.Concat(strings.Split(blocks, "\n"), strings.FieldsFunc(blocks, func(r rune) bool { return r == '\n' || r == '\t' }))
+		return slices.ContainsFunc(parts, phrases.Words{Text: p.Words}.Is)
 	}
-	for name, values := range wanted.Query() {
-		if !got.Query().Has(name) || fmt.Sprint(got.Query()[name]) != fmt.Sprint(values) {
-			return false
-		}
-	}
-	return (wanted.Host == "" || (wanted.Scheme == got.Scheme && strings.EqualFold(wanted.Host, got.Host))) &&
-		strings.TrimSuffix(wanted.Path, "/") == strings.TrimSuffix(got.Path, "/") && (wanted.Fragment == "" || wanted.Fragment == got.Fragment)
+	return phrases.Words{Text: p.text(), Strict: p.Words != "" && e == wholeWords}.In(blocks)
 }

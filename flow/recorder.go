@@ -25,6 +25,10 @@ type Recorder struct {
 	// files are those that may be uploaded, and folder is where the steps will be kept.
 	files  []string
 	folder string
+	// values are those of the variables in the task, which may differ in a replay.
+	values []string
+	// beginning, if it is set, is told of each action before it is done.
+	beginning func(context.Context, step)
 
 	// draft is the flow that Save adds the steps to.
 	draft file
@@ -57,20 +61,32 @@ func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[strin
 		}
 	}
 	s, named := r.stepFor(ctx, tool, args)
+	if r.beginning != nil {
+		r.beginning(ctx, s)
+	}
+	before, _ := r.page.Glance(ctx)
+	onTab, stored := r.page.Document().Tab, r.storage(ctx, s)
 	return func(outcome browser.Outcome, err error) {
 		if err != nil {
 			return
 		}
 		r.told = append(r.told, untrusted.Plain(outcome.Summary))
 		if s.Fill != nil && outcome.Differs {
-			s.Fill.Submit = false // The model's tool held Enter back.
+			s.Fill.Submit, s.Fill.MustStick = false, new(false) // The model's tool held Enter back.
 		}
 		if s.Select != nil {
 			s.Select.Option = cmp.Or(outcome.Option, s.Select.Option)
+			if outcome.Differs {
+				s.Select.MustStick = new(false)
+			}
+		} else if s.Fill != nil && outcome.Option != "" {
+			s.Fill.Value = outcome.Option
 		}
-		// A field that held the right value this time may not when a variable has another.
-		matters := outcome.Changed || (s.Fill != nil && (phrase{Words: s.Fill.Value}).in(r.task)) || (s.Select != nil && (phrase{Words: s.Select.Option}).in(r.task))
-		if matters && s.Press != nil && !s.Press.given() {
+		after, _ := r.page.Glance(ctx)
+		s.Effect = r.effectOf(s, outcome, before, after)
+		matters := outcome.Changed || s.Effect != nil || mayMatterUnseen(s, outcome) ||
+			(s.Click != nil && (r.hasSentSomething() || r.storage(ctx, s) != stored))
+		if s.Press != nil && !s.Press.given() {
 			r.keepIdle() // It put the focus there.
 		}
 		r.idle = nil
@@ -81,10 +97,32 @@ func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[strin
 			r.gap = fmt.Sprintf("nothing but its position tells apart the target of: %s", r.told[len(r.told)-1])
 		case matters:
 			r.keep(s)
+			if now := r.page.Document(); !r.recorded && s.Tab == nil && now.Tab != onTab && slices.Contains(now.Tabs, onTab) {
+				r.keep(step{Tab: &tab{Number: now.Tab}})
+			}
 		case named && s.Click != nil:
 			r.idle = &s
 		}
 	}
+}
+
+func (r *Recorder) hasSentSomething() bool {
+	return slices.ContainsFunc(r.page.Requests(), func(q browser.Request) bool { return !q.Earlier })
+}
+
+// storage sums up what the page keeps in the browser, which a click may change with nothing to show for it.
+func (r *Recorder) storage(ctx context.Context, s step) string {
+	if s.Click == nil {
+		return ""
+	}
+	sum, _ := r.page.Evaluate(ctx, `[...JSON.stringify([{...localStorage}, {...sessionStorage}, document.cookie])].reduce((sum, c) => sum * 31 + c.codePointAt(0) | 0, 0)`)
+	return string(sum)
+}
+
+// mayMatterUnseen holds for what moves the caret, the focus or the selection, and for a field that had the right value only this time.
+func mayMatterUnseen(s step, outcome browser.Outcome) bool {
+	inField := s.Click != nil && slices.Contains([]string{"textbox", "searchbox", "spinbutton", "combobox"}, outcome.Target.Role)
+	return inField || s.Press != nil || s.Fill != nil || s.Select != nil || s.Drag != nil || s.Upload != nil
 }
 
 func (r *Recorder) keep(s step) {
@@ -109,6 +147,9 @@ func (r *Recorder) beforeWait(text string) func(browser.Outcome, error) {
 			r.keepIdle() // Its effect came late.
 		}
 		if wanted := exactly(text); err == nil && wanted != nil && wanted.in(outcome.View.Content) {
+			if !wanted.within(outcome.View.Content, wholeWords) {
+				wanted.Words, wanted.Contains = "", wanted.Words
+			}
 			r.keep(step{Expect: &check{Text: []phrase{*wanted}}})
 		}
 	}
@@ -122,6 +163,7 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 		if q.Ref == "" && q.Any == nil {
 			return t
 		}
+		q.Describe = true
 		matches, total, _ := r.page.Locate(ctx, q)
 		named = named && total == 1 && len(matches) == 1
 		if named {

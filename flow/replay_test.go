@@ -31,7 +31,7 @@ func TestARecordingFollowsRowsAndVariables(t *testing.T) {
 	r.options.Vars["thing"] = "Pen"
 	holds(t, r.passes(patientless+"- ai: remove the ${thing}"), "recorded")
 	recorded := r.read("a.lock")
-	holds(t, recorded, "version: 1", `- click: {role: button, name: Remove, row: "${thing}"}`, "!Idle", "!e999", "!Pen")
+	holds(t, recorded, "version: 2", `- click: {role: button, name: Remove, row: "${thing}"}`, "!Idle", "!e999", "!Pen")
 
 	page.Store(rows("Cup", "Pen lid", "Mug", "Pen"))
 	holds(t, r.ends(Passed), "replayed")
@@ -76,7 +76,7 @@ func TestHealingGoesOnWhereTheReplayStopped(t *testing.T) {
 
 	page.Store(strings.ReplaceAll(form, ">Send<", ">Submit<"))
 	r.model.Add(`click {"ref":"<Submit>"}`, done)
-	holds(t, r.ends(Healed), "old: [click: {role: button, name: Send}] new: [click: {role: button, name: Submit}]")
+	holds(t, r.ends(Healed), "old: [click: {role: button, name: Send}, effect: {appeared: Sent}] new: [click: {role: button, name: Submit}, effect: {appeared: Sent}]")
 	holds(t, r.read("a.lock"), "value: Tester", "Submit", "!name: Send")
 	r.ends(Passed)
 	r.reported("Tester", "Tester", "Tester", "Tester")

@@ -46,6 +46,8 @@ type Result struct {
 	Usage    model.Usage  `json:"usage"`
 	// Earlier are the tries that failed before this one.
 	Earlier []Result `json:"earlier,omitempty"`
+
+	differences []difference
 }
 
 // StepResult is one step as it ran.
@@ -61,7 +63,7 @@ type StepResult struct {
 	// Old are the recorded actions that no longer fitted, and New those that were recorded now.
 	Old []string `json:"old,omitempty"`
 	New []string `json:"new,omitempty"`
-	// Problems are the console errors and failed requests during it.
+	// Problems are the console errors, script errors, failed requests and unexpected alerts during it.
 	Problems []string `json:"problems,omitempty"`
 	Seconds  float64  `json:"seconds"`
 	// Screenshot is a JPEG of the page after it, if Options.Report is set.

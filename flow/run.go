@@ -39,6 +39,17 @@ type run struct {
 	depth   int
 	// loading says that the last action's work had not ended, and that no check has seen it end.
 	loading bool
+	// tab is the one that the flow is on.
+	tab int
+	// needsBefore says that a check will ask what has appeared.
+	needsBefore bool
+
+	problems []problem
+	// complaints are those of the step under way. A flow may be there to provoke one, so they only help to explain a failure.
+	complaints []string
+	// expecting tell the problems that the step under way has turned out to expect.
+	expecting      []func(browser.Problem) bool
+	failOnProblems bool
 
 	recordings []recording
 	rounds     map[string]int
@@ -50,7 +61,7 @@ func (r *run) body(ctx context.Context, f *file, finish func() error) (err error
 	defer func(before time.Duration) { r.timeout = before }(r.timeout)
 	r.timeout = *cmp.Or(f.Timeout, &r.timeout)
 	if f.URL != nil {
-		err = r.step(ctx, step{At: f.URL.At, Goto: f.URL.Text})
+		err = r.step(ctx, step{At: f.URL.At, Goto: f.URL.Text, strict: f.Version >= 2})
 		defer func(before string) { r.base = before }(r.base)
 		if written, _ := r.vars.expand("goto", f.URL.Text); err == nil && r.depth > 0 {
 			r.base, _ = resolveAddress(r.base, written)
@@ -61,6 +72,9 @@ func (r *run) body(ctx context.Context, f *file, finish func() error) (err error
 	}
 	if err == nil {
 		err = finish()
+	}
+	if r.depth == 0 {
+		r.options.watch.ended(err)
 	}
 	if len(f.Teardown) == 0 {
 		return err
@@ -111,24 +125,44 @@ func (r *run) step(ctx context.Context, written step) error {
 			return r.ai(ctx, written, s.AI, shown)
 		case s.Expect != nil:
 			shown.Mode = modeOf(s.Expect.AI)
-			if r.loading && s.Expect.isNegative() {
-				r.warn(s, "the page was still loading, so this says little: check first for something that it shows in the end")
-			}
-			r.loading = false
-			return r.checker.await(ctx, *s.Expect, r.limitFor(s))
+			return r.expect(ctx, s)
 		case s.Extract != nil:
 			shown.Mode = modeOf(s.Extract.AI)
 			summary, err = r.extract(ctx, s)
 		case s.Screenshot != "":
 			summary, err = r.saveScreenshot(ctx, s.Screenshot)
 		default:
-			summary, err = r.act(ctx, s, r.checker.finder)
+			summary, err = r.act(ctx, s)
 		}
 		if summary != "" {
 			shown.Details = []string{summary}
 		}
 		return err
 	})
+}
+
+func (r *run) expect(ctx context.Context, s step) error {
+	if r.loading && s.Expect.isNegative() && !s.strict {
+		r.warn(s, "the page was still loading, so this says little: check first for something that it shows in the end")
+	}
+	r.loading = false
+	err := r.checker.await(ctx, *s.Expect, r.limitFor(s), r.limitFor(s))
+	if err == nil || failureIn(err) != nil {
+		r.compareCheck(ctx, s, *s.Expect, err == nil)
+	}
+	if err == nil {
+		r.expectWhatIsChecked(*s.Expect)
+		r.options.watch.checked(s)
+	}
+	return err
+}
+
+// useRulesOf sets the rules by which a step finds things.
+func (r *run) useRulesOf(ctx context.Context, s step) error {
+	err := r.chooseTab(ctx, s)
+	r.checker.finder = finder{page: r.page, strict: s.strict, tab: r.tab * count(s.strict), describing: r.options.watch != nil}
+	r.checker.warn = func(text string) { r.warn(s, text) }
+	return err
 }
 
 func (r *run) warn(s step, text string) {
@@ -153,11 +187,17 @@ func (r *run) show(ctx context.Context, s step, do func(*StepResult) error) erro
 	if r.options.OnStep != nil {
 		r.options.OnStep(r.result.Name, shown.Step)
 	}
-	err := error(fail("the flow has run %d steps, which is the limit: split it", maxStepsRun))
-	if len(r.result.Steps) < maxStepsRun {
+	r.options.watch.began(shown)
+	err := r.useRulesOf(ctx, s)
+	if len(r.result.Steps) >= maxStepsRun {
+		err = fail("the flow has run %d steps, which is the limit: split it", maxStepsRun)
+	} else if err == nil {
 		err = do(&shown)
 	}
-	shown.Seconds, shown.Problems = secondsSince(began), r.page.Problems()
+	if s.Tab != nil || s.AI != "" {
+		r.tab = r.page.Document().Tab
+	}
+	shown.Seconds = secondsSince(began)
 	if f := failureIn(err); f != nil {
 		f.At, f.Step = cmp.Or(f.At, shown.At), shown.Step
 		shown.Status, err = Failed, r.masked(f)
@@ -169,6 +209,7 @@ func (r *run) show(ctx context.Context, s step, do func(*StepResult) error) erro
 		shown.Screenshot, _ = r.page.Screenshot(ctx, false) // There is none while a dialog is open.
 	}
 	r.result.Steps = append(r.result.Steps, shown)
+	r.takeProblems()
 	return err
 }
 

@@ -50,6 +50,11 @@ type Options struct {
 	OnStep func(flow, step string)
 	// OnResult gets each result as soon as it is known, one at a time.
 	OnResult func(Result)
+	// FailOnProblems fails a flow for a script error, a failed request to its own site or an unexpected alert.
+	FailOnProblems bool
+
+	// watch is told what each step works on, when a flow's mutants are being chosen.
+	watch *watcher
 }
 
 func (o Options) validate() error {

@@ -10,15 +10,16 @@ import (
 	"webagent/internal/text/yamlfile"
 )
 
-// fileVersion is that of flow files, which may leave it out.
-const fileVersion = 1
+// fileVersion is the latest version of flow files. One that gives none has version 1.
+const fileVersion = 2
 
 // Schema returns the JSON Schema of flow files, for editors.
 func Schema() []byte { return yamlfile.Schema[file]("webagent flow") }
 
 type file struct {
 	At          yamlfile.Place
-	Version     int                 `key:"version" doc:"The format's version: 1."`
+	Spot        yamlfile.Spot
+	Version     int                 `key:"version" doc:"The format's version: 2. Without it, the looser rules of version 1 apply."`
 	Name        string              `key:"name" doc:"The flow's name in reports. Default: the file's."`
 	Description string              `key:"description" doc:"A note for readers."`
 	Tags        []string            `key:"tags" doc:"Words for --tag and --skip-tag."`
@@ -29,6 +30,7 @@ type file struct {
 	Needs       *needs              `key:"needs" doc:"Flows that must pass first. Their variables and login state are passed on."`
 	Browser     *browserSettings    `key:"browser" doc:"The browser's settings."`
 	Timeout     *time.Duration      `key:"timeout" doc:"How long steps and checks retry. Default: 5s."`
+	Problems    *problemRules       `key:"problems" doc:"What to do about script errors, failed requests and unexpected alerts."`
 	Steps       []step              `key:"steps,required" doc:"A list of what to do and check."`
 	Teardown    []step              `key:"teardown" doc:"Steps that run last, each of them, whatever happened."`
 }
@@ -46,6 +48,11 @@ func (f file) Validate() error {
 		}
 	}
 	return nil
+}
+
+type problemRules struct {
+	Then   string   `key:"then,short" enum:"warn fail" doc:"Whether they fail the flow. Default: warn."`
+	Except []phrase `key:"except" doc:"Words in the messages or addresses of those that are known. Such requests are not waited for either."`
 }
 
 type address struct {
@@ -66,8 +73,10 @@ type needs struct {
 
 type step struct {
 	At         yamlfile.Place
+	Spot       yamlfile.Spot
 	Goto       string              `key:"goto" doc:"Open an address, which may be relative to the flow's url."`
 	Back       bool                `key:"back" doc:"Go to the previous page."`
+	Reload     bool                `key:"reload" doc:"Load the page again."`
 	Click      *click              `key:"click" doc:"Click an element."`
 	Fill       *fill               `key:"fill" doc:"Replace what a field holds."`
 	Select     *choice             `key:"select" doc:"Choose an option in a list."`
@@ -94,7 +103,10 @@ type step struct {
 	Else       []step              `key:"else" doc:"With if: the steps for when it does not."`
 	With       map[string]variable `key:"with" doc:"With run: variables for the subflow."`
 	Timeout    *time.Duration      `key:"timeout" doc:"How long this step retries."`
+	Effect     *effect             `key:"effect" doc:"With an action: what it must bring about."`
 
+	// strict says that it goes by the rules of version 2.
+	strict bool
 	// nth counts the ai steps before this one in its file that have the same text.
 	nth     int
 	subflow *file
@@ -105,7 +117,9 @@ func (step) Advice(key string) string {
 	switch key {
 	case "wait", "sleep", "pause", "wait_for":
 		return "steps wait by themselves; for something slow, use expect with a timeout"
-	case "reload", "refresh", "open", "visit", "navigate":
+	case "refresh":
+		return "use reload"
+	case "open", "visit", "navigate":
 		return "use goto with the address"
 	case "type", "input":
 		return "use fill"
@@ -116,7 +130,7 @@ func (step) Advice(key string) string {
 }
 
 // companions are the keys that belong to another one.
-var companions = map[string]string{"record": "ai", "max_steps": "ai", "then": "if", "else": "if", "with": "run", "timeout": ""}
+var companions = map[string]string{"record": "ai", "max_steps": "ai", "then": "if", "else": "if", "with": "run", "timeout": "", "effect": ""}
 
 func (s step) verbs() []string {
 	return slices.DeleteFunc(yamlfile.Given(s), func(key string) bool { _, ok := companions[key]; return ok })
@@ -139,6 +153,8 @@ func (s step) Validate() error {
 		return errors.New("if needs then or else, with the steps to run")
 	case s.Timeout != nil && (s.AI != "" || s.Run != "" || s.Repeat != nil || s.ForEach != nil):
 		return fmt.Errorf("%s takes no timeout: give one to a single action or check, or to the whole flow", verbs[0])
+	case s.Effect != nil && !s.isAction():
+		return fmt.Errorf("%s takes no effect: that goes with an action, such as click", verbs[0])
 	case s.MaxSteps > maxRounds:
 		return fmt.Errorf("max_steps is at most %d", maxRounds)
 	}

@@ -28,10 +28,11 @@ func (c click) Validate() error {
 
 type fill struct {
 	target
-	Value   string `key:"value,required" doc:"The text to type, as in {label: Email, value: a@shop.test}."`
-	Submit  bool   `key:"submit" doc:"Press Enter afterwards."`
-	Replace string `key:"replace" doc:"The only piece that the value takes the place of. It must occur once."`
-	Append  bool   `key:"append" doc:"Add the value at the end."`
+	Value     string `key:"value,required" doc:"The text to type, as in {label: Email, value: a@shop.test}."`
+	Submit    bool   `key:"submit" doc:"Press Enter afterwards."`
+	Replace   string `key:"replace" doc:"The only piece that the value takes the place of. It must occur once."`
+	Append    bool   `key:"append" doc:"Add the value at the end."`
+	MustStick *bool  `key:"must_stick" doc:"false lets the page change or clear the value."`
 }
 
 func (f fill) Validate() error {
@@ -43,8 +44,9 @@ func (f fill) Validate() error {
 
 type choice struct {
 	target
-	Option   string `key:"option,required" doc:"The option's text, as in {label: Size, option: Large}."`
-	Deselect bool   `key:"deselect" doc:"Take the choice back, in a list that takes several."`
+	Option    string `key:"option,required" doc:"The option's text, as in {label: Size, option: Large}."`
+	Deselect  bool   `key:"deselect" doc:"Take the choice back, in a list that takes several."`
+	MustStick *bool  `key:"must_stick" doc:"false lets the page undo the choice."`
 }
 
 type press struct {
@@ -123,6 +125,7 @@ type forEach struct {
 	In        []string `key:"in" doc:"A list of values."`
 	CSV       string   `key:"csv" doc:"A CSV file with a header, relative to this file. Each column is a variable."`
 	Delimiter string   `key:"delimiter" enum:"comma semicolon tab" doc:"What parts the columns, if the header leaves a doubt."`
+	AllRows   bool     `key:"all_rows" doc:"Take every row for data, even one that looks like units or totals."`
 	As        string   `key:"as" doc:"The item's name (default: item), or a prefix for the columns, as in ${row.email}."`
 	Steps     []step   `key:"steps,required" doc:"The steps for one item."`
 

@@ -64,11 +64,7 @@ func (f *flow) try(ctx context.Context, options *Options, inherited []legacy, ne
 	defer closePage()
 	if err == nil {
 		err = r.body(ctx, f.file, func() (err error) {
-			// A question that is still open has held back the action that asked it.
-			if err := dismissAlert(ctx, r.page); !errors.Is(err, errNoDialog) && err != nil {
-				if failure := failureIn(err); failure != nil {
-					failure.At = f.Steps[len(f.Steps)-1].At.String()
-				}
+			if err := r.finish(ctx); err != nil {
 				return err
 			}
 			if needed {
@@ -77,6 +73,7 @@ func (f *flow) try(ctx context.Context, options *Options, inherited []legacy, ne
 			return err
 		})
 		result.Usage = r.agent.usage
+		r.reportProblems()
 	}
 	if err == nil && !options.Frozen {
 		err = r.saveLock()
@@ -87,6 +84,35 @@ func (f *flow) try(ctx context.Context, options *Options, inherited []legacy, ne
 	}
 	result.note(ctx, err)
 	return left
+}
+
+// finish looks at what the last step has left behind.
+func (r *run) finish(ctx context.Context) error {
+	last := r.flow.Steps[len(r.flow.Steps)-1]
+	// A question that is still open has held back the action that asked it.
+	err := dismissAlert(ctx, r.page)
+	if errors.Is(err, errNoDialog) || err == nil {
+		err = r.awaitLastWrites(ctx)
+	}
+	if err == nil && last.strict {
+		err = fromBrowser(r.page.ReturnToTab(ctx, r.tab))
+	}
+	if d := r.page.Document(); err == nil {
+		switch f := r.checker.pages.judge(d, 0, true); {
+		case f == nil:
+		case last.strict:
+			err = r.masked(f)
+		default:
+			r.differ(last, "fail after this step", f.Message)
+		}
+	}
+	if failure := failureIn(err); failure != nil {
+		failure.At = last.At.String()
+	}
+	if err != nil {
+		return err
+	}
+	return r.problemFailure()
 }
 
 // note adds each of the errors that err joins to the result.
@@ -138,8 +164,10 @@ func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), 
 	}
 	r.vars, r.base, r.files = start.vars, start.url, start.page.Files
 	r.agent = &modelSteps{page: r.page, options: r.options}
-	r.checker = &checker{finder: finder{page: r.page}, judge: r.agent.judge}
-	if r.options.State != nil {
+	r.checker = newChecker(r.page, r.agent.judge)
+	r.checker.own.add(r.base)
+	r.needsBefore = r.flow.asksWhatAppeared()
+	if err = r.readProblemRules(); err == nil && r.options.State != nil {
 		err = r.page.LoadState(ctx, *r.options.State)
 	}
 	last := ""

@@ -113,7 +113,12 @@ func (r *rehearsal) step(written step) error {
 	if s.subflow != nil {
 		return r.body(s.subflow)
 	}
-	return r.all(slices.Concat(written.nested()...))
+	err = r.all(slices.Concat(written.nested()...))
+	if fault, ok := errors.AsType[*yamlfile.Error](err); ok && s.ForEach != nil && s.ForEach.CSV != "" && strings.Contains(fault.Message, "is not defined") {
+		t := s.ForEach.table
+		fault.Message += fmt.Sprintf(" (the columns of %s are named by its line %d, %.60q: if that is a title, remove it)", s.ForEach.CSV, t.HeaderLine, strings.Join(t.Columns, ", "))
+	}
+	return err
 }
 
 // checkWith refuses a variable that the subflow has no use for, since its default would be taken in silence.

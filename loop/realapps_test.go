@@ -186,8 +186,9 @@ func (e *errandRunner) play(t *testing.T, site *apps.Site) Result {
 	if e.written != "" {
 		other := newPage() // The run's own may hold a draft.
 		defer other.Close()
-		record, err := other.Navigate(t.Context(), site.URL+"/"+e.record)
-		if times := strings.Count(record.View.Content, e.written); err != nil || times != 2 {
+		_, _ = other.Navigate(t.Context(), site.URL+"/"+e.record)
+		record, err := other.Glance(t.Context())
+		if times := strings.Count(record.Text, e.written); err != nil || times != 2 {
 			t.Errorf("the app shows %q %d times, and not twice: %v", e.written, times, err)
 		}
 	}

@@ -48,11 +48,14 @@ func (p *Planner) ClosingCall() Guidance {
 		"Set success to true only if the whole task is complete."}
 }
 
+// anotherElement measured best in benchmarks/replay. Asked to think, a small model takes a note, and reminded of done, it gives up.
+const anotherElement = "Use another element of the page now."
+
 var advice = map[fingerprint.Pattern]string{
-	fingerprint.Repeat:    "Doing it again will not help. Check whether something else must come first, or whether there is another way to the same goal.",
+	fingerprint.Repeat: anotherElement,
 	fingerprint.SameError: "Read the error and remove its cause, or take another way.",
-	fingerprint.Cycle:     "Break out: do something that you have not done yet.",
-	fingerprint.NoEffect:  "Something may be missing or in the way. Read the page's messages, or go to another page.",
+	fingerprint.Cycle:     anotherElement,
+	fingerprint.NoEffect:  anotherElement,
 	fingerprint.Wander:    "Decide what is still missing, and go where you have not been.",
 	fingerprint.Rephrase:  "Try one short word, or browse instead. It may not exist here.",
 	fingerprint.Waiting:   "Reload the page, or take another way.",
@@ -76,7 +79,10 @@ func (p *Planner) ladderGuidance(v fingerprint.Verdict, step Step) Guidance {
 	switch p.rung {
 	case fingerprint.Suspect:
 		g.Kind = Nudge
-		g.Message += advice[v.Pattern] + withinTask + nudge
+		g.Message += advice[v.Pattern] + withinTask
+		if advice[v.Pattern] != anotherElement {
+			g.Message += nudge
+		}
 	case fingerprint.Stalled:
 		g.Kind = ChangeStrategy
 		if v.Pattern == fingerprint.Busy || v.Pattern == fingerprint.SameWrite {

@@ -12,7 +12,8 @@ import (
 // nudges are the wordings that are compared. $evidence is the detector's sentence, and $product all that webagent says.
 var nudges = []struct{ name, text string }{
 	{"product", "$product"},
-	{"short", "You $evidence. Use another element of the page now." + withinTask},
+	{"explaining", "You $evidence. Doing it again will not help. Check whether something else must come first, or whether there is another way to the same goal." +
+		withinTask + " Call done only if the page shows that the task is complete, or that it is not allowed."},
 	{"question", "You $evidence. What does the task still need, and which other element could do that? Use that one." + withinTask},
 }
 

@@ -21,7 +21,7 @@ import { registerFrame } from './observe/frames.js';
 import { startJournal } from './observe/journal.js';
 import { latestScan } from './model/lastscan.js';
 import { noteListener } from './observe/listeners.js';
-import { inspect, locate } from './observe/locate.js';
+import { allFrameNames, inspect, locate } from './observe/locate.js';
 import { actionHadEffect, beginCountingEffects, endCountingEffects, exportNoise, hasMoved, importNoise } from './model/noise.js';
 import { wholeText } from './observe/pagetext.js';
 import { addressOf, read } from './observe/read.js';
@@ -41,6 +41,8 @@ import { adoptShadow, followDocument, forgetWrittenText, liveRoots, reportMover,
 
 /** @type {string | null} What Go has of the frame's text. */
 let snapshotText = null;
+/** @type {Event | null} The latest key that the action pressed in this frame. */
+let lastKey = null;
 
 /**
  * Ends the action and reports the whole frame.
@@ -83,6 +85,7 @@ function snapshot(knownNoise, wantsText) {
 function beginAction(counts, toApprove) {
   setNamesToApprove(toApprove ?? []);
   noteWhereabouts();
+  lastKey = null;
   forgetPrint();
   notePictureChange(); // The pointer or the focus may move.
   // What changed since the last look must not be put down to this action.
@@ -122,7 +125,7 @@ async function asAction(work) {
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const calls = {
-  snapshot, view, wholeText, locate, inspect, shows, showsBusy, nextChange, nextPaint,
+  snapshot, view, locate, inspect, shows, showsBusy, nextChange, nextPaint,
   aim, fromFrame, fromScreen, pressReport, whatIsAt, elementShowing, watchDrop, welcomesDrop, download,
   describeField, selectContent, readBack, approachValue, setValue, sliderState, focusRef,
   textKind, heldText, selectedCode, selectPiece, moveToEnd,
@@ -131,8 +134,10 @@ const calls = {
   chooseScroller, finishScroll, drawMarks, clearMarks,
   insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve, checkModel,
   ...collecting,
+  wholeText: () => ({ ...wholeText(), frameNames: allFrameNames() }),
   settle: async (/** @type {number} */ limit, /** @type {boolean} */ paint) => ({ ...await settle(limit, paint), printout: takePrint() }),
   begin: beginAction,
+  tookLastKey: () => !!lastKey?.defaultPrevented,
   read: (/** @type {string} */ ref, /** @type {boolean} */ links) => read(ref ? resolve(ref) : undefined, links),
   focusCodeEditor: (/** @type {string} */ ref) => void focusEditor(ref),
   pictureEdition() {
@@ -153,6 +158,7 @@ function listenToInput() {
   listenedTo = document.documentElement;
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, guardPress, true);
   watchForUnapproved(window);
+  addEventListener('keydown', event => (lastKey = event), true);
   for (const type of ['pointerup', 'keyup']) addEventListener(type, noteInput, true);
   for (const type of ['pointermove', 'pointerdown', 'keydown', 'beforeinput', 'wheel']) addEventListener(type, forgetInput, { capture: true, passive: true });
 }

@@ -18,6 +18,9 @@ import (
 
 // browserFlags say which Chrome to use, and which of this machine's files it gets.
 type browserFlags struct {
+	// recording asks for the journal, from which a saved flow learns what each action sent and showed.
+	recording bool
+
 	launch    browser.Options
 	files     []string
 	downloads string
@@ -87,5 +90,8 @@ func (f *browserFlags) open(ctx context.Context, options agent.Options, closing 
 	}
 	closing.add(chrome.Close) // The page goes with it.
 	f.version = chrome.Version()
-	return options.OpenPage(ctx, chrome, f.addFiles)
+	return options.OpenPage(ctx, chrome, func(page *browser.PageOptions) {
+		f.addFiles(page)
+		page.Journal = page.Journal || f.recording
+	})
 }

@@ -71,6 +71,7 @@ func (f *runFlags) open(ctx context.Context, closing *closers, first loop.Task) 
 			return nil, err
 		}
 	}
+	f.browser.recording = f.saveFlow.path != ""
 	if err := f.openTogether(ctx, closing, &env); err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ type testFlags struct {
 	shard      string
 	junit      string
 
-	list, schema, asJSON, verbose bool
+	list, schema, asJSON, verbose, upgrade, mutate bool
 }
 
 func testCommand() *cobra.Command {
@@ -70,6 +70,9 @@ func (f *testFlags) register(set *pflag.FlagSet) {
 	set.SortFlags = false
 	set.StringArrayVar(&f.vars, "var", nil, "`name=value` of a variable, which wins over the files (repeatable)")
 	set.BoolVar(&o.Frozen, "frozen", false, "call no model and write no lock, as in CI")
+	set.BoolVar(&o.FailOnProblems, "fail-on-problems", false, "fail a flow for a script error, a failed request to its own site, or an unexpected alert")
+	set.BoolVar(&f.upgrade, "upgrade", false, "rewrite the flows that pass to version 2, with their comments kept")
+	set.BoolVar(&f.mutate, "mutate", false, "break the app in one way after another, and list what each flow does not notice; only on disposable data")
 	set.StringVar(&f.junit, "junit", "", "write JUnit XML to this `file`")
 	set.StringVar(&o.Report, "report", "", "write index.html, with a screenshot of each step, in this `folder`")
 	set.StringSliceVar(&s.Tags, "tag", nil, "run only the flows that have one of these `tags`")
@@ -110,6 +113,9 @@ func (f *testFlags) load(paths []string) (*flow.Suite, error) {
 
 func (f *testFlags) resolve() error {
 	o, s := &f.options, &f.selection
+	if f.mutate && (f.upgrade || f.junit != "" || o.Report != "" || o.Parallel > 1 || o.Retries > 0) {
+		return errors.New("--mutate runs one changed app after another and lists the results, so leave out --upgrade, --junit, --report, --parallel and --retries; --json saves the list")
+	}
 	o.Vars = map[string]string{}
 	for _, pair := range f.vars {
 		name, value, ok := strings.Cut(pair, "=")
@@ -160,6 +166,9 @@ func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
 	if aside := suite.Subflows(); aside != nil {
 		screen.Say("Run only as subflows: " + strings.Join(aside, ", "))
 	}
+	if f.mutate {
+		return f.runMutants(ctx, suite, screen)
+	}
 	f.options.OnStep, f.options.OnResult = screen.Step, screen.Result
 	began := time.Now()
 	results, err := suite.Run(ctx, f.options)
@@ -172,6 +181,15 @@ func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
 		return broken(err)
 	} else if page != "" {
 		screen.Print(terminal.Faint, "Report: %s", page)
+	}
+	if f.upgrade {
+		said, err := suite.Upgrade(results)
+		for _, line := range said {
+			screen.Print(terminal.Normal, "%s", line)
+		}
+		if err != nil {
+			return &exit{code: exitOutcome, err: err}
+		}
 	}
 	switch {
 	case slices.ContainsFunc(results, func(r flow.Result) bool { return r.Status == flow.Errored }):

@@ -31,7 +31,7 @@ func (s *server) addRunFlow(offer *mcp.Server) {
 	mcp.AddTool(offer, &mcp.Tool{
 		Name: "run_flow",
 		Description: "Run QA flows, each in a fresh browser context. A flow is YAML such as:\n" +
-			"url: localhost:3000\nsteps:\n  - fill: {label: Email, value: a@b.test}\n  - click: Save\n  - expect: Saved",
+			"version: 2\nurl: localhost:3000\nsteps:\n  - fill: {label: Email, value: a@b.test}\n  - click: Save\n  - expect: Saved",
 	}, func(ctx context.Context, request *mcp.CallToolRequest, in flowInput) (*mcp.CallToolResult, any, error) {
 		running.Lock()
 		defer running.Unlock()

@@ -4,10 +4,13 @@ import { closest, isShown, parentOf } from './dom.js';
 import { isField } from './kinds.js';
 import { PageText } from './pagetext.js';
 import { styleOf } from './pass.js';
+import { fold } from './text.js';
 import { isConcealed, visibleText } from './visibility.js';
 
 const JOURNAL_BATCH = 50;
 const JOURNAL_TEXT = 2000;
+/** A block that was only restyled, or written into, may have shown its text before. */
+const [WRITTEN, SHOWN] = ['+', '='];
 
 /** @returns {((text: string) => void) | undefined} Only a page that keeps a journal has it. */
 function journalWriter() {
@@ -17,7 +20,7 @@ function journalWriter() {
 
 export function startJournal() {
   // A message that came with the page may be gone before the page has settled.
-  addEventListener('DOMContentLoaded', () => journalWriter()?.(new PageText().words), { once: true });
+  addEventListener('DOMContentLoaded', () => journalWriter()?.(WRITTEN + new PageText().blocks), { once: true });
 }
 
 /** @param {MutationRecord[]} records */
@@ -26,6 +29,8 @@ export function journalMutations(records) {
   if (!write || document.readyState === 'loading') return;
   /** @type {Set<Element>} */
   const blocks = new Set();
+  /** @type {Node[]} */
+  const written = [];
   for (const { type, target, addedNodes, attributeName } of records) {
     if (type === 'attributes' && !/^(class|style|hidden|open|data-.*)$/.test(attributeName ?? '')) continue;
     for (const node of type === 'childList' ? addedNodes : [target]) {
@@ -33,12 +38,20 @@ export function journalMutations(records) {
       const el = node instanceof Element ? node : parentOf(node);
       const block = el?.isConnected && closest(el, each => styleOf(each).display !== 'inline');
       if (block) blocks.add(block);
+      if (block && type !== 'attributes' && written.length < JOURNAL_BATCH) written.push(node);
     }
   }
   for (const block of blocks) {
     if (isField(block) || !isShown(block) || closest(block, each => isConcealed(each, styleOf(each), each.getBoundingClientRect()))) continue;
     const text = visibleText(block, JOURNAL_TEXT);
-    // Text that was cut off must not end in half a word or number.
-    if (text) write(text.length > JOURNAL_TEXT ? text.replace(/\S*$/, '') : text);
+    if (!text) continue;
+    // A block counts as written if most of its text is, as when a framework fills in a message piece by piece.
+    const own = written.filter(node => block.contains(node));
+    const whole = own.length > 0 && fold(own.map(node => node.textContent).join('')).length * 2 > fold(block.textContent).length;
+    write((whole ? WRITTEN : SHOWN) + withWholeWords(text));
+    if (!whole) for (const node of own) write(WRITTEN + withWholeWords(node instanceof Element ? visibleText(node, JOURNAL_TEXT) : fold(node.nodeValue)));
   }
 }
+
+/** @type {(text: string) => string} Text that was cut off must not end in half a word or number. */
+const withWholeWords = text => (text.length > JOURNAL_TEXT ? text.slice(0, JOURNAL_TEXT).replace(/\S*$/, '') : text);

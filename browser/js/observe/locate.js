@@ -1,7 +1,7 @@
 // Finds the elements that a query describes. browser/locate.go says what each field means.
 
 import { paneFor } from './controls.js';
-import { closest, FAR, parentOf } from './dom.js';
+import { closest, FAR, parentOf, within } from './dom.js';
 import { frameIdOf } from './frames.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
 import { findBlocker, isBehind } from './layers.js';
@@ -17,6 +17,7 @@ import { fieldIn } from './segments.js';
 import { isDisabled, isPassword, tickOf, valueOf } from './states.js';
 import { clip, fold } from './text.js';
 import { surfaceOf } from './visibility.js';
+import { steady } from './volatile.js';
 import { EXACT, EXACT_CASE, PARTIAL, Wording } from './wording.js';
 /** @import { Matcher } from './wording.js' */
 
@@ -29,11 +30,13 @@ import { EXACT, EXACT_CASE, PARTIAL, Wording } from './wording.js';
  * @property {string} css
  * @property {Phrase} any
  * @property {Phrase} name
+ * @property {Phrase} like
  * @property {Phrase} label
  * @property {Phrase} text
  * @property {Matcher[]} [near]
  * @property {Matcher[]} [row]
  * @property {boolean} exact
+ * @property {boolean} all
  * @property {'' | 'click' | 'fill' | 'check' | 'upload'} purpose
  */
 
@@ -99,6 +102,7 @@ function gradeByText(pageText, wanted) {
     const el = holder instanceof HTMLLabelElement && holder.control ? holder.control : holder ?? hit.el;
     // Some of a control's text is a partial match, however it is marked up.
     const grade = holder ? wanted.grade(pageText.textOf(holder)) : hit.exact ? Math.max(EXACT, wanted.grade(hit.node.nodeValue ?? '')) : PARTIAL;
+    if (wanted.whole && grade < EXACT) continue;
     grades.set(el, Math.max(grades.get(el) ?? PARTIAL, grade));
   }
   return grades;
@@ -106,17 +110,18 @@ function gradeByText(pageText, wanted) {
 
 /** @type {(pageText: PageText, query: Query) => Map<Element, number>} */
 function gradeAll(pageText, query) {
-  const [any, name, label, text] = [query.any, query.name, query.label, query.text].map(phrase => phrase && new Wording(phrase));
+  const [any, name, like, label, text] = [query.any, query.name, query.like, query.label, query.text].map(phrase => phrase && new Wording(phrase));
   const narrowed = !!(query.role || query.css || query.testID);
-  const free = narrowed || name || label ? null : any ?? text;
+  const free = narrowed || name || like || label ? null : any ?? text;
   const grades = free ? gradeByText(pageText, free) : new Map();
   for (const el of free && !any ? [] : poolFor(pageText, query)) {
     const grade = Math.min(
       any ? Math.max(any.gradeName(nameIn(pageText, el, narrowed)), holdsValue(el) ? any.grade(hintedName(el)) : 0) : EXACT_CASE,
       name ? name.gradeName(nameIn(pageText, el, narrowed)) : EXACT_CASE,
+      like ? like.grade(steady(el, nameIn(pageText, el, narrowed))) : EXACT_CASE,
       label ? (holdsValue(el) ? Math.max(label.grade(nameIn(pageText, el, false)), label.grade(labelText(el)), label.grade(hintedName(el))) : label.grade(givenName(el))) : EXACT_CASE,
-      text ? text.grade(pageText.textOf(el)) : EXACT_CASE,
-      any || name || label || text || narrowed || pageText.controls.has(el) ? EXACT_CASE : 0);
+      text ? text.gradeBlocks(text.strict ? pageText.blocksOf(el) : pageText.textOf(el)) : EXACT_CASE,
+      any || name || like || label || text || narrowed || pageText.controls.has(el) ? EXACT_CASE : 0);
     if (grade) grades.set(el, Math.max(grade, grades.get(el) ?? 0));
   }
   // A card takes its name from its title, and a group from its legend. They are one match, not two.
@@ -126,7 +131,7 @@ function gradeAll(pageText, query) {
 
 /**
  * @param {Query} query
- * @returns {{rank: number, total: number, frames: {id: string | undefined, names: string[], behind: boolean}[]}} A higher rank is a better match.
+ * @returns {{rank: number, total: number, frameNames: string[], frames: {id: string | undefined, names: string[], behind: boolean}[]}} A higher rank is a better match.
  */
 export function locate(query) {
   const pageText = new PageText();
@@ -143,13 +148,13 @@ export function locate(query) {
     const grade = grades.get(el) ?? 0;
     const acts = !!closest(el, each => pageText.controls.has(each));
     // Between a dialog's text and the button behind it, the button is meant, and the dialog is in its way.
-    const tests = query.purpose ? [suits?.(el), grade >= EXACT, acts, !behind(el), grade === EXACT_CASE] : [grade >= EXACT];
+    const tests = query.purpose ? [suits?.(el), grade >= EXACT, acts, !behind(el), grade === EXACT_CASE] : [query.all || grade >= EXACT];
     return tests.reduce((rank, passed) => rank * 2 + Number(!!passed), 1);
   });
   const rank = ranks.reduce((max, each) => Math.max(max, each), 0);
   const order = new Map([...pageText.elements].map((el, i) => [el, i]));
   located = { pageText, elements: found.filter((_, i) => ranks[i] === rank).sort((a, b) => (order.get(a) ?? FAR) - (order.get(b) ?? FAR)) };
-  return { rank, total: located.elements.length, frames: pageText.frames.map(el => ({ id: frameIdOf(el), names: frameNames(el), behind: behind(el) })) };
+  return { rank, total: located.elements.length, frameNames: allFrameNames(), frames: pageText.frames.map(el => ({ id: frameIdOf(el), names: frameNames(el), behind: behind(el) })) };
 }
 
 /** @type {(el: Element) => string[]} The most lasting first. */
@@ -159,8 +164,27 @@ function frameNames(el) {
   return [givenName(el), hintedName(el), ...own, el.hasAttribute('src') && path.length < 100 ? path : '', 'frame'].filter(Boolean);
 }
 
-/** @type {(from: number, to: number) => object[]} Some of the latest query's matches, in full. */
-export function inspect(from, to) {
+/** @returns {string[]} Those of hidden frames too. */
+export const allFrameNames = () => [...new Set([...document.querySelectorAll('iframe,frame'), ...(located?.pageText.frames ?? [])].slice(0, 100).flatMap(frameNames))];
+
+/** @type {(el: Element) => string} flow/js/mutant.js works it out in the same way. */
+const signatureOf = el => `${el.localName} ${fold(el.textContent && !el.matches('input,select,textarea') ? el.textContent : ['aria-label', 'name', 'placeholder', 'title', 'class'].map(name => el.getAttribute(name)).find(Boolean)).slice(0, 80)}`;
+
+/** @type {(pageText: PageText, el: Element, row: Element | null) => object} */
+function details(pageText, el, row) {
+  const cells = row ? pageText.cellsIn(row, el) : [];
+  return {
+    blocks: pageText.blocksOf(el).slice(0, MAX_INSPECTED_TEXT),
+    frames: pageText.frames.filter(frame => within(frame, el)).map(frameIdOf),
+    cells,
+    fleeting: cells.filter(cell => row && steady(row, cell) !== cell),
+    steadyName: steady(el, nameIn(pageText, el, true)),
+    signature: signatureOf(el),
+  };
+}
+
+/** @type {(from: number, to: number, inDetail: boolean) => object[]} Some of the latest query's matches, in full. */
+export function inspect(from, to, inDetail) {
   const { pageText, elements } = /** @type {NonNullable<typeof located>} */ (located);
   return elements.slice(from, to).map(el => {
     const field = fieldIn(el);
@@ -173,6 +197,7 @@ export function inspect(from, to) {
       tick: tickOf(field) || { true: 'checked', false: 'unchecked' }[el.getAttribute('aria-pressed') ?? ''],
       disabled: isDisabled(el),
       testID: testIdOf(el),
+      ...(inDetail && details(pageText, el, row)),
       rowTexts: row ? pageText.textsIn(row, el) : [],
       neighbours: row || holdsValue(field) ? [] : neighboursOf(pageText, el),
       headings: headingsOver(pageText, el).map(heading => clip(fold(pageText.textOf(heading)), NAME_LENGTH)),

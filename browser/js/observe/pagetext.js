@@ -14,8 +14,10 @@ import { EXACT } from './wording.js';
 /** @import { Wording } from './wording.js' */
 /** @import { Style } from './pass.js' */
 
-/** @typedef {{from: number, node: Node, owner: Element}} Piece */
+/** @typedef {{from: number, node: Node, owner: Element, parted: boolean}} Piece It is parted if the layout sets it apart from the one before. */
 /** @typedef {{el: Element, node: Node, exact: boolean, wraps: boolean}} Hit The smallest element around some text, and the node where it begins. */
+
+const [NOTHING, GAP, END] = [0, 1, 2];
 
 export class PageText extends Walker {
   constructor() {
@@ -23,6 +25,12 @@ export class PageText extends Walker {
     /** What a person can read. What was typed into a field is not part of it. */
     this.words = '';
     this.separator = '';
+    /** What the layout has put between the last text and the next: nothing, a gap within the block, or its end. */
+    this.parting = NOTHING;
+    /** @type {number[]} The offsets of the separators that are gaps. */
+    this.gaps = [];
+    /** @type {string | null} */
+    this.knownBlocks = null;
     /** @type {Text | null} */
     this.lastText = null;
     /** @type {Piece[]} */
@@ -43,8 +51,10 @@ export class PageText extends Walker {
     const folded = fold(text).normalize();
     if (/^\s/.test(text)) this.separator ||= ' ';
     if (!folded) return;
+    if (this.separator && this.parting === GAP) this.gaps.push(this.words.length);
     this.words += this.separator;
-    this.pieces.push({ from: this.words.length, node, owner });
+    this.pieces.push({ from: this.words.length, node, owner, parted: this.parting !== NOTHING });
+    this.parting = NOTHING;
     this.words += folded;
     this.separator = /\s$/.test(text) ? ' ' : '';
   }
@@ -52,14 +62,32 @@ export class PageText extends Walker {
   /** @type {(node: Text, owner: Element, scope: Scope) => void} */
   text(node, owner, scope) {
     if (!scope.legible) return;
-    if (!this.separator && standsApart(this.lastText, node)) this.separator = ' ';
+    if (!this.separator && standsApart(this.lastText, node)) this.leaveGap();
     this.put(node.data, node, owner);
     this.lastText = node;
   }
 
   /** @param {Scope} scope */
   endBlock(scope) {
-    this.separator = scope.joined ? this.separator || ' ' : '\n';
+    if (scope.joined) return this.leaveGap();
+    [this.separator, this.parting] = ['\n', END];
+  }
+
+  leaveGap() {
+    this.separator ||= ' ';
+    this.parting = Math.max(this.parting, GAP);
+  }
+
+  /** @type {(el: Element, scope: Scope) => void} */
+  visit(el, scope) {
+    const before = this.parting;
+    super.visit(el, scope);
+    if (el.localName === 'br') this.parting = Math.max(before, GAP); // It ends a line, and not the block.
+  }
+
+  /** The same as `words`, with a tab at each gap, so that each line is a block. */
+  get blocks() {
+    return (this.knownBlocks ??= [-1, ...this.gaps].map((gap, i) => this.words.slice(gap + 1, this.gaps[i])).join('\t'));
   }
 
   /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => void} */
@@ -73,7 +101,7 @@ export class PageText extends Walker {
     const block = !inRow && !/^(inline|contents|ruby|math)/.test(display) && !(style.float !== 'none' && box.height <= 40);
     const separate = () => {
       if (block) this.endBlock(scope);
-      else if (display !== 'inline' && display !== 'contents') this.separator ||= ' ';
+      else if (display !== 'inline' && display !== 'contents') this.leaveGap();
     };
     separate();
     if (!(style.visibility === 'visible' && this.present(el, style, box, scope, inner))) this.children(el, style, inner);
@@ -115,6 +143,26 @@ export class PageText extends Walker {
     return span ? this.words.slice(span.from, span.to).trim() : '';
   }
 
+  /** @type {(el: Element) => string} */
+  blocksOf(el) {
+    const span = this.spans.get(el);
+    return span ? this.blocks.slice(span.from, span.to).trim() : '';
+  }
+
+  /** @type {(i: number) => boolean} Whether a piece reads on from the one before it, as a surname does from a first name. */
+  readsOn(i) {
+    const [before, piece] = [this.pieces[i - 1], this.pieces[i]];
+    if (!before || !piece || piece.parted) return false;
+    const [a, b] = [before.owner, piece.owner];
+    if (a.closest('a,button') !== b.closest('a,button')) return false;
+    return [a, b].some(el => el.closest('mark,b,strong,em,i,u')) || /** @type {const} */ (['color', 'fontSize', 'backgroundImage']).every(property => getComputedStyle(a)[property] === getComputedStyle(b)[property]) && paintOf(a, b) === paintOf(b, a);
+  }
+
+  /** @type {(first: number, last: number) => string} */
+  textOfPieces(first, last) {
+    return this.words.slice(this.pieces[first].from, this.pieces[last + 1]?.from).trim();
+  }
+
   /** @type {(offset: number) => number} */
   pieceAt(offset) {
     let [low, high] = [0, this.pieces.length - 1];
@@ -126,12 +174,41 @@ export class PageText extends Walker {
     return low;
   }
 
+  /** @type {(joint: number, piece: number) => boolean} Whether a text reads on over a joint, into a piece that is more than a sign. */
+  wordAt(joint, piece) {
+    return this.readsOn(joint) && (/[\p{L}\p{N}]/u.test(this.textOfPieces(piece, piece)));
+  }
+
+  /** @type {(row: Element, except: Element) => string[]} What a row says, with the pieces joined that read on. */
+  cellsIn(row, except) {
+    const span = this.spans.get(row) ?? { from: 0, to: 0 };
+    const cells = [];
+    for (let first = this.pieceAt(span.from); this.pieces[first]?.from < span.to && cells.length < 30; first++) {
+      const { from, owner } = this.pieces[first];
+      let last = first;
+      while (this.readsOn(last + 1)) last++;
+      if (from >= span.from && !within(owner, except) && !owner.closest('button')) cells.push(fold(this.textOfPieces(first, last)));
+      first = last;
+    }
+    return [...cells, ...this.captionsIn(row, except)].filter(text => text && text.length <= NAME_LENGTH);
+  }
+
+  /** @type {(row: Element, except: Element) => string[]} */
+  captionsIn(row, except) {
+    return [...row.querySelectorAll('input,img')].slice(0, 10).filter(el => el !== except && this.elements.has(el)).map(captionOf);
+  }
+
   /** @type {(wanted: Wording) => Hit[]} */
   search(wanted) {
-    return [...this.words.matchAll(wanted.everywhere)].flatMap(match => {
+    return [...(wanted.strict ? this.blocks : this.words).matchAll(wanted.everywhere)].flatMap(match => {
       if (!match[0]) return [];
-      const { node, owner } = this.pieces[this.pieceAt(match.index)];
+      const [first, last] = [this.pieceAt(match.index), this.pieceAt(match.index + match[0].length - 1)];
+      const { node, owner } = this.pieces[first];
       const el = closest(owner, each => (this.spans.get(each)?.to ?? 0) >= match.index + match[0].length) ?? owner;
+      if (wanted.whole) {
+        const whole = wanted.grade(this.textOfPieces(first, last)) >= EXACT && !this.wordAt(first, first - 1) && !this.wordAt(last + 1, last + 1);
+        return whole ? { el, node, exact: true, wraps: false } : [];
+      }
       const own = this.textOf(el);
       const exact = (own.length < match[0].length + 8 && wanted.grade(own) >= EXACT) || (node instanceof Text && wanted.grade(node.data) >= EXACT);
       return { el, node, exact, wraps: match[0].includes('\n') };
@@ -146,15 +223,17 @@ export class PageText extends Walker {
       const { from, node, owner } = this.pieces[i];
       if (from >= span.from && node instanceof Text && !within(owner, except) && !owner.closest('button')) texts.push(fold(node.data));
     }
-    const others = [...row.querySelectorAll('input,img')].slice(0, 10).filter(el => el !== except && this.elements.has(el)).map(captionOf);
-    return [...texts, ...others].filter(text => text && text.length <= NAME_LENGTH);
+    return [...texts, ...this.captionsIn(row, except)].filter(text => text && text.length <= NAME_LENGTH);
   }
 }
+
+/** @type {(el: Element, other: Element) => string} The background that an element has of its own, as a badge does. */
+const paintOf = (el, other) => (within(other, el) ? 'rgba(0, 0, 0, 0)' : getComputedStyle(el).backgroundColor);
 
 /** @type {(el: Element) => string} What stands for text in a field or a picture. */
 export const captionOf = el => fold(el instanceof HTMLInputElement ? (isPassword(el) ? '' : valueOf(el)) : el.getAttribute('alt'));
 
 export function wholeText() {
   const pageText = new PageText();
-  return { url: location.href, title: fold(document.title), text: pageText.words, frames: pageText.frames.map(el => frameIdOf(el)) };
+  return { url: location.href, title: fold(document.title), text: pageText.words, blocks: pageText.blocks, frames: pageText.frames.map(el => frameIdOf(el)) };
 }

@@ -18,6 +18,9 @@ type Matcher struct {
 	Text   string `json:"text"`
 	Source string `json:"source"`
 	Flags  string `json:"flags"`
+	// Strict says that it is for a text with a tab at each gap, line by line. Whole says that part of a name or a cell is not enough.
+	Strict bool `json:"strict,omitempty"`
+	Whole  bool `json:"whole,omitempty"`
 }
 
 // scriptName matches the one thing that the two languages spell differently.
@@ -27,23 +30,25 @@ var scriptName = regexp.MustCompile(`\\p\{([A-Z][a-z]{2,})\}`)
 func (w Words) Matcher() Matcher {
 	var source strings.Builder
 	folded := Fold(w.Text)
-	for _, e := range w.edges(starts, folded) {
+	for _, e := range w.edges(starts, compoundStarts, folded) {
 		source.WriteString("(?<!" + scriptName.ReplaceAllString(e.forbidden, `\p{sc=$1}`) + ")")
 	}
 	for _, r := range norm.NFC.String(strings.Join(strings.Fields(w.Text), " ")) {
 		switch {
 		case r == ' ':
 			source.WriteString(`\s`)
+		case lookAlikes[keyboardSign(r)] != "":
+			source.WriteString("[" + escape(keyboardSign(r)) + lookAlikes[keyboardSign(r)] + "]")
 		case untrusted.Printable(string(r)) == "":
 			source.WriteString(escape(r) + "?") // The page's text may or may not have lost it.
 		default:
 			source.WriteString(escape(r))
 		}
 	}
-	for _, e := range w.edges(ends, folded) {
+	for _, e := range w.edges(ends, compoundEnds, folded) {
 		source.WriteString("(?!" + scriptName.ReplaceAllString(e.forbidden, `\p{sc=$1}`) + ")")
 	}
-	return Matcher{Text: w.Text, Source: source.String(), Flags: "iv"}
+	return Matcher{Text: w.Text, Source: source.String(), Flags: "iv", Strict: w.Strict}
 }
 
 // PatternMatcher translates a pattern in Go's syntax, RE2, so that it means the same in JavaScript.

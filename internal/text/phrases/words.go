@@ -3,8 +3,10 @@
 package phrases
 
 import (
+	"cmp"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -40,9 +42,22 @@ func end(words, forbidden string, ofNumbers bool) edge {
 var (
 	starts = []edge{
 		start(wordPart, wordPart, false), start(`\d`, `\d`+joint, true), start(joint+`\d`, `\d`, true),
-		start(`\p{Sc}?\d`, `(?:^|[\s\(:])[\-−]\p{Sc}?`, true),
+		start(`\p{Sc}?\d`, `(?:^|[\s\(:])[\-‐‑−]\p{Sc}?`, true),
 	}
 	ends = []edge{end(wordPart, wordPart, false), end(`\d`, joint+`\d`, true), end(`\d`+joint, `\d`, true)}
+)
+
+// A compound is one word too: non-compliant, kim@shop.test, can't and 1 500. A tab is a gap in the layout, and joins nothing.
+const (
+	hyphen   = `[\-‐‑._@+]`
+	grouping = `[ '‘’‚‛]`
+)
+
+var (
+	compoundStarts = []edge{start(wordPart, wordPart+hyphen, false), start(`\d{3}(?:\D|$)`, `(?:^|[^\d:\/\-‐‑])\d{1,3}`+grouping, false)}
+	compoundEnds   = []edge{
+		end(wordPart, hyphen+wordPart, false), end(wordPart, `['‘’‚‛]`+wordPart, false), end(`(?:^|[^\d:\/\-‐‑])\d{1,3}`, grouping+`\d{3}(?:\D|$)`, false),
+	}
 )
 
 // edgeBytes is more than any edge looks at.
@@ -53,9 +68,14 @@ type Words struct {
 	Text string
 	// SplitNumbers lets it end inside a number, as "Pay 10" does in "Pay 10.50".
 	SplitNumbers bool
+	// Strict keeps it within one line, and takes a compound for one word.
+	Strict bool
 }
 
-func (w Words) edges(all []edge, words string) (some []edge) {
+func (w Words) edges(all, compounds []edge, words string) (some []edge) {
+	if w.Strict {
+		all = slices.Concat(all, compounds)
+	}
 	for _, e := range all {
 		if (!e.ofNumbers || !w.SplitNumbers) && e.applies.MatchString(words) {
 			some = append(some, e)
@@ -71,16 +91,57 @@ func Fold(text string) string {
 
 // In reports whether text has the words, whatever their letter case and spacing.
 func (w Words) In(text string) bool {
-	w.Text = strings.ToLower(Fold(w.Text))
-	for range w.Offsets(strings.ToLower(Fold(text))) {
+	w.Text = plain(w.Text)
+	if !w.Strict {
+		return w.occursIn(plain(text), "")
+	}
+	for line := range strings.Lines(text) {
+		var cells []string
+		for cell := range strings.SplitSeq(line, "\t") {
+			if cell = plain(cell); cell != "" {
+				cells = append(cells, cell)
+			}
+		}
+		if w.occursIn(strings.Join(cells, " "), strings.Join(cells, "\t")) {
+			return true
+		}
+	}
+	return false
+}
+
+// Is reports whether the words are all of text, whatever their letter case and spacing.
+func (w Words) Is(text string) bool { return plain(w.Text) == plain(text) }
+
+func (w Words) occursIn(text, withGaps string) bool {
+	for range w.offsets(text, cmp.Or(withGaps, text)) {
 		return true
 	}
 	return false
 }
 
+// lookAlikes are the signs that typesetting puts in place of those on a keyboard.
+var lookAlikes = map[rune]string{'\'': "‘’‚‛", '"': "“”„‟", '-': "‐‑"}
+
+// keyboardSign returns the sign that r stands for.
+func keyboardSign(r rune) rune {
+	if r >= utf8.RuneSelf {
+		for sign, others := range lookAlikes {
+			if strings.ContainsRune(others, r) {
+				return sign
+			}
+		}
+	}
+	return r
+}
+
+func plain(text string) string { return strings.Map(keyboardSign, strings.ToLower(Fold(text))) }
+
 // Offsets yields each place where text has the words letter for letter.
-func (w Words) Offsets(text string) iter.Seq[int] {
-	before, after := w.edges(starts, w.Text), w.edges(ends, w.Text)
+func (w Words) Offsets(text string) iter.Seq[int] { return w.offsets(text, text) }
+
+// offsets looks at the words' edges in withGaps, which is text with a tab for some of its spaces.
+func (w Words) offsets(text, withGaps string) iter.Seq[int] {
+	before, after := w.edges(starts, compoundStarts, w.Text), w.edges(ends, compoundEnds, w.Text)
 	return func(yield func(int) bool) {
 		for from := 0; w.Text != ""; {
 			at := strings.Index(text[from:], w.Text)
@@ -89,7 +150,7 @@ func (w Words) Offsets(text string) iter.Seq[int] {
 			}
 			at += from
 			to := at + len(w.Text)
-			if isClear(before, text[max(0, at-edgeBytes):at]) && isClear(after, text[to:min(len(text), to+edgeBytes)]) && !yield(at) {
+			if isClear(before, withGaps[max(0, at-edgeBytes):at]) && isClear(after, withGaps[to:min(len(text), to+edgeBytes)]) && !yield(at) {
 				return
 			}
 			_, size := utf8.DecodeRuneInString(text[at:])

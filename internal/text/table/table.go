@@ -24,6 +24,9 @@ const (
 type Table struct {
 	Columns []string
 	Rows    [][]string
+	// HeaderLine is the line of the file that the columns' names were taken from, and lines are those of the rows.
+	HeaderLine int
+	lines      []int
 }
 
 // Parse reads a file's text. With a delimiter of 0 it is worked out from the header.
@@ -85,7 +88,7 @@ func split(name, text string, delimiter rune) (t Table, err error) {
 			}
 		}
 		line, _ := reader.FieldPos(0)
-		if err := t.add(cells, delimiter); err != nil {
+		if err := t.add(cells, delimiter, line); err != nil {
 			return t, fmt.Errorf("%s:%d: %w", name, line, err)
 		}
 	}
@@ -95,7 +98,7 @@ func split(name, text string, delimiter rune) (t Table, err error) {
 	return t, nil
 }
 
-func (t *Table) add(cells []string, delimiter rune) error {
+func (t *Table) add(cells []string, delimiter rune, line int) error {
 	used := len(cells)
 	for used > 0 && strings.TrimSpace(cells[used-1]) == "" {
 		used--
@@ -103,9 +106,10 @@ func (t *Table) add(cells []string, delimiter rune) error {
 	switch {
 	case used == 0:
 	case t.Columns == nil:
+		t.HeaderLine = line
 		return t.name(cells[:used])
 	case used > len(t.Columns) && len(t.Columns) <= 2 && t.Rows == nil:
-		return fmt.Errorf("this row has %d cells and the header %d: remove any title above the columns' names, and put a cell that holds a %q in quotes", used, len(t.Columns), delimiter)
+		return fmt.Errorf("this row has %d cells and the header %d: if line %d is a title, remove it; else put a cell that holds a %q in quotes", used, len(t.Columns), t.HeaderLine, delimiter)
 	case used > len(t.Columns):
 		return fmt.Errorf("this row has %d cells and the header %d: put a cell that holds a %q in quotes", used, len(t.Columns), delimiter)
 	case len(cells) < len(t.Columns):
@@ -113,7 +117,7 @@ func (t *Table) add(cells []string, delimiter rune) error {
 	case len(t.Rows) == maxRows:
 		return fmt.Errorf("there are over %d rows: split the file", maxRows)
 	default:
-		t.Rows = append(t.Rows, cells[:len(t.Columns)])
+		t.Rows, t.lines = append(t.Rows, cells[:len(t.Columns)]), append(t.lines, line)
 	}
 	return nil
 }

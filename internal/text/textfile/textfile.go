@@ -46,6 +46,9 @@ func ReadFrom(path string, file io.Reader, limit int64) ([]byte, error) {
 // ReadJSON is Read for a file that must be JSON.
 func ReadJSON(path string, limit int64) (json.RawMessage, error) {
 	text, err := Read(path, limit)
+	if err == nil {
+		err = CheckUTF8(path, text)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -180,6 +180,9 @@ func (d *decoder) record(node *yaml.Node, into reflect.Value, outer field) (err 
 	if at := into.FieldByName("At"); at.IsValid() && at.Type() == placeType {
 		at.Set(reflect.ValueOf(d.at(node)))
 	}
+	if spot := into.FieldByName("Spot"); spot.IsValid() && spot.Type() == reflect.TypeFor[Spot]() {
+		spot.Set(reflect.ValueOf(Spot{node.Line, node.Column}))
+	}
 	given := map[string]bool{}
 	if short, ok := all.shorthand(); node.Kind == yaml.MappingNode {
 		err = d.eachPair(node, func(key string) string { return keySpelling.Replace(strings.ToLower(key)) }, func(key, value *yaml.Node) error {

@@ -3,7 +3,7 @@
 //
 // A field is tagged `key:"name,required,short"`. A struct may be written as just the value of its
 // first short field, which needs no name. `enum` lists a text's choices, and `doc` describes it.
-// A Place field gets the struct's position, and a Validate method is called once it has been read.
+// The fields At and Spot get the struct's position, and a Validate method is called once it has been read.
 // An Advice method may say what to write in place of an unknown key.
 package yamlfile
 

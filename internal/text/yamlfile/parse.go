@@ -103,6 +103,7 @@ var usualSlips = []struct {
 	{regexp.MustCompile(`\x{a0}`), "use plain spaces, not no-break spaces"},
 	{regexp.MustCompile("^```"), "remove the Markdown fence"},
 	{regexp.MustCompile(`(^|\s)[{\[]([^"']|"[^"]*"|'[^']*')*\$\{`), `inside { } or [ ], put a value with a variable in quotes, as in "${name}"`},
+	{regexp.MustCompile(`(^|\s)[{\[]([^"']|"[^"]*"|'[^']*')*\?`), `inside { } or [ ], put a value with a ? in quotes, as in "Forgot password?"`},
 	{regexp.MustCompile(`: +"[^"]*\\[^"\\nt]`), "put a value with a backslash in single quotes"},
 	{regexp.MustCompile(`^[^#{\["']*: +[^\s"'{\[#][^#]*:( |$)`), "put a value with a colon in quotes"},
 	{regexp.MustCompile("^[^#\"']*: +[@`%*]"), "put a value that begins with a symbol in quotes"},

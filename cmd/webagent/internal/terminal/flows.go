@@ -3,6 +3,7 @@ package terminal
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -66,7 +67,7 @@ func (screen *FlowScreen) Result(r flow.Result) {
 		screen.showFailure(f)
 	}
 	if !r.Status.OK() {
-		screen.showProblems(r.Steps)
+		screen.showProblems(r)
 	}
 }
 
@@ -103,12 +104,14 @@ func (screen *FlowScreen) showFailure(f *flow.Failure) {
 	}
 }
 
-// showProblems gives the last few, which are the likeliest causes.
-func (screen *FlowScreen) showProblems(steps []flow.StepResult) {
+// showProblems gives the last few that are no warning already, such as console errors. They may be the cause.
+func (screen *FlowScreen) showProblems(r flow.Result) {
 	var problems []string
-	for _, s := range steps {
+	for _, s := range r.Steps {
 		for _, problem := range s.Problems {
-			problems = append(problems, fmt.Sprintf("At %s: %s", s.At, problem))
+			if !slices.ContainsFunc(r.Warnings, func(warning string) bool { return strings.HasSuffix(warning, problem) }) {
+				problems = append(problems, fmt.Sprintf("At %s: %s", s.At, problem))
+			}
 		}
 	}
 	for _, line := range problems[max(0, len(problems)-3):] {
