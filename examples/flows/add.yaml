@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../../docs/flow.schema.json
 # A subflow: checkout.yaml runs it, so a run of this folder leaves it out.
+version: 2
 vars:
   quantity: 1
 steps:

@@ -1,4 +1,5 @@
 # yaml-language-server: $schema=../../docs/flow.schema.json
+version: 2
 name: Checkout
 needs: login.yaml
 steps:
@@ -14,7 +15,7 @@ steps:
   - fill: {label: Recipient, value: Demo Customer}
   - fill: {label: Street, value: 1 Sample Street}
   - fill: {label: Postcode, value: 01234}
-  - select: {label: Delivery, option: Standard}
+  - select: {label: Delivery, option: "Standard (free)"}
   - check: I accept the terms
   - click: Place order
   - expect: {url: /orders, text: [2 × Blue mug, "${total}"]}

@@ -1,4 +1,5 @@
 # yaml-language-server: $schema=../../docs/flow.schema.json
+version: 2
 name: The returns policy can be found
 url: ${base}/help
 vars:

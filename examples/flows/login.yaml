@@ -1,4 +1,5 @@
 # yaml-language-server: $schema=../../docs/flow.schema.json
+version: 2
 name: Sign in
 tags: [smoke]
 url: ${base}/login

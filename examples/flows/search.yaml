@@ -1,4 +1,5 @@
 # yaml-language-server: $schema=../../docs/flow.schema.json
+version: 2
 name: Search shows each product's price
 tags: [smoke]
 url: ${base}

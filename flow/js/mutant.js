@@ -62,7 +62,7 @@ export function mutate({ kind, signature = '', row = '', text = '', number = '',
   }
 
   /** @type {<T extends Node>(nodes: T[], change: (node: T) => void, stateOf?: (node: T) => string | null) => boolean} */
-  function changeOnce(nodes, change, stateOf = node => node.nodeValue) {
+  function changeOnce(nodes, change, stateOf = (/** @type {Node} */ node) => node.nodeValue) {
     const fresh = nodes.filter(node => changed.get(node) !== (stateOf(node) ?? ''));
     for (const node of fresh) {
       change(node);
