@@ -47,6 +47,19 @@ func (p *Page) Drag(ctx context.Context, ref, to string) (Outcome, error) {
 	})
 }
 
+// DropTarget returns the element that Drag would drop on.
+func (p *Page) DropTarget(ctx context.Context, ref, to string) (goal Element, err error) {
+	err = p.probe(ctx, func(*world) error {
+		r, err := p.resolve(ref)
+		if err == nil {
+			r, err = p.dropTarget(ctx, r.world, to)
+		}
+		goal = r.Element
+		return err
+	})
+	return goal, err
+}
+
 // DragBy moves an element by so many pixels to the right and down.
 func (p *Page) DragBy(ctx context.Context, ref string, dx, dy float64) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,12 +26,17 @@ const (
 // journal is what happened on the page, for checks and reports. Page.mu guards it.
 type journal struct {
 	// shown has true for a text that was written, and false for one whose element was only restyled or written into.
-	shown    map[string]bool
+	shown    map[showing]bool
 	size     int
 	problems []Problem
 	requests map[network.RequestID]string
 	log      []*loggedRequest
 	frames   []string
+}
+
+type showing struct {
+	text string
+	tab  *tab
 }
 
 // ProblemKind says what sort of thing went wrong.
@@ -69,9 +73,9 @@ type Glance struct {
 	Downloads []string
 	// Blocks is Text with a line for each block, and a tab where the layout leaves a gap within one, as between cells.
 	Blocks string
-	// Written are the pieces of Shown that the page wrote anew. The others may have been on show before.
-	Written []string
-	// Frames are the names of all the frames that a Glance or a Query has come upon so far.
+	// ShownHere are those of Shown that this tab showed, and Written those that it wrote anew. The others may have been on show before.
+	ShownHere, Written []string
+	// Frames are the names of all the frames that the Page has come upon so far.
 	Frames []string
 }
 
@@ -93,8 +97,17 @@ func (p *Page) Glance(ctx context.Context) (g Glance, err error) {
 	g.Downloads = slices.Clone(p.kept)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	g.Shown, g.Frames = slices.Sorted(maps.Keys(p.journal.shown)), slices.Clone(p.journal.frames)
-	g.Written = slices.DeleteFunc(slices.Clone(g.Shown), func(text string) bool { return !p.journal.shown[text] })
+	for each, written := range p.journal.shown {
+		g.Shown = append(g.Shown, each.text)
+		if each.tab == p.current {
+			g.ShownHere = append(g.ShownHere, each.text)
+		}
+		if each.tab == p.current && written {
+			g.Written = append(g.Written, each.text)
+		}
+	}
+	slices.Sort(g.Shown)
+	g.Frames = slices.Clone(p.journal.frames)
 	return g, err
 }
 
@@ -152,15 +165,15 @@ func (j *journal) beginAction() {
 	j.forgetRequests()
 }
 
-func (j *journal) show(text string, written bool) {
+func (j *journal) show(s showing, written bool) {
 	if j.shown == nil || j.size > maxJournalBytes {
-		j.shown, j.size = map[string]bool{}, 0
+		j.shown, j.size = map[showing]bool{}, 0
 	}
-	was, known := j.shown[text]
+	was, known := j.shown[s]
 	if !known {
-		j.size += len(text)
+		j.size += len(s.text)
 	}
-	j.shown[text] = was || written
+	j.shown[s] = was || written
 }
 
 func (j *journal) knowFrames(names []string) {
@@ -187,9 +200,9 @@ func (p *Page) onJournalEvent(t *tab, e devtools.Event) {
 		note(Problem{Kind: FailedRequest, Text: request + " " + how, URL: address, Status: status})
 	}
 	// The observer puts + before a text that was written, and = before any other.
-	devtools.On(e, runtime.BindingCalled, func(e *runtime.EventBindingCalled) { j.show(p.Mask(e.Payload[1:]), e.Payload[0] == '+') })
+	devtools.On(e, runtime.BindingCalled, func(e *runtime.EventBindingCalled) { j.show(showing{p.Mask(e.Payload[1:]), t}, e.Payload[0] == '+') })
 	devtools.On(e, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
-		j.show(p.Mask(e.Message), true)
+		j.show(showing{p.Mask(e.Message), t}, true)
 		if e.Type == page.DialogTypeAlert {
 			note(Problem{Kind: Alert, Text: "alert: " + e.Message})
 		}

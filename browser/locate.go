@@ -17,6 +17,8 @@ type Phrase struct {
 	Strict bool `json:"strict,omitempty"`
 	// Whole says that the words must be all of a name or a cell.
 	Whole bool `json:"whole,omitempty"`
+	// Steady lets a Whole cell have counts, relative times and generated ids besides.
+	Steady bool `json:"steady,omitempty"`
 }
 
 // Purpose says what is to be done with an element, which settles some ties.
@@ -83,9 +85,9 @@ type Match struct {
 	Blocks string
 	// Cells are RowTexts with the pieces of each cell joined, as a Whole phrase takes them.
 	Cells []string
-	// Fleeting are the Cells that hold a count, a relative time or a generated id. SteadyName is its name without such parts.
-	Fleeting   []string
-	SteadyName string
+	// SteadyCells has each of Cells that holds a count, a relative time or a generated id, without such parts. SteadyName is the same for its name.
+	SteadyCells map[string]string
+	SteadyName  string
 	// Signature is how a script in the page would know it again: its tag, and what it says or is called.
 	Signature string
 }

@@ -49,7 +49,7 @@ var labelEnding = regexp.MustCompile(`([^\s:*])[\s:*]{1,4}$`)
 func (wanted Phrase) matcher() phrases.Matcher {
 	if !wanted.Pattern {
 		matcher := phrases.Words{Text: labelEnding.ReplaceAllString(strings.Join(strings.Fields(wanted.Text), " "), "$1"), Strict: wanted.Strict}.Matcher()
-		matcher.Whole = wanted.Whole
+		matcher.Whole, matcher.Steady = wanted.Whole, wanted.Steady
 		return matcher
 	}
 	matcher, err := phrases.PatternMatcher(wanted.Text)

@@ -19,7 +19,7 @@ type Request struct {
 	Status int
 	// Failed says that the status is 400 or more, or that the request did not get through.
 	Failed bool
-	// Began is when it was sent. Ended is zero while it waits for its answer.
+	// Began is when it was sent. Ended is zero until its answer is whole. A stream of events counts as whole at once.
 	Began, Ended time.Time
 	// Earlier says that it was sent before the last action began.
 	Earlier bool
@@ -54,19 +54,20 @@ func (j *journal) forgetRequests() {
 	}
 }
 
-func (j *journal) endRequest(id network.RequestID, status int, failed bool) {
-	for _, r := range j.log {
-		if r.id == id && r.Ended.IsZero() {
-			r.Status, r.Failed, r.Ended = status, failed || status >= 400, time.Now()
-		}
+// openRequest returns a spare one if none with that id is under way.
+func (j *journal) openRequest(id network.RequestID) *loggedRequest {
+	if at := slices.IndexFunc(j.log, func(r *loggedRequest) bool { return r.id == id && r.Ended.IsZero() }); at >= 0 {
+		return j.log[at]
 	}
+	return &loggedRequest{}
 }
 
 func (p *Page) logRequest(t *tab, e devtools.Event) {
 	j := &p.journal
 	devtools.On(e, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
 		if e.RedirectResponse != nil {
-			j.endRequest(e.RequestID, int(e.RedirectResponse.Status), false)
+			r := j.openRequest(e.RequestID)
+			r.Status, r.Ended = int(e.RedirectResponse.Status), time.Now()
 		}
 		document := e.Type == network.ResourceTypeDocument
 		// A worker's script has no loader, and its end is reported to the worker.
@@ -76,17 +77,22 @@ func (p *Page) logRequest(t *tab, e devtools.Event) {
 			j.log = append(j.log[max(0, len(j.log)-maxRoutine+1):], &loggedRequest{sent, e.RequestID, t})
 		}
 	})
-	// The body may be a stream that never ends, so the answer's beginning counts as its end.
 	devtools.On(e, network.ResponseReceived, func(e *network.EventResponseReceived) {
-		j.endRequest(e.RequestID, int(e.Response.Status), false)
-		if e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id {
-			// The old document's requests end without a word.
-			for _, r := range j.log {
-				if r.tab == t {
-					j.endRequest(r.id, 0, false)
-				}
+		r := j.openRequest(e.RequestID)
+		r.Status, r.Failed = int(e.Response.Status), e.Response.Status >= 400
+		if r.Status != 200 || r.Document || e.Response.MimeType == "text/event-stream" {
+			r.Ended = time.Now()
+		}
+		// The old document's requests end without a word.
+		for _, old := range j.log {
+			if e.Type == network.ResourceTypeDocument && e.FrameID == t.main.id && old.tab == t && old.Ended.IsZero() {
+				old.Ended = time.Now()
 			}
 		}
 	})
-	devtools.On(e, network.LoadingFailed, func(e *network.EventLoadingFailed) { j.endRequest(e.RequestID, 0, !e.Canceled) })
+	devtools.On(e, network.LoadingFinished, func(e *network.EventLoadingFinished) { j.openRequest(e.RequestID).Ended = time.Now() })
+	devtools.On(e, network.LoadingFailed, func(e *network.EventLoadingFailed) {
+		r := j.openRequest(e.RequestID)
+		r.Failed, r.Ended = !e.Canceled, time.Now()
+	})
 }

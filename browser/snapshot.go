@@ -27,21 +27,22 @@ const (
 type snapshot struct {
 	URL, Title string
 	// Text comes whole, or else as Edits to the last one. It should have so many Lines.
-	Text      string
-	Edits     []lineEdit
-	Lines     int
-	Notices   []string
-	Controls  int
-	Look      int64
-	Frames    []cdp.FrameID
-	PDFs      []string
-	Wrote     string
-	Complaint string
-	Affected  bool
-	Cut       bool
-	Vanished  []string
-	Scrolled  bool
-	Moved     *whereabouts
+	Text       string
+	Edits      []lineEdit
+	Lines      int
+	Notices    []string
+	Controls   int
+	Look       int64
+	Frames     []cdp.FrameID
+	FrameNames []string
+	PDFs       []string
+	Wrote      string
+	Complaint  string
+	Affected   bool
+	Cut        bool
+	Vanished   []string
+	Scrolled   bool
+	Moved      *whereabouts
 }
 
 // isWhole reports whether edits can be applied to it. Masking a secret of several lines shifts those after it.
@@ -70,6 +71,9 @@ func (p *Page) takeSnapshots(ctx context.Context, seen *observation) error {
 			s.Text = edited(w.last.Text, s.Edits)
 		}
 		w.last, w.unread = s, 0
+		if s.FrameNames != nil {
+			p.update(func() { p.journal.knowFrames(s.FrameNames) })
+		}
 	}
 	if _, ok := snapshots[seen.world]; !ok {
 		return errGone

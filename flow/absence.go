@@ -13,8 +13,8 @@ import (
 const (
 	// drawingTime is what a page gets to show an answer, or to send the request that follows from it.
 	drawingTime = 100 * time.Millisecond
-	// pollingCount requests for one address show that there will always be another.
-	pollingCount = 3
+	// After so many answers in a row to one GET, there will always be another. A POST may ask something else each time, and needs more.
+	pollingGets, pollingPosts = 3, 10
 )
 
 func withoutQuery(address string) string {
@@ -25,18 +25,21 @@ func withoutQuery(address string) string {
 
 // unanswered returns the requests that could still change the page. With lately, those just answered count too.
 func (k *checker) unanswered(lately bool) []browser.Request {
-	requests, times := k.page.Requests(), map[string]int{}
+	requests, times, latest := k.page.Requests(), map[string]int{}, map[string]time.Time{}
 	for _, r := range requests {
-		if !r.Ended.IsZero() {
-			times[withoutQuery(r.URL)]++
+		if !r.Ended.IsZero() && r.Began.After(latest[nameOf(r)]) {
+			times[nameOf(r)], latest[nameOf(r)] = times[nameOf(r)]+1, r.Ended
 		}
 	}
+	document := k.page.Document().ID
 	return slices.DeleteFunc(requests, func(r browser.Request) bool {
-		address := withoutQuery(r.URL)
 		over := !r.Ended.IsZero() && (!lately || time.Since(r.Ended) > drawingTime)
-		return over || k.endless[address] || times[address] >= pollingCount || k.isKnown(r.Method+" "+r.URL)
+		polls := times[nameOf(r)] >= pollingPosts || (r.Method == http.MethodGet && times[nameOf(r)] >= pollingGets)
+		return over || polls || k.endless[document+nameOf(r)] || k.isKnown(r.Method+" "+r.URL)
 	})
 }
+
+func nameOf(r browser.Request) string { return r.Method + " " + withoutQuery(r.URL) }
 
 // awaitRequests returns those that are still unanswered at the deadline.
 func (k *checker) awaitRequests(ctx context.Context, deadline time.Time, matters func(browser.Request) bool) ([]browser.Request, error) {
@@ -61,12 +64,12 @@ func (k *checker) judgeUnanswered(ctx context.Context, stuck []browser.Request) 
 	loaded := slices.ContainsFunc(k.page.Requests(), func(r browser.Request) bool { return r.Document && !r.Earlier })
 	busy := k.page.Busy(ctx)
 	for _, r := range stuck {
-		name := r.Method + " " + withoutQuery(r.URL)
+		name := nameOf(r)
 		const fix = "give the check a longer timeout, or if that request never ends, name it in problems: {except: […]}"
-		if busy || r.Document || (!r.Earlier && !loaded && k.own.serve(r.URL)) {
+		if busy || r.Document || (r.Status == 0 && !r.Earlier && !loaded && k.own.serve(r.URL)) {
 			return fail("%s has not been answered, so it is too early to say that something is absent: %s", name, fix)
 		}
-		k.endless[withoutQuery(r.URL)] = true
+		k.endless[k.page.Document().ID+name] = true
 		k.warn(name + " had not been answered, so something may still have been on its way: " + fix)
 	}
 	return nil

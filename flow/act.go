@@ -33,7 +33,7 @@ func (r *run) act(ctx context.Context, s step) (summary string, err error) {
 		r.complaints = append(r.complaints, "the browser held the form back: "+outcome.Complaint)
 	}
 	r.compareOutcome(s, outcome)
-	if err := r.checkValue(s, outcome); err != nil {
+	if err := cmp.Or(r.checkValue(s, outcome), r.checkRedrawn(ctx, s, outcome)); err != nil {
 		return "", err
 	}
 	if t := cmp.Or(s.Check, s.Uncheck); t != nil && outcome.Target.Ref != "" {
@@ -48,42 +48,13 @@ func (r *run) act(ctx context.Context, s step) (summary string, err error) {
 	return summary, err
 }
 
-func (s step) option() string {
-	return cmp.Or(s.Select, &choice{}).Option + cmp.Or(s.Fill, &fill{}).Value
-}
-
-func (s step) mustStick() bool {
-	return *cmp.Or(cmp.Or(s.Select, &choice{}).MustStick, cmp.Or(s.Fill, &fill{}).MustStick, new(true))
-}
-
-// isPartOf is false for an option that was asked for by its value in the markup.
-func isPartOf(asked, option string) bool {
-	return option != "" && phrase{Words: asked}.in(option) && !phrase{Words: asked}.within(option, wholeText)
-}
-
-// checkValue is about what a fill or a select has left in its field.
-func (r *run) checkValue(s step, outcome browser.Outcome) error {
-	switch t, _ := s.target(); {
-	case s.strict && s.Fill != nil && !t.isLoose() && isPartOf(s.option(), outcome.Option):
-		return fail("there is no option %q, only %q: write its whole text, or add exact: false", s.option(), outcome.Option)
-	case !outcome.Differs || !s.mustStick():
-	case s.strict:
-		f := fail("the value did not stick: %s", strings.TrimSuffix(untrusted.Plain(outcome.Summary), "."))
-		f.Details, f.refused = []string{"If the page is meant to change it, add must_stick: false."}, true
-		return f
-	default:
-		r.warn(s, untrusted.Plain(outcome.Summary))
-	}
-	return nil
-}
-
 // noteBeginning keeps what later checks need to know of the page that an action begins on.
 func (r *run) noteBeginning(ctx context.Context, s step) {
 	k := r.checker
 	k.pages.leave(r.page.Document())
 	// The answer to a dialog is part of the action that opened it.
 	if s.Dialog == nil {
-		k.before = nil
+		k.before, r.lastAction = nil, len(r.result.Steps)
 		if e := cmp.Or(s.Effect, &effect{}); r.needsBefore || e.Appeared != nil || e.Changes {
 			g, _ := k.glance(ctx)
 			k.before = &g.Blocks
@@ -249,9 +220,9 @@ func (r *run) answer(ctx context.Context, d dialog) (none browser.Outcome, err e
 		return none, err
 	case g.Dialog == "":
 		return none, notYet("no alert, confirm or prompt is open; for a dialog that the page draws itself, click its buttons")
-	case d.Says != nil && !d.Says.in(g.Text):
+	case d.Says != nil && !d.Says.within(fold(g.Text), r.checker.extent()):
 		return none, fail("expected the dialog to say %s, and it says %q", d.Says, g.Text)
-	case d.Value != nil && *d.Value != "" && g.Dialog != "prompt":
+	case d.Value != nil && *d.Value != "" && g.Dialog != "prompt" && !r.checker.recorded:
 		return none, fail("expected a prompt to type %q into, and this is a %s dialog", *d.Value, g.Dialog)
 	case g.Dialog == "alert":
 		r.expectAlert()

@@ -32,10 +32,12 @@ func (p phrase) matchesAddress(current string, wildcards bool) bool {
 		samePath(wanted.Path, got.Path, wildcards) && (wanted.Fragment == "" || samePath(wanted.Fragment, got.Fragment, wildcards))
 }
 
-// samePath may take a * for any one segment.
+// samePath may take * for any one segment, and :id for one that looks like an id.
 func samePath(wanted, got string, wildcards bool) bool {
 	segments := func(path string) []string { return strings.Split(strings.TrimSuffix(path, "/"), "/") }
-	return slices.EqualFunc(segments(wanted), segments(got), func(a, b string) bool { return a == b || (wildcards && a == "*" && b != "") })
+	return slices.EqualFunc(segments(wanted), segments(got), func(a, b string) bool {
+		return a == b || (wildcards && ((a == "*" && b != "") || (a == ":id" && idSegment.MatchString(b))))
+	})
 }
 
 // isStrictlyAt looks only at the flow's own sites and at the path, unless the phrase names a host or a query.
@@ -86,20 +88,24 @@ func siteOf(address string) string {
 	return strings.TrimPrefix(hosts.Site(address), "https://") + ":" + u.Port()
 }
 
-var idSegment = regexp.MustCompile(`\d|^[\w-]{20,}$`)
+var (
+	idSegment = regexp.MustCompile(`\d|^[A-Za-z_-]*[A-Z][A-Za-z_-]{15,}$`)
+	// numberedName is such as v2 or step3.
+	numberedName = regexp.MustCompile(`^[a-z]+\d$`)
+)
 
-// withoutIDs puts a * for each segment of a path that may differ next time: one with a digit, or a long token.
+// withoutIDs puts a wildcard for each segment of a path that may differ next time.
 func withoutIDs(path string, varies func(segment string) bool) string {
 	segments := strings.Split(path, "/")
 	for i, segment := range segments {
-		if (idSegment.MatchString(segment) && !versionSegment.MatchString(segment)) || (segment != "" && varies(segment)) {
+		if readable, _ := url.PathUnescape(segment); segment != "" && varies(segment) {
 			segments[i] = "*"
+		} else if idSegment.MatchString(readable) && !numberedName.MatchString(readable) {
+			segments[i] = ":id"
 		}
 	}
 	return strings.Join(segments, "/")
 }
-
-var versionSegment = regexp.MustCompile(`^v\d{1,2}$`)
 
 // serve reports whether a request goes to one of the sites, on any port, as an app's API may have its own.
 func (s sites) serve(address string) bool {

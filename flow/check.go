@@ -44,6 +44,8 @@ func (c check) Validate() error {
 		return errors.New("status is an HTTP status, such as 404")
 	case c.Exact && c.texts() == nil && c.NoText == nil:
 		return errors.New("exact goes with text or no_text; for an element, put it in the target")
+	case c.Exact && slices.ContainsFunc(slices.Concat(c.texts(), c.NoText), func(p phrase) bool { return p.Words == "" }):
+		return errors.New("exact does not go with contains or pattern: put ^ and $ round a pattern")
 	case c.In != nil && c.texts() == nil && c.NoText == nil:
 		return errors.New("in goes with text or no_text; for an element, use its near or row")
 	}

@@ -83,13 +83,14 @@ func (k *checker) look(ctx context.Context, c check) error {
 // passage is the text that a check looks at.
 type passage struct {
 	blocks, where string
-	extent        extent
+	// shown is the extent that text needs, and absent the one that no_text does.
+	shown, absent extent
 }
 
 func (k *checker) extent() extent { return map[bool]extent{true: wholeWords}[k.strict] }
 
 func (k *checker) passageOf(ctx context.Context, c check, g browser.Glance) (passage, error) {
-	p := passage{g.Blocks, "on the page", k.extent()}
+	p := passage{g.Blocks, "on the page", k.extent(), k.extent()}
 	// On a target with no words of its own, exact can only be about the text in it.
 	exact := c.Exact || (c.In != nil && c.In.isExact() && c.In.words() == nil && c.In.Row == nil && c.In.Near == nil)
 	if c.In != nil {
@@ -98,12 +99,15 @@ func (k *checker) passageOf(ctx context.Context, c check, g browser.Glance) (pas
 			return p, err
 		}
 		p.blocks, p.where = m.Blocks, "in "+c.In.String()
-		if exact || !k.strict {
+		if (exact && c.Text != nil) || !k.strict {
 			p.blocks = m.Text
 		}
 	}
-	if exact {
-		p.extent, p.where = wholeText, "as a whole "+p.where
+	if exact && c.Text != nil {
+		p.shown, p.where = wholeText, "as a whole "+p.where
+	}
+	if c.Exact {
+		p.absent = wholeText
 	}
 	return p, nil
 }
@@ -137,13 +141,13 @@ func (k *checker) onPage(ctx context.Context, c check) error {
 
 func (k *checker) compare(c check, g browser.Glance, text passage) *Failure {
 	for _, p := range c.texts() {
-		if !p.within(text.blocks, text.extent) {
+		if !p.within(text.blocks, text.shown) {
 			return missingText(notYet("expected the text %s %s", p, text.where), p, text.blocks)
 		}
 	}
 	for _, p := range c.NoText {
-		if p.within(text.blocks, text.extent) {
-			lines := slices.DeleteFunc(strings.Split(text.blocks, "\n"), func(line string) bool { return !p.within(line, text.extent) })
+		if p.within(text.blocks, text.absent) {
+			lines := slices.DeleteFunc(strings.Split(text.blocks, "\n"), func(line string) bool { return !p.within(line, text.absent) })
 			return notYet("expected no text %s %s", p, text.where).with("It is in", quoted(lines))
 		}
 	}
@@ -171,6 +175,9 @@ func hasAppeared(p phrase, g browser.Glance, before *string, e extent) bool {
 	has := func(text string) bool { return p.within(text, e) }
 	times := func(text string) int {
 		return len(slices.DeleteFunc(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), func(line string) bool { return !has(line) }))
+	}
+	if e != anyPart {
+		g.Shown = g.ShownHere
 	}
 	if before == nil || !has(*before) {
 		return has(g.Blocks) || slices.ContainsFunc(g.Shown, has)
@@ -213,13 +220,15 @@ var copyNumber = regexp.MustCompile(` \(\d+\)(\.[^.]*)?$`)
 
 func (k *checker) claimDownload(wanted phrase, paths []string) *Failure {
 	var names []string
+	// A name with its ending is meant whole, so that invoice.pdf is not error-invoice.pdf.
+	extent := min(k.extent(), extent(count(filepath.Ext(wanted.Words) != "" && !strings.HasPrefix(wanted.Words, "."))))
 	for _, path := range paths {
 		if at, claimed := k.claimed[path]; claimed && at != k.actions {
 			continue
 		}
 		name := filepath.Base(path)
 		names = append(names, name)
-		if wanted.in(name) || wanted.in(copyNumber.ReplaceAllString(name, "$1")) {
+		if wanted.within(name, extent) || wanted.within(copyNumber.ReplaceAllString(name, "$1"), extent) {
 			k.claimed[path] = k.actions
 			return nil
 		}

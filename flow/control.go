@@ -27,7 +27,9 @@ func (r *run) holds(ctx context.Context, c check, s step, shown *StepResult) (be
 	// A loop may be waiting for a server to recover. A branch must not go past its error.
 	if because != nil && because.status != 0 && s.strict {
 		because.unclear = s.If != nil
-		r.checker.pages = errorPages{passed: r.page.Document().ID}
+	}
+	if d := r.page.Document(); because != nil && s.Repeat != nil {
+		r.checker.pages = errorPages{expected: r.checker.pages.expected, passed: d.ID}
 	}
 	if because != nil && !because.unclear {
 		shown.Details = []string{"It does not hold."}

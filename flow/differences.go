@@ -24,7 +24,7 @@ type difference struct {
 
 func (r *run) differ(s step, what, fix string, edits ...yamlfile.Edit) {
 	d := difference{s.At, edits, r.page.Mask(fmt.Sprintf("version 2 would %s: %s", what, fix))}
-	if s.Spot.Line != 0 && len(r.result.differences) < maxRounds {
+	if s.Spot.Line != 0 && !slices.ContainsFunc(r.result.differences, func(other difference) bool { return other.at == d.at && other.said == d.said }) {
 		r.result.differences = append(r.result.differences, d)
 		r.warn(s, d.said)
 	}
@@ -147,17 +147,17 @@ func (r *run) compareCheck(ctx context.Context, s step, written check, held bool
 	var objection *Failure
 	agrees := func() bool {
 		objection = failureIn(k.look(ctx, c))
-		return (objection == nil) == held
+		return (objection == nil) == held && (s.If == nil || objection == nil || objection.status == 0)
 	}
 	r.checker.pages.left = nil
 	if stuck := k.unanswered(false); held && c.assertsAbsence() && len(stuck) > 0 {
-		r.warn(s, fmt.Sprintf("version 2 would wait for %s %s before it says that something is absent: check first for what that brings", stuck[0].Method, withoutQuery(stuck[0].URL)))
+		r.warn(s, fmt.Sprintf("version 2 would wait for %s before it says that something is absent, and fail if that never ends: check first for what it brings", nameOf(stuck[0])))
 	}
 	// The page may have moved on since.
 	if agrees() || (r.checker.look(ctx, written) == nil) != held {
 		return
 	}
-	if objection != nil && objection.status != 0 {
+	if objection != nil && objection.status != 0 && s.Repeat == nil {
 		expecting := fmt.Sprintf("{status: %d}", objection.status)
 		r.differ(s, "fail here", objection.Message, yamlfile.Edit{At: s.Spot, Kind: yamlfile.Precede, Key: "expect", Text: expecting})
 		k.pages = errorPages{expected: r.page.Document().ID}
@@ -182,20 +182,4 @@ func (r *run) compareCheck(ctx context.Context, s step, written check, held bool
 		}
 	}
 	r.differ(s, what, "correct the check")
-}
-
-// chooseTab decides which tab a step works in. Version 1 follows any that opens.
-func (r *run) chooseTab(ctx context.Context, s step) error {
-	d := r.page.Document()
-	switch {
-	case !slices.Contains(d.Tabs, r.tab):
-		r.tab = d.Tab
-	case s.strict:
-		return fromBrowser(r.page.ReturnToTab(ctx, r.tab))
-	case d.Tab != r.tab && s.Tab == nil:
-		r.differ(s, fmt.Sprintf("stay on tab %d, and not go on in tab %d", r.tab, d.Tab), fmt.Sprintf("add the step tab: %d before this one", d.Tab),
-			yamlfile.Edit{At: s.Spot, Kind: yamlfile.Precede, Key: "tab", Text: strconv.Itoa(d.Tab)})
-		r.tab = d.Tab
-	}
-	return nil
 }

@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
-	"unicode"
 
 	"webagent/browser"
 	"webagent/internal/text/yamlfile"
@@ -18,8 +16,8 @@ import (
 
 // effect is what an action must bring about. A recording stores the one that the action had.
 type effect struct {
-	Sends    []string `key:"sends" doc:"A request that the site must accept, such as POST /orders/*/pay, or several."`
-	URL      string   `key:"url" doc:"The address that it leads to, with * for any one segment."`
+	Sends    []string `key:"sends" doc:"A request that the site must accept, such as POST /orders/:id/pay, or several."`
+	URL      string   `key:"url" doc:"The address that it leads to, with :id for an id and * for any one segment."`
 	Appeared *phrase  `key:"appeared" doc:"A text that it puts on show."`
 	Download *phrase  `key:"download" doc:"Words in the name of a file that it downloads."`
 	Changes  bool     `key:"changes" doc:"The page's text changes in some way."`
@@ -51,10 +49,15 @@ func (r *run) confirm(ctx context.Context, s step, outcome browser.Outcome) erro
 		c.Appeared = []phrase{*e.Appeared}
 	}
 	err := retry(ctx, r.page, r.limitFor(s), func() error {
+		var unsent *Failure
 		for _, wanted := range e.Sends {
-			if f := wasAccepted(wanted, r.page.Requests()); f != nil {
-				return f
+			// One that was turned down explains why another was never sent.
+			if f := wasAccepted(wanted, r.page.Requests()); f != nil && (unsent == nil || f.refused) {
+				unsent = f
 			}
+		}
+		if unsent != nil {
+			return unsent
 		}
 		if e.Changes && !outcome.NewDocument {
 			if g, err := k.glance(ctx); err != nil {
@@ -71,9 +74,10 @@ func (r *run) confirm(ctx context.Context, s step, outcome browser.Outcome) erro
 	return err
 }
 
+// wasAccepted needs every such request to have been taken, since one address may serve a write and the read after it.
 func wasAccepted(wanted string, requests []browser.Request) *Failure {
 	method, path, _ := strings.Cut(wanted, " ")
-	f := notYet("expected it to send %s", wanted)
+	accepted, unsure := false, notYet("expected it to send %s", wanted)
 	var others []string
 	for _, q := range requests {
 		sent, err := url.Parse(q.URL)
@@ -83,99 +87,28 @@ func wasAccepted(wanted string, requests []browser.Request) *Failure {
 			if isWrite(q) {
 				others = append(others, q.Method+" "+sent.Path)
 			}
+		case q.Failed && q.Status == 0:
+			return notYet("%s did not get through", wanted).bySite()
+		// A page may renew its login and send the same again.
+		case q.Failed && q.Status == http.StatusUnauthorized:
+			accepted, unsure = false, notYet("%s answered %d", wanted, q.Status).bySite()
+		case q.Failed:
+			return notYet("%s answered %d", wanted, q.Status).bySite()
+		case q.Status != 0:
+			accepted = true
 		case q.Ended.IsZero():
-			f = notYet("%s has not been answered", wanted)
-			f.refused = true
-		case !q.Failed:
-			return nil
+			return notYet("%s has not been answered", wanted).bySite()
 		default:
-			f = notYet("%s %s", wanted, map[bool]string{true: "did not get through", false: fmt.Sprint("answered ", q.Status)}[q.Status == 0])
-			f.refused = true
+			unsure = notYet("%s was cancelled before it was answered", wanted).bySite()
 		}
 	}
-	return f.with("It sent", others[:min(len(others), listedNearest)])
-}
-
-// effectOf works out what an action has done, in terms that should hold again on other data.
-// before and after are the page around it. With variables, the action may be replayed for other values.
-func (r *Recorder) effectOf(s step, outcome browser.Outcome, before, after browser.Glance) *effect {
-	var e effect
-	typing := s.Fill != nil && !s.Fill.Submit // What is sent meanwhile is a draft, or a search for suggestions.
-	if typing || s.Goto != "" || s.Back || s.Tab != nil || s.Hover != nil || s.Scroll != nil {
+	if accepted {
 		return nil
 	}
-	for _, w := range outcome.Writes {
-		method, address, _ := strings.Cut(w.Request, " ")
-		if sent, err := url.Parse(address); err == nil && w.Status != 0 && !w.Failed && !strings.HasSuffix(address, "…") {
-			e.Sends = append(e.Sends, method+" "+withoutIDs(cmp.Or(sent.EscapedPath(), "/"), r.varies))
-		}
-	}
-	slices.Sort(e.Sends)
-	e.Sends = slices.Compact(e.Sends)
-	if s.Check != nil || s.Uncheck != nil || outcome.View.Dialog {
-		return nonEmpty(e) // The tick, or the question, is checked anyway.
-	}
-	if outcome.Downloads != nil {
-		e.Download = &phrase{Pattern: regexp.QuoteMeta(filepath.Ext(outcome.Downloads[0])) + "$"}
-	}
-	if to := r.routeOf(after.URL); to != r.routeOf(before.URL) && r.values == nil {
-		e.URL = to
-	}
-	if e.Sends == nil && e.URL == "" && e.Download == nil {
-		e.Appeared = r.steadiestNews(outcome, before, after)
-		e.Changes = e.Appeared == nil && before.Dialog == "" && (before.Blocks != after.Blocks || outcome.NewDocument) && outcome.Changed
-	}
-	return nonEmpty(e)
+	return unsure.with("It sent", others[:min(len(others), listedNearest)])
 }
 
-func nonEmpty(e effect) *effect {
-	if yamlfile.Given(e) == nil {
-		return nil
-	}
-	return &e
-}
-
-// varies reports whether a segment of a path may follow a variable.
-func (r *Recorder) varies(segment string) bool {
-	readable, _ := url.PathUnescape(segment)
-	return slices.ContainsFunc(r.values, func(value string) bool {
-		return slices.ContainsFunc(wordsOf(value), func(word string) bool { return slices.Contains(wordsOf(readable), word) })
-	})
-}
-
-// routeOf gives an address without its query and its ids, and without its host if that is the flow's.
-func (r *Recorder) routeOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
-		return ""
-	}
-	route := withoutIDs(cmp.Or(u.EscapedPath(), "/"), r.varies)
-	if fragment := u.EscapedFragment(); strings.Contains(fragment, "/") && !strings.ContainsAny(fragment, "?=") {
-		route += "#" + withoutIDs(fragment, r.varies)
-	}
-	if r.base != "" && siteOf(r.base) != siteOf(address) {
-		return u.Scheme + "://" + u.Host + route
-	}
-	return route
-}
-
-// steadiestNews picks a message, or one of very few new lines. Many lines are data, and so is a line with a digit.
-func (r *Recorder) steadiestNews(outcome browser.Outcome, before, after browser.Glance) *phrase {
-	const fewLines, longest = 2, 80
-	news, old := slices.Concat(outcome.Notices, outcome.Messages), map[string]bool{}
-	for line := range strings.Lines(before.Blocks) {
-		old[fold(line)] = true
-	}
-	fresh := slices.DeleteFunc(strings.Split(after.Blocks, "\n"), func(line string) bool { return old[fold(line)] })
-	if len(fresh) <= fewLines && r.values == nil && before.Dialog == "" && !outcome.NewDocument {
-		news = append(news, fresh...)
-	}
-	for _, text := range news {
-		p := exactly(fold(text))
-		if p != nil && p.Words != "" && len(text) <= longest && !strings.ContainsFunc(text, unicode.IsDigit) && !strings.Contains(text, " ago") &&
-			strings.ContainsFunc(text, unicode.IsLetter) && hasAppeared(*p, after, &before.Blocks, wholeWords) {
-			return p
-		}
-	}
-	return nil
+func (f *Failure) bySite() *Failure {
+	f.refused = true
+	return f
 }

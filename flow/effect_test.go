@@ -17,11 +17,13 @@ func serving(page *atomic.Value) http.HandlerFunc {
 func TestAReplayWithoutItsEffectFails(t *testing.T) {
 	const button = `<p id=p></p><button onclick="%s">Save</button>`
 	for name, c := range map[string]struct{ sound, broken, stored, says string }{
-		"a silent write":  {"fetch('/notes/17', {method: 'PUT'})", "", "sends: PUT /notes/*", "expected it to send PUT /notes/*"},
-		"a refused write": {"fetch('/notes/17', {method: 'PUT'})", "fetch('/notes/18', {method: 'PUT'})", "sends: PUT /notes/*", "the site did not take it"},
-		"a message":       {"p.textContent = 'Saved'", "p.textContent = 'Not yet'", "appeared: Saved", `expected "Saved" to have appeared`},
-		"a count":         {"p.textContent = '2 notes'", "", "changes: true", "expected the page to change"},
-		"an address":      {"history.pushState(0, '', '/notes/17')", "", "url: /notes/*", "expected the URL"},
+		"a silent write":    {"fetch('/notes/17', {method: 'PUT'})", "", "sends: \"PUT /notes/:id", "expected it to send PUT /notes/:id"},
+		"a refused write":   {"fetch('/notes/17', {method: 'PUT'})", "fetch('/notes/18', {method: 'PUT'})", "PUT /notes/:id", "the site did not take it"},
+		"a message":         {"p.textContent = 'Saved'", "p.textContent = 'Not yet'", "appeared: Saved", `expected "Saved" to have appeared`},
+		"a count":           {"p.textContent = '2 notes'", "", "changes: true", "expected the page to change"},
+		"an address":        {"history.pushState(0, '', '/notes/17')", "history.pushState(0, '', '/notes/new')", "/notes/:id", "expected the URL"},
+		"a cancelled write": {"fetch('/notes/17', {method: 'PUT'})", "fetch('/notes/17', {method: 'PUT', signal: AbortSignal.abort()})", "PUT /notes/:id", "PUT /notes/:id"},
+		"one of two writes": {"fetch('/notes/17', {method: 'PUT'})", "for (const n of [17, 18]) fetch('/notes/' + n, {method: 'PUT'})", "PUT /notes/:id", "answered 500"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var page atomic.Value
@@ -66,4 +68,14 @@ func TestARecordingKeepsTheCaretAndLeavesOutWhatChanges(t *testing.T) {
 	r.options.Frozen = true
 	r.ends(Passed)
 	r.reported(strings.Fields(strings.Repeat("mail card two run 150 ", 2))...)
+}
+
+func TestARowWithACountIsKnownByItsWordsAndNotItsPlace(t *testing.T) {
+	r, page := newChanging(t, rows("Home (5)", "Work (3)"), `click {"ref":"<Remove>"}`, done)
+	r.passes(flowOf(2, "5s", "ai: delete the second list"))
+	holds(t, r.read("a.lock"), "{like: Work}", "!nth")
+	page.Store(rows("Work (12)", "Work trips (3)", "Home (1)"))
+	r.options.Frozen = true
+	r.ends(Passed)
+	r.reported("Work (3)", "Work (12)")
 }

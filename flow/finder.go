@@ -50,9 +50,13 @@ func (f finder) extents(t target) (name, text, near extent) {
 
 func (f finder) query(t target, purpose browser.Purpose) browser.Query {
 	name, text, near := f.extents(t)
+	own := name
+	if f.counting {
+		own = text // Otherwise Error would be hidden while Error 403 shows.
+	}
 	q := browser.Query{
 		Role: strings.ToLower(t.Role), TestID: t.TestID, CSS: t.CSS, Frame: t.Frame, Exact: t.isExact() || f.recorded, Purpose: purpose,
-		Any: t.any().forBrowser(text), Name: t.Name.forBrowser(name), Like: t.like().forBrowser(wholeText), Label: t.Label.forBrowser(name), Text: t.Text.forBrowser(text),
+		Any: t.any().forBrowser(text), Name: t.Name.forBrowser(own), Like: t.like().forBrowser(wholeText), Label: t.Label.forBrowser(name), Text: t.Text.forBrowser(text),
 		All: f.counting && f.strict, Describe: f.describing,
 	}
 	for _, p := range t.Row {

@@ -33,12 +33,14 @@ func generalise(steps []step, values map[string]string) (general []step) {
 // pinsFor pins the variables that steps do not follow.
 func pinsFor(steps []step, values map[string]string, instruction string) (pins map[string]string) {
 	followed := map[string]bool{}
-	yamlfile.Rewrite(steps, func(_, text string) string {
-		for _, name := range referenced(text) {
-			followed[name] = true
-		}
-		return text
-	})
+	for _, s := range steps {
+		yamlfile.Rewrite(s.withoutEffect(), func(_, text string) string {
+			for _, name := range referenced(text) {
+				followed[name] = true
+			}
+			return text
+		})
+	}
 	holders := map[string]int{}
 	for _, value := range values {
 		holders[strings.ToLower(value)]++

@@ -232,11 +232,14 @@ func (l *loader) link(f *file, dependants []*file) (_ *flow, err error) {
 	return linked, err
 }
 
+// answersWithEffect holds for a dialog's answer that is compared with the page from before the dialog opened.
+func (s step) answersWithEffect() bool { return s.Dialog != nil && s.Effect != nil }
+
 func (f *file) asksWhatAppeared() (asks bool) {
 	for _, each := range f.withSubflows() {
 		each.eachStep(func(s *step) {
 			c := cmp.Or(s.Expect, s.If, &cmp.Or(s.Repeat, &repeat{}).Until)
-			asks = asks || c.Appeared != nil
+			asks = asks || c.Appeared != nil || s.answersWithEffect()
 		})
 	}
 	return asks

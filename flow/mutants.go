@@ -25,8 +25,10 @@ const mutantSign = "webagent changed this page"
 // mutant is one way of changing an app: in the page, or on the wire.
 type mutant struct {
 	Mutation
-	Page *pageChange `json:"page,omitempty"`
-	Wire *wireChange `json:"wire,omitempty"`
+	Page *pageChange
+	Wire *wireChange
+	// step counts the steps that run up to the one that it is aimed at.
+	step int
 }
 
 // pageChange is the argument of js/mutant.js.
@@ -110,7 +112,7 @@ func mutantsOfTarget(s step, m browser.Match) (mutants []mutant) {
 var digits = regexp.MustCompile(`\d+`)
 
 func mutantsOfCheck(c check) (mutants []mutant) {
-	for _, p := range slices.Concat(c.texts(), c.Appeared) {
+	for _, p := range c.texts() {
 		places := digits.FindAllStringIndex(p.Words+p.Contains, -1)
 		if places == nil {
 			continue

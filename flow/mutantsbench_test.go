@@ -98,7 +98,7 @@ func TestMutantsInRealApps(t *testing.T) {
 	for _, c := range cases {
 		running.Go(func() error {
 			return onFreshApp(t, c.App, func(o Options) error {
-				m, err := c.flow.tryMutant(t.Context(), o, nil, c.mutant)
+				m, _, err := c.flow.tryMutant(t.Context(), o, nil, c.mutant)
 				if c.applied[0] = m.Applied; m.Failure != nil {
 					c.failure[0] = m.Failure.At + " " + m.Failure.Message
 				}

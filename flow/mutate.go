@@ -55,6 +55,7 @@ func (s *Suite) Mutate(ctx context.Context, options Options, tell func(m Mutatio
 		return nil, errors.New("each mutant needs a page of its own: give Browser, and not In")
 	}
 	done := map[*flow]ended{}
+	const spoilt = "no longer passes on the unchanged app, so some mutants may only seem to be caught: reset the app's data in the flow's first steps"
 	for _, f := range s.flows {
 		inherited, _ := f.inheritance(done)
 		mutants, err := f.mutants(ctx, options, inherited)
@@ -67,14 +68,18 @@ func (s *Suite) Mutate(ctx context.Context, options Options, tell func(m Mutatio
 		}
 		mutants = append(mutants, harmlessMutants(1)...)
 		for _, m := range mutants {
-			mutation, err := f.tryMutant(ctx, options, inherited, m)
+			mutation, early, err := f.tryMutant(ctx, options, inherited, m)
+			// What an earlier mutant has left behind may be the cause.
+			if early && err == nil {
+				_, err = f.watched(ctx, options, inherited, nil).sound(spoilt)
+			}
 			if err != nil {
 				return all, err
 			}
 			all = append(all, mutation)
 			tell(mutation, len(mutants))
 		}
-		if done[f], err = f.watched(ctx, options, inherited, nil).sound("no longer passes on the unchanged app, so some mutants may only seem to be caught: reset the app's data in the flow's first steps"); err != nil {
+		if done[f], err = f.watched(ctx, options, inherited, nil).sound(spoilt); err != nil {
 			return all, err
 		}
 	}
@@ -125,10 +130,11 @@ func (f *flow) mutants(ctx context.Context, options Options, inherited []legacy)
 	return mutants, nil
 }
 
-func (f *flow) tryMutant(ctx context.Context, options Options, inherited []legacy, m mutant) (Mutation, error) {
+// tryMutant also says whether the flow failed before the step that the mutant is aimed at.
+func (f *flow) tryMutant(ctx context.Context, options Options, inherited []legacy, m mutant) (_ Mutation, early bool, _ error) {
 	run := f.watched(ctx, options, inherited, &m)
 	run.mu.Lock()
 	defer run.mu.Unlock()
 	m.Version, m.File, m.Applied, m.Failure = resultVersion, f.At.File, run.applied, failureIn(run.failure)
-	return m.Mutation, run.broken()
+	return m.Mutation, m.Failure != nil && (run.steps < m.step || m.Kind == Harmless), run.broken()
 }

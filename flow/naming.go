@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -36,8 +37,7 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 		m.TestID = ""
 	}
 	if f.strict {
-		// A cell that will change is the last resort.
-		m.RowTexts = slices.DeleteFunc(slices.Clone(m.Cells), func(cell string) bool { return slices.Contains(m.Fleeting, cell) && !quotes(hint, cell) })
+		m.RowTexts = slices.DeleteFunc(slices.Clone(m.Cells), func(cell string) bool { _, fleeting := m.SteadyCells[cell]; return fleeting && !quotes(hint, cell) })
 	}
 	if base.words() == nil {
 		base.TestID = m.TestID
@@ -49,12 +49,13 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 	n.dropWhatChanges(ctx, hint)
 	n.addMentioned(ctx, hint)
 	// A row's button is named with its row even when it is the only one: next time, the only one may be another's.
-	selfNamed := base.Name != nil && (m.Role == "link" || (n.target.words().in(hint) && m.Role != "button"))
+	selfNamed := base.Name != nil && (m.Role == "link" || (cmp.Or(n.target.words(), base.Name).in(hint) && m.Role != "button"))
 	for _, text := range wordedFirst(m.RowTexts) {
 		if unplaced := n.target.Row == nil && !selfNamed; unplaced || n.total > 1 {
 			n.try(ctx, n.target.inRow(text), !unplaced)
 		}
 	}
+	n.addFleetingCells(ctx, selfNamed)
 	for _, text := range wordedFirst(m.Headings) {
 		if n.total > 1 {
 			n.try(ctx, n.target.under(text), true)
@@ -63,11 +64,6 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 	if withID := n.target; n.total > 1 && m.TestID != "" {
 		withID.TestID = m.TestID
 		n.try(ctx, withID, true)
-	}
-	for _, text := range wordedFirst(m.Fleeting) {
-		if n.total > 1 && n.target.words() == nil {
-			n.try(ctx, n.target.inRow(text), true)
-		}
 	}
 	t := n.target
 	if n.total > 1 {
@@ -88,8 +84,31 @@ func (n *naming) dropWhatChanges(ctx context.Context, hint string) {
 		return
 	}
 	t.Name, t.Like = nil, m.SteadyName
+	// A name that was cut short is all that a container holds. Its place says more.
+	if strings.HasSuffix(m.Name, "…") && len(m.Cells)+len(m.Headings) > 0 {
+		t.Like = ""
+		n.try(ctx, t, false)
+		return
+	}
 	if before := *n; n.try(ctx, t, false) && n.total > before.total {
 		*n = before
+	}
+}
+
+// addFleetingCells names a row by the part of a cell that will stay, or else by the cell as it is. Either beats a position.
+func (n *naming) addFleetingCells(ctx context.Context, selfNamed bool) {
+	for _, whole := range []bool{false, true} {
+		for _, cell := range slices.Sorted(maps.Keys(n.element.SteadyCells)) {
+			t, steady := n.target, n.element.SteadyCells[cell]
+			switch unplaced := t.Row == nil && !selfNamed; {
+			case !n.strict:
+			case whole && n.total > 1:
+				n.try(ctx, t.inRow(cell), true)
+			case !whole && (unplaced || n.total > 1) && strings.ContainsFunc(steady, unicode.IsLetter):
+				t.Row = append(slices.Clip(t.Row), phrase{Like: steady})
+				n.try(ctx, t, !unplaced)
+			}
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ type phrase struct {
 	Spot     yamlfile.Spot
 	Words    string `key:",short"`
 	Contains string `key:"contains" doc:"Words that may be part of a name or of a compound, and may run over several blocks."`
+	Like     string `key:"like" doc:"In row: a cell, apart from counts, relative times and generated ids."`
 	Pattern  string `key:"pattern" doc:"A regular expression, instead of whole words."`
 }
 
@@ -25,15 +26,15 @@ func (p phrase) Validate() error {
 	switch {
 	case fold(p.text()) == "" && p.Pattern == "":
 		return errors.New("an empty text would match anything: give some words, or {pattern: …}")
-	case p.Contains != "" && p.Pattern != "":
-		return errors.New("give either contains or pattern, not both")
+	case count(p.Contains != "", p.Like != "", p.Pattern != "") > 1:
+		return errors.New("give only one of contains, like and pattern")
 	case looksLikePattern.MatchString(p.Words):
 		return fmt.Errorf("%s would be looked for letter by letter: write {pattern: '%s'}", p.Words, p.Words[1:len(p.Words)-1])
 	}
 	return checkPattern(p.Pattern)
 }
 
-func (p phrase) text() string { return p.Words + p.Contains + p.Pattern }
+func (p phrase) text() string { return p.Words + p.Contains + p.Like + p.Pattern }
 
 var looksLikePattern = regexp.MustCompile(`^/.*(\\[dswb]|\.[*+]|\||\^).*/$`)
 
@@ -64,6 +65,9 @@ func (p *phrase) forBrowser(e extent) *browser.Phrase {
 	if p == nil {
 		return nil
 	}
+	if p.Like != "" {
+		return &browser.Phrase{Text: p.Like, Strict: true, Whole: true, Steady: true}
+	}
 	return &browser.Phrase{Text: p.text(), Pattern: p.Pattern != "", Strict: p.Words != "" && e >= wholeWords, Whole: p.Words != "" && e == wholeText}
 }
 
@@ -81,5 +85,5 @@ func (p phrase) within(blocks string, e extent) bool {
 		parts := slices.Concat(strings.Split(blocks, "\n"), strings.FieldsFunc(blocks, func(r rune) bool { return r == '\n' || r == '\t' }))
 		return slices.ContainsFunc(parts, phrases.Words{Text: p.Words}.Is)
 	}
-	return phrases.Words{Text: p.text(), Strict: p.Words != "" && e == wholeWords}.In(blocks)
+	return phrases.Words{Text: p.text(), Strict: p.Like != "" || (p.Words != "" && e == wholeWords)}.In(blocks)
 }

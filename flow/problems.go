@@ -1,8 +1,10 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +19,8 @@ const listedProblems = 10
 type problem struct {
 	browser.Problem
 	step int
+	// fails says that the rules at that step make it fail the flow.
+	fails bool
 }
 
 // takeProblems gives the page's latest problems to the last step of the result, and drops those that it has turned out to expect.
@@ -32,11 +36,13 @@ func (r *run) takeProblems() {
 		}
 		foreign := each.Kind == browser.FailedRequest && !r.checker.own.serve(each.URL)
 		if each.Kind != browser.ConsoleError && !foreign && !r.checker.isKnown(each.Text) && len(r.problems) < maxStepsRun {
-			r.problems = append(r.problems, problem{each, last})
+			r.problems = append(r.problems, problem{each, last, r.failOnProblems})
 		}
 	}
 	for _, isExpected := range r.expecting {
-		if at := lastIndexFunc(r.problems, func(p problem) bool { return isExpected(p.Problem) }); at >= 0 {
+		if at := lastIndexFunc(r.problems, func(p problem) bool {
+			return isExpected(p.Problem) && (p.Kind != browser.Alert || p.step >= r.lastAction)
+		}); at >= 0 {
 			r.problems = slices.Delete(r.problems, at, at+1)
 		}
 	}
@@ -72,28 +78,21 @@ func (k *checker) isKnown(text string) bool {
 	return slices.ContainsFunc(k.known, func(p phrase) bool { return p.in(text) })
 }
 
-// readProblemRules gathers those of the flow and its subflows.
-func (r *run) readProblemRules() error {
-	r.failOnProblems = r.options.FailOnProblems
-	for _, f := range r.flow.withSubflows() {
-		if f.Problems != nil {
-			rules, err := expandIn(r.vars, *f.Problems)
-			if err != nil {
-				return placed(f.At, err)
-			}
-			r.failOnProblems, r.checker.known = r.failOnProblems || rules.Then == "fail", append(r.checker.known, rules.Except...)
-		}
-	}
-	return nil
+// addProblemRules puts a file's in force, until the function that it returns is called.
+func (r *run) addProblemRules(f *file) (restore func(), err error) {
+	fails, known := r.failOnProblems, r.checker.known
+	rules, err := expandIn(r.vars, *cmp.Or(f.Problems, &problemRules{}))
+	r.failOnProblems, r.checker.known = fails || rules.Then == "fail", slices.Concat(known, rules.Except)
+	return func() { r.failOnProblems, r.checker.known = fails, known }, placed(f.At, err)
 }
 
 // awaitLastWrites keeps a flow from ending before the site has said whether it took them.
 func (r *run) awaitLastWrites(ctx context.Context) error {
 	stuck, err := r.checker.awaitRequests(ctx, time.Now().Add(r.timeout), func(q browser.Request) bool {
-		return isWrite(q) && q.Ended.IsZero() && r.checker.own.serve(q.URL)
+		return q.Method != http.MethodGet && q.Status == 0 && q.Ended.IsZero() && (!q.Earlier || r.flow.Version >= 2) && r.checker.own.serve(q.URL)
 	})
 	for _, q := range stuck {
-		r.warn(r.flow.Steps[len(r.flow.Steps)-1], q.Method+" "+withoutQuery(q.URL)+" had not been answered when the flow ended")
+		r.warn(r.flow.Steps[len(r.flow.Steps)-1], nameOf(q)+" had not been answered when the flow ended")
 	}
 	r.takeProblems()
 	return err
@@ -101,12 +100,13 @@ func (r *run) awaitLastWrites(ctx context.Context) error {
 
 // problemFailure runs when the flow's steps have passed.
 func (r *run) problemFailure() error {
-	if !r.failOnProblems || len(r.problems) == 0 {
+	at := slices.IndexFunc(r.problems, func(p problem) bool { return p.fails })
+	if at < 0 {
 		return nil
 	}
-	first := &r.result.Steps[r.problems[0].step]
+	first := &r.result.Steps[r.problems[at].step]
 	first.Status = Failed
-	return &Failure{At: first.At, Step: first.Step, Message: r.problems[0].Text, Details: []string{"If that is known and harmless, name some of its words in problems: {except: […]}."}}
+	return &Failure{At: first.At, Step: first.Step, Message: r.problems[at].Text, Details: []string{"If that is known and harmless, name some of its words in problems: {except: […]}."}}
 }
 
 // reportProblems makes a warning of each, so that none passes in silence.

@@ -38,6 +38,8 @@ type Recorder struct {
 	told []string
 	// idle is a click that changed nothing, but may yet turn out to matter.
 	idle *step
+	// onTab is the tab that the steps so far would be on.
+	onTab int
 	// waited is how long the agent has waited since its last action.
 	waited time.Duration
 	// gap says why the steps would not do what the agent did, or is "".
@@ -65,7 +67,8 @@ func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[strin
 		r.beginning(ctx, s)
 	}
 	before, _ := r.page.Glance(ctx)
-	onTab, stored := r.page.Document().Tab, r.storage(ctx, s)
+	stored := r.storage(ctx, s)
+	r.followTab()
 	return func(outcome browser.Outcome, err error) {
 		if err != nil {
 			return
@@ -97,13 +100,25 @@ func (r *Recorder) BeforeAction(ctx context.Context, tool string, args map[strin
 			r.gap = fmt.Sprintf("nothing but its position tells apart the target of: %s", r.told[len(r.told)-1])
 		case matters:
 			r.keep(s)
-			if now := r.page.Document(); !r.recorded && s.Tab == nil && now.Tab != onTab && slices.Contains(now.Tabs, onTab) {
-				r.keep(step{Tab: &tab{Number: now.Tab}})
+			if s.Tab != nil {
+				r.onTab = r.page.Document().Tab
+			}
+			if s.Goto != "" {
+				r.base = cmp.Or(r.base, s.Goto)
 			}
 		case named && s.Click != nil:
 			r.idle = &s
 		}
 	}
+}
+
+// followTab writes down a move to a tab that has opened, since a flow stays on its own. A lock follows by itself.
+func (r *Recorder) followTab() {
+	now := r.page.Document()
+	if !r.recorded && now.Tab != r.onTab && slices.Contains(now.Tabs, r.onTab) {
+		r.keep(step{Tab: &tab{Number: now.Tab}})
+	}
+	r.onTab = now.Tab
 }
 
 func (r *Recorder) hasSentSomething() bool {
@@ -147,6 +162,7 @@ func (r *Recorder) beforeWait(text string) func(browser.Outcome, error) {
 			r.keepIdle() // Its effect came late.
 		}
 		if wanted := exactly(text); err == nil && wanted != nil && wanted.in(outcome.View.Content) {
+			r.followTab()
 			if !wanted.within(outcome.View.Content, wholeWords) {
 				wanted.Words, wanted.Contains = "", wanted.Words
 			}
@@ -160,7 +176,7 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 	named = true
 	var m browser.Match
 	name := func(q browser.Query, purpose browser.Purpose) (t target) {
-		if q.Ref == "" && q.Any == nil {
+		if q.Ref == "" {
 			return t
 		}
 		q.Describe = true
@@ -202,11 +218,9 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 			s.Drag.DY, _ = strconv.ParseFloat(args["dy"], 64)
 			break
 		}
-		goal := browser.Query{Any: &browser.Phrase{Text: args["to"]}}
-		if _, isRef := r.page.Element(args["to"]); isRef {
-			goal = browser.Query{Ref: args["to"]}
-		}
-		s.Drag = &drag{From: name(ref, browser.ToClick), To: name(goal, "")}
+		goal, err := r.page.DropTarget(ctx, args["ref"], args["to"])
+		s.Drag = &drag{From: name(ref, browser.ToClick), To: name(browser.Query{Ref: goal.Ref}, "")}
+		named = named && err == nil
 	case "upload":
 		s.Upload = &upload{target: name(ref, browser.ToUpload), File: []string{r.pathOf(args["file"])}}
 	case "dialog":
@@ -214,11 +228,12 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 		if flag("accept") {
 			s.Dialog.Answer = "accept"
 		}
-		if text, given := args["text"]; given {
+		g, _ := r.page.Glance(ctx)
+		if text, given := args["text"]; given && g.Dialog == "prompt" {
 			s.Dialog.Value = &text
 		}
 		// A yes to one question is no yes to another.
-		if g, _ := r.page.Glance(ctx); g.Dialog == "confirm" || g.Dialog == "prompt" {
+		if g.Dialog == "confirm" || g.Dialog == "prompt" {
 			s.Dialog.Says = exactly(fold(g.Text))
 		}
 	case "tab":

@@ -84,6 +84,7 @@ func (s step) withoutEffect() step {
 
 // replay returns how many steps it has done.
 func (r *run) replay(ctx context.Context, old recording, shown *StepResult) (done int, told []string, err error) {
+	r.needsBefore = r.needsBefore || slices.ContainsFunc(old.Steps, step.answersWithEffect)
 	for done = range old.Steps {
 		// A recording follows the tabs that open, as the model did.
 		r.checker.finder = finder{page: r.page, strict: old.Strict, recorded: true, describing: r.options.watch != nil}

@@ -45,6 +45,8 @@ type run struct {
 	needsBefore bool
 
 	problems []problem
+	// lastAction is the index of the step in which the last action began.
+	lastAction int
 	// complaints are those of the step under way. A flow may be there to provoke one, so they only help to explain a failure.
 	complaints []string
 	// expecting tell the problems that the step under way has turned out to expect.
@@ -60,7 +62,9 @@ type run struct {
 func (r *run) body(ctx context.Context, f *file, finish func() error) (err error) {
 	defer func(before time.Duration) { r.timeout = before }(r.timeout)
 	r.timeout = *cmp.Or(f.Timeout, &r.timeout)
-	if f.URL != nil {
+	restoreRules, err := r.addProblemRules(f)
+	defer restoreRules()
+	if f.URL != nil && err == nil {
 		err = r.step(ctx, step{At: f.URL.At, Goto: f.URL.Text, strict: f.Version >= 2})
 		defer func(before string) { r.base = before }(r.base)
 		if written, _ := r.vars.expand("goto", f.URL.Text); err == nil && r.depth > 0 {

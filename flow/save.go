@@ -36,6 +36,7 @@ func (r *Recorder) Save(finalURL string, checks ...Check) error {
 	if r.gap != "" {
 		return errors.New(r.gap)
 	}
+	r.followTab()
 	f := r.draft
 	f.Steps = r.steps
 	for _, c := range checks {
@@ -58,8 +59,8 @@ func (r *Recorder) asItHolds(written check) *check {
 	c, k := clone(written), newChecker(r.page, nil)
 	k.strict = true
 	k.own.add(r.base)
-	if holds := func() bool { return k.look(ctx, c) == nil }; !holds() {
-		loosen(c.phrases(), holds)
+	if holds := func() bool { return k.look(ctx, c) == nil }; !holds() && loosen(c.phrases(), holds) == nil && c.Count != nil {
+		c.Count.Exact = new(true)
 	}
 	return &c
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"webagent/internal/testkit/testsite"
@@ -28,24 +29,27 @@ func TestWhereTheVersionsDiffer(t *testing.T) {
 		pages       any
 		steps, adds string
 	}{
-		"part of a name":    {`<button>Delete account</button>`, "click: Delete # the row's", `click: "Delete account" # the row's`},
-		"a name with count": {`<a href=#>Inbox 3</a>`, "click: {role: link, name: 'Inbox'}", `name: {contains: "Inbox"}}`},
-		"part of a cell":    {fmt.Sprintf(people, "Mary Ann"), "click: {name: Delete, row: Ann}", `row: {contains: "Ann"}`},
-		"a marked part":     {fmt.Sprintf(people, "Mary <mark>Ann</mark>"), "click: {name: Delete, row: Ann}", `row: {contains: "Ann"}`},
-		"a name in pieces":  {fmt.Sprintf(people, "<span>Mary</span> <span>Ann</span>"), "click: {name: Delete, row: Ann}", `row: {contains: "Ann"}`},
-		"part of a label":   {`<label>Total tax <input value=5></label>`, "expect: {value: {label: Total, is: 5}}", `label: {contains: "Total"}`},
-		"part of an option": {`<select aria-label=Size><option>Small<option>Extra Large</select>`, "select: {label: Size, option: Large}", `option: "Extra Large"`},
-		"a grouped number":  {"Total: 1&#x202f;500", `expect: "Total: 1"`, `expect: {contains: "Total: 1"}`},
-		"its last group":    {"<p>1 500 items", "expect: [items, 500 items]", `[items, {contains: "500 items"}]`},
-		"a longer address":  {"kim@x.com.au", "expect: {visible: kim@x.com}", `visible: {contains: "kim@x.com"}`},
-		"a denial":          {"You can’t pay", "expect: You can", `{contains: "You can"}`},
-		"two blocks":        {"<p>Items:<h2>3 ways to pay</h2>", "expect:\n      text: 'Items: 3'", `text: {contains: "Items: 3"}`},
-		"partial matches":   {"<ul><li>Error<li>Error: disk full</ul>", "expect: {count: {text: Error, is: 1}}", "{exact: true, text: Error"},
-		"a wiped field":     {`<input aria-label=Mail oninput="setTimeout(() => value = '', 50)">`, "fill:\n      label: Mail\n      value: a@b.test", "must_stick: false\n      label: Mail"},
-		"a word in a query": {`<script>history.replaceState(0, '', '/login?next=/orders')</script>`, "expect: {url: orders}", `url: {contains: "orders"}`},
-		"a server's error":  {testsite.Pages{"/": answering(500, "<h1>Orders</h1>")}, "expect: Orders", "- expect: {status: 500}\n  - expect: Orders"},
-		"one that was left": {testsite.Pages{"/": answering(503, "<a href=/b>On</a>"), "/b": "Fine"}, "click: 'On'\n  - expect: Fine", "- expect: {status: 503}\n  - expect: Fine"},
-		"a new tab":         {testsite.Pages{"/": `<a href=/b target=_blank>Terms</a>`, "/b": "Read me"}, "click: Terms\n  - expect: Read me", "- tab: 2\n  - expect: Read me"},
+		"part of a name":       {`<button>Delete account</button>`, "click: Delete # the row's", `click: "Delete account" # the row's`},
+		"a name with count":    {`<a href=#>Inbox 3</a>`, "click: {role: link, name: 'Inbox'}", `name: {contains: "Inbox"}}`},
+		"part of a cell":       {fmt.Sprintf(people, "Mary Ann"), "click: {name: Delete, row: Ann}", `row: {contains: "Ann"}`},
+		"a marked part":        {fmt.Sprintf(people, "Mary <mark>Ann</mark>"), "click: {name: Delete, row: Ann}", `row: {contains: "Ann"}`},
+		"a name in pieces":     {fmt.Sprintf(people, "<span>Mary</span> <span>Ann</span>"), "click: {name: Delete, row: Ann}", `row: {contains: "Ann"}`},
+		"a name after a comma": {fmt.Sprintf(people, "Smith<!-- -->, <!-- -->Ann"), "click: {name: Delete, row: Ann}", `row: {contains: "Ann"}`},
+		"a highlight":          {fmt.Sprintf(people, "Mary <span style=background:yellow>Ann</span>"), "click: {name: Delete, row: Ann}", `row: {contains: "Ann"}`},
+		"a stacked grid":       {`<div style=display:grid><p>Items:<h2>3 ways</h2></div>`, "expect: 'Items: 3'", `{contains: "Items: 3"}`},
+		"part of a label":      {`<label>Total tax <input value=5></label>`, "expect: {value: {label: Total, is: 5}}", `label: {contains: "Total"}`},
+		"part of an option":    {`<select aria-label=Size><option>Small<option>Extra Large</select>`, "select: {label: Size, option: Large}", `option: "Extra Large"`},
+		"a grouped number":     {"Total: 1&#x202f;500", `expect: "Total: 1"`, `expect: {contains: "Total: 1"}`},
+		"its last group":       {"<p>1 500 items", "expect: [items, 500 items]", `[items, {contains: "500 items"}]`},
+		"a longer address":     {"kim@x.com.au", "expect: {visible: kim@x.com}", `visible: {contains: "kim@x.com"}`},
+		"a denial":             {"You can’t pay", "expect: You can", `{contains: "You can"}`},
+		"two blocks":           {"<p>Items:<h2>3 ways to pay</h2>", "expect:\n      text: 'Items: 3'", `text: {contains: "Items: 3"}`},
+		"partial matches":      {"<ul><li>Error<li>Error: disk full</ul>", "expect: {count: {text: Error, is: 1}}", "{exact: true, text: Error"},
+		"a wiped field":        {`<input aria-label=Mail oninput="setTimeout(() => value = '', 50)">`, "fill:\n      label: Mail\n      value: a@b.test", "must_stick: false\n      label: Mail"},
+		"a word in a query":    {`<script>history.replaceState(0, '', '/login?next=/orders')</script>`, "expect: {url: orders}", `url: {contains: "orders"}`},
+		"a server's error":     {testsite.Pages{"/": answering(500, "<h1>Orders</h1>")}, "expect: Orders", "- expect: {status: 500}\n  - expect: Orders"},
+		"one that was left":    {testsite.Pages{"/": answering(503, "<a href=/b>On</a>"), "/b": "Fine"}, "click: 'On'\n  - expect: Fine", "- expect: {status: 503}\n  - expect: Fine"},
+		"a new tab":            {testsite.Pages{"/": `<a href=/b target=_blank>Terms</a>`, "/b": "Read me"}, "click: Terms\n  - expect: Read me", "- tab: 2\n  - expect: Read me"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, c.pages)
@@ -80,7 +84,7 @@ func TestAnUpgradeLeavesAFileThatNeedsAPerson(t *testing.T) {
 }
 
 func TestWhatVersion2StillTakes(t *testing.T) {
-	r := newRig(t, `<table><tr><td>Total: 1<td>500<tr><td>Ann <span style="background:pink">admin</span><td><button onclick="report('ann')">Delete</button></table>
+	r := newRig(t, `<table><tr><td>Total: 1<td>500<tr><td>Ann <span style="background:pink;padding:0 4px">admin</span><td><button onclick="report('ann')">Delete</button></table>
 		<p>12 Main St<br>Oslo. Couldn’t save<p>On 2030-03-04 120 came<p><label>Price: * <input onchange="value = '€' + value + '.00'"></label>
 		<a href=#/mail/7>Inbox <span>12</span></a> <a href=#>Add to basket</a><iframe title=Pay srcdoc="<b>Card</b>"></iframe><button onclick="$('iframe').remove()">Close</button>`)
 	holds(t, r.passes(flowOf(2, "5s", `expect: ["Total: 1", 12 Main St Oslo, "Couldn't save", 120 came, Inbox]`, "click: {name: Delete, row: Ann}",
@@ -95,14 +99,17 @@ func TestWhatIsWrongInEitherVersion(t *testing.T) {
 		pages       any
 		steps, says string
 	}{
-		"a misspelt frame":   {`<iframe title=Payment></iframe>`, "expect: {hidden: {text: Declined, frame: Paymnet}}", `"Payment"`},
-		"an earlier toast":   {toast, "click: Name\n  - click: Name\n  - expect: {appeared: Saved}\n  - click: Mail\n  - expect: {appeared: Saved}", "a.yaml:9: expected \"Saved\" to have appeared since the last action began, and it was there before"},
-		"curly quotes":       {"Couldn’t find “mug”", `expect: {no_text: "Couldn't find \"mug\""}`, "expected no text"},
-		"the browser's page": {testsite.Pages{"/": answering(404, "")}, "expect: {hidden: Oops}", "answered 404 with no page"},
-		"exact under in":     {`<p id=s>Not paid`, "expect: {text: Paid, in: {css: '#s', exact: true}}", "as a whole"},
-		"an unused answer":   {`<button onclick="confirm('Sure?')">Go</button>`, "click: Go\n  - dialog: {answer: accept, value: Kim}", "expected a prompt"},
-		"F5":                 {toast, "click: Name\n  - press: F5\n  - expect: Saved", "expected the text"},
-		"the same fragment":  {toast, "goto: '#/a'\n  - click: Name\n  - goto: '#/a'\n  - expect: Saved", "expected the text"},
+		"a misspelt frame":    {`<iframe title=Payment></iframe>`, "expect: {hidden: {text: Declined, frame: Paymnet}}", `"Payment"`},
+		"an earlier toast":    {toast, "click: Name\n  - click: Name\n  - expect: {appeared: Saved}\n  - click: Mail\n  - expect: {appeared: Saved}", "a.yaml:9: expected \"Saved\" to have appeared since the last action began, and it was there before"},
+		"a hidden message":    {`<div id=f><button onclick="f.className = 'sent'; ok.textContent = 'Saved'">Go</button><p id=ok hidden></div>`, "click: Go\n  - expect: {appeared: Saved}", "to have appeared"},
+		"a longer heading":    {"<h1>Error 403</h1>", "expect: {hidden: {role: heading, name: Error}}", "and found 1"},
+		"a link after a stop": {"<p>Failed.<a href=# style=margin-left:8px>Retry</a>", "expect: {no_text: Failed}", "expected no text"},
+		"curly quotes":        {"Couldn’t find “mug”", `expect: {no_text: "Couldn't find \"mug\""}`, "expected no text"},
+		"the browser's page":  {testsite.Pages{"/": answering(404, "")}, "expect: {hidden: Oops}", "answered 404 with no page"},
+		"exact under in":      {`<p id=s>Not paid`, "expect: {text: Paid, in: {css: '#s', exact: true}}", "as a whole"},
+		"an unused answer":    {`<button onclick="confirm('Sure?')">Go</button>`, "click: Go\n  - dialog: {answer: accept, value: Kim}", "expected a prompt"},
+		"F5":                  {toast, "click: Name\n  - press: F5\n  - expect: Saved", "expected the text"},
+		"the same fragment":   {toast, "goto: '#/a'\n  - click: Name\n  - goto: '#/a'\n  - expect: Saved", "expected the text"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, c.pages)
@@ -110,6 +117,20 @@ func TestWhatIsWrongInEitherVersion(t *testing.T) {
 				r.fails(flowOf(version+1, "0s", c.steps), c.says)
 			}
 		})
+	}
+}
+
+func TestAFieldThatIsDrawnAnewAndEmptyHasLostItsValue(t *testing.T) {
+	newRig(t, `<div id=d><input aria-label=Mail oninput="d.innerHTML = d.innerHTML"></div>`).fails(flowOf(2, "0s", "fill: {label: Mail, value: a}"), "did not stick")
+}
+
+func TestALoopMayWaitOutAServersErrorInEitherVersion(t *testing.T) {
+	var visits atomic.Int64
+	r := newRig(t, testsite.Pages{"/": http.HandlerFunc(func(w http.ResponseWriter, q *http.Request) {
+		answering([]int{200, 503}[visits.Add(1)%2], []string{"Ready", "Wait"}[visits.Load()%2])(w, q)
+	})})
+	for version := range 2 {
+		holds(t, r.passes(flowOf(version+1, "0s", "repeat: {until: Ready, max: 3, steps: [reload]}")), "!version 2")
 	}
 }
 
@@ -142,7 +163,7 @@ func TestAbsenceWaitsForThePagesRequests(t *testing.T) {
 func TestNoProblemPassesInSilence(t *testing.T) {
 	r := newRig(t, testsite.Pages{"/api": answering(500, ""), "/gone": answering(404, "Not here"), "/": `<button onclick="fetch('/api', {method: 'POST'}); console.error('noise')">Save</button>
 		<button onclick="missing()">Crash</button><button onclick="alert('Could not save')">Warn</button><button onclick="alert('Hello')">Greet</button>`})
-	steps := flowOf(2, "5s", "click: Greet", "dialog: accept", "click: Save", "click: Crash", "click: Warn", "goto: /gone", "expect: {status: 404}")
+	steps := flowOf(2, "5s", "click: Greet", "dialog: accept", "click: Save", "click: Crash", "click: Warn", "goto: /gone", "expect: {status: 404}", "goto: /", "expect: Save")
 	warnings, _, _ := strings.Cut(r.passes(steps), "\n")
 	holds(t, warnings, "a.yaml:7: POST", "/api answered 500", "a.yaml:8: script error", "a.yaml:9: unexpected alert: Could not save", "!Hello", "!404", "!noise")
 	r.fails("problems: {then: fail, except: [api, missing]}\n"+steps, "[a.yaml:10: alert: Could not save")

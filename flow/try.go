@@ -167,7 +167,8 @@ func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), 
 	r.checker = newChecker(r.page, r.agent.judge)
 	r.checker.own.add(r.base)
 	r.needsBefore = r.flow.asksWhatAppeared()
-	if err = r.readProblemRules(); err == nil && r.options.State != nil {
+	r.failOnProblems = r.options.FailOnProblems
+	if r.options.State != nil {
 		err = r.page.LoadState(ctx, *r.options.State)
 	}
 	last := ""

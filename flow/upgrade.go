@@ -29,6 +29,8 @@ func (s *Suite) Upgrade(results []Result) (said []string, err error) {
 	}
 	if files == nil {
 		said = []string{"Every file has version 2 already."}
+	} else if said != nil {
+		said = append(said, "Read the changes, and run the flows once more: version 2 also waits for a page's requests.")
 	}
 	return said, joinDistinct(faults)
 }

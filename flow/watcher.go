@@ -14,6 +14,7 @@ type watcher struct {
 	// The first group belongs to the flow's goroutine.
 	mutants []mutant
 	at      StepResult
+	steps   int
 	// before is a copy of counts from when the step began.
 	before map[string]int
 	// failure is what the flow's own steps ended with. A teardown's does not count.
@@ -67,7 +68,7 @@ func (w *watcher) began(shown StepResult) {
 	if w != nil {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.at, w.before = shown, maps.Clone(w.counts)
+		w.at, w.before, w.steps = shown, maps.Clone(w.counts), w.steps+count(!w.over)
 	}
 }
 
@@ -115,7 +116,7 @@ func (w *watcher) acted(outcome browser.Outcome, page *browser.Page, own sites) 
 
 func (w *watcher) add(mutants []mutant) {
 	for _, m := range mutants {
-		m.At, m.Step = w.at.At, w.at.Step
+		m.At, m.Step, m.step = w.at.At, w.at.Step, w.steps
 		if !w.over {
 			w.mutants = append(w.mutants, m)
 		}

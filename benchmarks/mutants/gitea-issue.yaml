@@ -8,7 +8,7 @@ steps:
   - fill: {label: Title, value: Crane 7 is stuck}
   - fill: {label: Leave a comment, value: It stopped at berth 12.}
   - click: {role: button, name: Create Issue}
-  - expect: {url: /harbor/tariffs/issues/*, text: [Crane 7 is stuck, It stopped at berth 12.]}
+  - expect: {url: "/harbor/tariffs/issues/:id", text: [Crane 7 is stuck, It stopped at berth 12.]}
   - fill: {label: Leave a comment, value: Fixed in 40 minutes.}
   - click: {role: button, name: Comment}
   - expect: Fixed in 40 minutes.

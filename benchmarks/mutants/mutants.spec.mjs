@@ -6,7 +6,7 @@ import { flows } from './flows.mjs';
 const plan = JSON.parse(readFileSync(process.env.MUTANTS, 'utf8'));
 
 /** The same rule as kindOf in flow/watcher.go. */
-const kindOf = request => `${request.method()} ${new URL(request.url()).pathname.split('/').map(part => (/\d|^[\w-]{20,}$/.test(part) && !/^v\d{1,2}$/.test(part) ? '*' : part)).join('/')}`;
+const kindOf = request => `${request.method()} ${new URL(request.url()).pathname.split('/').map(part => (/\d|^[A-Za-z_-]*[A-Z][A-Za-z_-]{15,}$/.test(part) && !/^[a-z]+\d$/.test(part) ? ':id' : part)).join('/')}`;
 
 async function changeWire(page, { Kind: kind, Spared: spared, Answer: answer }, applied) {
   let seen = 0;

@@ -67,6 +67,7 @@ function snapshot(knownNoise, wantsText) {
     controls: latest.controls,
     look: latest.look,
     frames: latest.frames,
+    frameNames: latest.frames.length ? allFrameNames() : null,
     pdfs: latest.embeds.flatMap(pdfIn),
     affected: actionHadEffect(),
     wrote: textWrittenByAction(),

@@ -98,13 +98,18 @@ export function mutate({ kind, signature = '', row = '', text = '', number = '',
 
   /** @type {(node: Text) => void} Gives a row's name to the row beside it, and takes that one's. */
   function swapWithNeighbour(node) {
+    const partner = /** @type {Text} */ (partnerOf(node));
+    [node.data, partner.data] = [partner.data, node.data];
+    changed.set(partner, partner.data);
+  }
+
+  /** @type {(node: Text) => Text | undefined} The text in the same place of the next row, or of the one before. */
+  function partnerOf(node) {
     const own = node.parentElement?.closest(ROWS);
     const other = own?.nextElementSibling ?? own?.previousElementSibling;
     const [mine, theirs] = [own, other].map(each => (each ? textsIn([each, ...each.querySelectorAll('*')]) : []));
     const partner = theirs[mine.indexOf(node)];
-    if (!partner || changed.has(partner)) return;
-    [node.data, partner.data] = [partner.data, node.data];
-    changed.set(partner, partner.data);
+    return partner && !changed.has(partner) && partner.data !== node.data ? partner : undefined;
   }
 
   /** @type {(el: Element) => boolean} */
@@ -129,7 +134,7 @@ export function mutate({ kind, signature = '', row = '', text = '', number = '',
     digit: () => keepUp(() => changeOnce(textsIn(elementsIn(document)).filter(holdsNumber), node => {
       node.data = node.data.replace(/\d+/g, each => (each === number ? instead : each));
     })),
-    swap: () => keepUp(() => changeOnce(textsIn(elementsIn(document)).filter(node => fold(node.data) === row && node.parentElement?.closest(ROWS)?.parentElement?.children[1]), swapWithNeighbour)),
+    swap: () => keepUp(() => changeOnce(textsIn(elementsIn(document)).filter(node => fold(node.data) === row && partnerOf(node)), swapWithNeighbour)),
     classes: () => keepUp(() => changeOnce(elementsIn(document).filter(el => el.closest('body')), el => el.classList.add(`x${seed}k${el.localName.length}`))),
     wrappers: () => keepUp(() => changeOnce(elementsIn(document).filter(el =>
       el.matches('a,button,td,th,label,p,h1,h2,h3,li') && el.childNodes.length === 1 && el.firstChild instanceof Text && (el.firstChild.length + seed) % 3 > 0 && !el.closest('[contenteditable]')), el => {

@@ -18,6 +18,15 @@ export function standsApart(before, node) {
   if (!ENDS_IN_WORD.test(before.data.slice(-2)) || !BEGINS_WITH_WORD.test(node.data.slice(0, 2))) return false;
   if (node.parentElement?.localName === 'sup' && /^\d\d/.test(before.data.slice(-1) + node.data)) return true; // $19⁹⁹ is not $1999.
   if (before.parentElement?.localName === 'mark' || node.parentElement?.localName === 'mark') return false; // A highlight may have padding.
+  return leavesGap(before, node);
+}
+
+/** @type {(before: Text | null, node: Text) => boolean} The same, for a text that ends in a mark which could join two words, as in Saved.Undo. */
+export const standsApartFromMark = (before, node) =>
+  !!before && before.parentNode !== node.parentNode && /[\p{L}\p{N}][-.'’_@+]$/u.test(before.data.slice(-3)) && BEGINS_WITH_WORD.test(node.data.slice(0, 2)) && leavesGap(before, node);
+
+/** @type {(before: Text, node: Text) => boolean} */
+function leavesGap(before, node) {
   const [a, b] = [boxOfCharacter(before, before.length - 1), boxOfCharacter(node, 0)];
   const level = a.top < b.bottom && b.top < a.bottom;
   // Chinese and Japanese wrap anywhere, so there a new line is no gap.

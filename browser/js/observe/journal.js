@@ -29,8 +29,8 @@ export function journalMutations(records) {
   if (!write || document.readyState === 'loading') return;
   /** @type {Set<Element>} */
   const blocks = new Set();
-  /** @type {Node[]} */
-  const written = [];
+  /** @type {Map<Node, Element>} Each with its block. */
+  const written = new Map();
   for (const { type, target, addedNodes, attributeName } of records) {
     if (type === 'attributes' && !/^(class|style|hidden|open|data-.*)$/.test(attributeName ?? '')) continue;
     for (const node of type === 'childList' ? addedNodes : [target]) {
@@ -38,7 +38,7 @@ export function journalMutations(records) {
       const el = node instanceof Element ? node : parentOf(node);
       const block = el?.isConnected && closest(el, each => styleOf(each).display !== 'inline');
       if (block) blocks.add(block);
-      if (block && type !== 'attributes' && written.length < JOURNAL_BATCH) written.push(node);
+      if (block && type !== 'attributes' && written.size < JOURNAL_BATCH) written.set(node, block);
     }
   }
   for (const block of blocks) {
@@ -46,11 +46,17 @@ export function journalMutations(records) {
     const text = visibleText(block, JOURNAL_TEXT);
     if (!text) continue;
     // A block counts as written if most of its text is, as when a framework fills in a message piece by piece.
-    const own = written.filter(node => block.contains(node));
+    const own = [...written.keys()].filter(node => written.get(node) === block);
     const whole = own.length > 0 && fold(own.map(node => node.textContent).join('')).length * 2 > fold(block.textContent).length;
-    write((whole ? WRITTEN : SHOWN) + withWholeWords(text));
-    if (!whole) for (const node of own) write(WRITTEN + withWholeWords(node instanceof Element ? visibleText(node, JOURNAL_TEXT) : fold(node.nodeValue)));
+    write((whole ? WRITTEN : SHOWN) + withWholeWords(inLines(block, text)));
+    for (const piece of whole ? [] : own.map(node => fold(node.textContent))) if (piece && text.includes(piece)) write(WRITTEN + piece);
   }
+}
+
+/** @type {(block: Element, text: string) => string} The same text with a line for each block in it, where the browser agrees on what it says. */
+function inLines(block, text) {
+  const lines = block instanceof HTMLElement && block.childElementCount > 1 && text.length < JOURNAL_TEXT && !block.querySelector('br') ? block.innerText : '';
+  return fold(lines) === text ? lines : text;
 }
 
 /** @type {(text: string) => string} Text that was cut off must not end in half a word or number. */

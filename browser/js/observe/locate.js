@@ -177,7 +177,7 @@ function details(pageText, el, row) {
     blocks: pageText.blocksOf(el).slice(0, MAX_INSPECTED_TEXT),
     frames: pageText.frames.filter(frame => within(frame, el)).map(frameIdOf),
     cells,
-    fleeting: cells.filter(cell => row && steady(row, cell) !== cell),
+    steadyCells: Object.fromEntries(cells.map(cell => [cell, row && steady(row, cell)]).filter(([cell, rest]) => cell !== rest)),
     steadyName: steady(el, nameIn(pageText, el, true)),
     signature: signatureOf(el),
   };

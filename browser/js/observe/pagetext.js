@@ -3,11 +3,12 @@
 import { EVERYWHERE } from './bands.js';
 import { areaOf, closest, eachChild, within } from './dom.js';
 import { frameIdOf, holdsFrame } from './frames.js';
-import { standsApart } from './gaps.js';
+import { standsApart, standsApartFromMark } from './gaps.js';
 import { declaredRole, isField } from './kinds.js';
 import { contentName, NAME_LENGTH } from './names.js';
 import { isPassword, valueOf } from './states.js';
 import { fold } from './text.js';
+import { steady } from './volatile.js';
 import { ROW_HEIGHT, Walker } from './walk.js';
 import { EXACT } from './wording.js';
 /** @import { Control, Scope } from './walk.js' */
@@ -18,6 +19,7 @@ import { EXACT } from './wording.js';
 /** @typedef {{el: Element, node: Node, exact: boolean, wraps: boolean}} Hit The smallest element around some text, and the node where it begins. */
 
 const [NOTHING, GAP, END] = [0, 1, 2];
+const MAX_RUN = 20;
 
 export class PageText extends Walker {
   constructor() {
@@ -27,8 +29,10 @@ export class PageText extends Walker {
     this.separator = '';
     /** What the layout has put between the last text and the next: nothing, a gap within the block, or its end. */
     this.parting = NOTHING;
-    /** @type {number[]} The offsets of the separators that are gaps. */
-    this.gaps = [];
+    /** @type {{at: number, mark: string}[]} The separators that `blocks` has another character for. */
+    this.marks = [];
+    /** Where the latest block or cell with text ended. */
+    this.lastBottom = Infinity;
     /** @type {string | null} */
     this.knownBlocks = null;
     /** @type {Text | null} */
@@ -51,10 +55,11 @@ export class PageText extends Walker {
     const folded = fold(text).normalize();
     if (/^\s/.test(text)) this.separator ||= ' ';
     if (!folded) return;
-    if (this.separator && this.parting === GAP) this.gaps.push(this.words.length);
+    const mark = [this.separator, '\t', '\n'][this.parting];
+    if (this.separator && mark !== this.separator) this.marks.push({ at: this.words.length, mark });
     this.words += this.separator;
     this.pieces.push({ from: this.words.length, node, owner, parted: this.parting !== NOTHING });
-    this.parting = NOTHING;
+    [this.parting, this.lastBottom] = [NOTHING, Infinity];
     this.words += folded;
     this.separator = /\s$/.test(text) ? ' ' : '';
   }
@@ -62,7 +67,7 @@ export class PageText extends Walker {
   /** @type {(node: Text, owner: Element, scope: Scope) => void} */
   text(node, owner, scope) {
     if (!scope.legible) return;
-    if (!this.separator && standsApart(this.lastText, node)) this.leaveGap();
+    if (!this.separator && (standsApart(this.lastText, node) || standsApartFromMark(this.lastText, node))) this.leaveGap();
     this.put(node.data, node, owner);
     this.lastText = node;
   }
@@ -87,7 +92,7 @@ export class PageText extends Walker {
 
   /** The same as `words`, with a tab at each gap, so that each line is a block. */
   get blocks() {
-    return (this.knownBlocks ??= [-1, ...this.gaps].map((gap, i) => this.words.slice(gap + 1, this.gaps[i])).join('\t'));
+    return (this.knownBlocks ??= [{ at: -1, mark: '' }, ...this.marks].map(({ at, mark }, i) => mark + this.words.slice(at + 1, this.marks[i]?.at)).join(''));
   }
 
   /** @type {(el: Element, style: Style, box: DOMRect, scope: Scope, inner: Scope) => void} */
@@ -103,9 +108,13 @@ export class PageText extends Walker {
       if (block) this.endBlock(scope);
       else if (display !== 'inline' && display !== 'contents') this.leaveGap();
     };
+    const [stacks, from] = [box.height > 0 && !/^(inline|contents|ruby|math)/.test(display), this.words.length];
     separate();
+    // The children of a grid are cells only while they stand side by side.
+    if (stacks && box.top >= this.lastBottom - 1) this.parting = END;
     if (!(style.visibility === 'visible' && this.present(el, style, box, scope, inner))) this.children(el, style, inner);
     separate();
+    if (stacks && this.words.length > from) this.lastBottom = box.bottom;
   }
 
   /** @type {(el: Element, style: Style, inner: Scope) => void} */
@@ -155,7 +164,9 @@ export class PageText extends Walker {
     if (!before || !piece || piece.parted) return false;
     const [a, b] = [before.owner, piece.owner];
     if (a.closest('a,button') !== b.closest('a,button')) return false;
-    return [a, b].some(el => el.closest('mark,b,strong,em,i,u')) || /** @type {const} */ (['color', 'fontSize', 'backgroundImage']).every(property => getComputedStyle(a)[property] === getComputedStyle(b)[property]) && paintOf(a, b) === paintOf(b, a);
+    if ([a, b].some(el => el.closest('mark,b,strong,em,i,u'))) return true;
+    const [x, y] = [getComputedStyle(a), getComputedStyle(b)];
+    return x.color === y.color && x.fontSize === y.fontSize && !isBadge(a, b) && !isBadge(b, a);
   }
 
   /** @type {(first: number, last: number) => string} */
@@ -174,9 +185,17 @@ export class PageText extends Walker {
     return low;
   }
 
-  /** @type {(joint: number, piece: number) => boolean} Whether a text reads on over a joint, into a piece that is more than a sign. */
-  wordAt(joint, piece) {
-    return this.readsOn(joint) && (/[\p{L}\p{N}]/u.test(this.textOfPieces(piece, piece)));
+  /** @type {(from: number, step: 1 | -1) => boolean} Whether further words read on from a piece, in one direction. */
+  goesOn(from, step) {
+    const end = this.endOfRun(from, step);
+    return end !== from && /[\p{L}\p{N}]/u.test(this.textOfPieces(Math.min(from + step, end), Math.max(from + step, end)));
+  }
+
+  /** @type {(from: number, step: 1 | -1) => number} The furthest piece that reads on from one. */
+  endOfRun(from, step) {
+    let end = from;
+    while (Math.abs(end - from) < MAX_RUN && this.readsOn(step > 0 ? end + 1 : end)) end += step;
+    return end;
   }
 
   /** @type {(row: Element, except: Element) => string[]} What a row says, with the pieces joined that read on. */
@@ -185,8 +204,7 @@ export class PageText extends Walker {
     const cells = [];
     for (let first = this.pieceAt(span.from); this.pieces[first]?.from < span.to && cells.length < 30; first++) {
       const { from, owner } = this.pieces[first];
-      let last = first;
-      while (this.readsOn(last + 1)) last++;
+      const last = this.endOfRun(first, 1);
       if (from >= span.from && !within(owner, except) && !owner.closest('button')) cells.push(fold(this.textOfPieces(first, last)));
       first = last;
     }
@@ -205,8 +223,12 @@ export class PageText extends Walker {
       const [first, last] = [this.pieceAt(match.index), this.pieceAt(match.index + match[0].length - 1)];
       const { node, owner } = this.pieces[first];
       const el = closest(owner, each => (this.spans.get(each)?.to ?? 0) >= match.index + match[0].length) ?? owner;
+      if (wanted.steady) {
+        const cell = steady(el.parentElement ?? el, this.textOfPieces(this.endOfRun(first, -1), this.endOfRun(last, 1)));
+        return wanted.grade(cell) >= EXACT ? { el, node, exact: true, wraps: false } : [];
+      }
       if (wanted.whole) {
-        const whole = wanted.grade(this.textOfPieces(first, last)) >= EXACT && !this.wordAt(first, first - 1) && !this.wordAt(last + 1, last + 1);
+        const whole = wanted.grade(this.textOfPieces(first, last)) >= EXACT && !this.goesOn(first, -1) && !this.goesOn(last, 1);
         return whole ? { el, node, exact: true, wraps: false } : [];
       }
       const own = this.textOf(el);
@@ -227,8 +249,11 @@ export class PageText extends Walker {
   }
 }
 
-/** @type {(el: Element, other: Element) => string} The background that an element has of its own, as a badge does. */
-const paintOf = (el, other) => (within(other, el) ? 'rgba(0, 0, 0, 0)' : getComputedStyle(el).backgroundColor);
+/** @type {(el: Element, other: Element) => boolean} A highlight has a background too, but no box. */
+function isBadge(el, other) {
+  const { backgroundColor, paddingLeft, borderRadius } = getComputedStyle(el);
+  return !within(other, el) && backgroundColor !== 'rgba(0, 0, 0, 0)' && parseFloat(paddingLeft) + parseFloat(borderRadius) > 2;
+}
 
 /** @type {(el: Element) => string} What stands for text in a field or a picture. */
 export const captionOf = el => fold(el instanceof HTMLInputElement ? (isPassword(el) ? '' : valueOf(el)) : el.getAttribute('alt'));

@@ -5,7 +5,7 @@ import { fold } from './text.js';
 
 /**
  * What to look for. Go makes the regular expression, so that the rules for words and patterns stand in one place.
- * @typedef {{text: string, source: string, flags: string, strict?: boolean, whole?: boolean}} Matcher The text is empty for a pattern.
+ * @typedef {{text: string, source: string, flags: string, strict?: boolean, whole?: boolean, steady?: boolean}} Matcher The text is empty for a pattern.
  */
 
 /** @type {(matcher: Matcher, moreFlags?: string) => RegExp} */
@@ -31,6 +31,7 @@ export class Wording {
     this.text = bareLabel(wanted.text);
     this.strict = !!wanted.strict;
     this.whole = !!wanted.whole;
+    this.steady = !!wanted.steady;
     this.somewhere = compile(wanted);
     this.everywhere = compile(wanted, 'gm');
   }

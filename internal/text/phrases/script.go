@@ -21,6 +21,8 @@ type Matcher struct {
 	// Strict says that it is for a text with a tab at each gap, line by line. Whole says that part of a name or a cell is not enough.
 	Strict bool `json:"strict,omitempty"`
 	Whole  bool `json:"whole,omitempty"`
+	// Steady says that a cell's counts and times are no part of it.
+	Steady bool `json:"steady,omitempty"`
 }
 
 // scriptName matches the one thing that the two languages spell differently.

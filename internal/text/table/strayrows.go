@@ -88,7 +88,7 @@ func areTotals(row []string, above [][]string, named bool) bool {
 		}
 	}
 	if named {
-		return labels == 1 && (sums > 0 || blanks > 0)
+		return sums > 0 || (labels == 1 && blanks > 0)
 	}
 	// Small numbers add up by chance, as 1, 2 and 3 do.
 	return len(above) > 1 && sums > 0 && sums == numbers && labels <= 1 && (row[0] == "" || (len(above) > 2 && (sums > 1 || blanks > 0)))
