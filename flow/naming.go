@@ -49,7 +49,7 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 	n.dropWhatChanges(ctx, hint)
 	n.addMentioned(ctx, hint)
 	// A row's button is named with its row even when it is the only one: next time, the only one may be another's.
-	selfNamed := base.Name != nil && (m.Role == "link" || (cmp.Or(n.target.words(), base.Name).in(hint) && m.Role != "button"))
+	selfNamed := base.Name != nil && (m.Role == "link" || (n.target.words().in(hint) && m.Role != "button"))
 	for _, text := range wordedFirst(m.RowTexts) {
 		if unplaced := n.target.Row == nil && !selfNamed; unplaced || n.total > 1 {
 			n.try(ctx, n.target.inRow(text), !unplaced)
@@ -73,6 +73,16 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 	return t, n.at >= 0 && (n.total == 1 || t.words() != nil || t.Row != nil || t.TestID != "")
 }
 
+// nameHolder is for some text inside a control, which no target finds by itself. It names the smallest control that shows it.
+func (f finder) nameHolder(ctx context.Context, text browser.Match, hint string) (target, bool) {
+	holders, _, _ := f.page.Locate(ctx, browser.Query{Any: &browser.Phrase{Text: text.Text}, Describe: true})
+	slices.SortStableFunc(holders, func(a, b browser.Match) int { return len(a.Text) - len(b.Text) })
+	if len(holders) == 0 || (len(holders) > 1 && !strings.Contains(holders[1].Text, holders[0].Text)) {
+		return target{}, false
+	}
+	return f.name(ctx, holders[0], "", hint)
+}
+
 var generatedID = regexp.MustCompile(`(?i)\d{5}|\d[a-z]+\d|[a-z]\d+[a-z]|:r\w+:`)
 
 // dropWhatChanges leaves counts, relative times and generated ids out of a name, unless they tell it from another or the hint has them.
@@ -84,12 +94,6 @@ func (n *naming) dropWhatChanges(ctx context.Context, hint string) {
 		return
 	}
 	t.Name, t.Like = nil, m.SteadyName
-	// A name that was cut short is all that a container holds. Its place says more.
-	if strings.HasSuffix(m.Name, "…") && len(m.Cells)+len(m.Headings) > 0 {
-		t.Like = ""
-		n.try(ctx, t, false)
-		return
-	}
 	if before := *n; n.try(ctx, t, false) && n.total > before.total {
 		*n = before
 	}

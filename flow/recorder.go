@@ -188,6 +188,9 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 				purpose = browser.ToCheck
 			}
 			t, named = r.name(ctx, m, purpose, r.task)
+			if !named && tool == "drag" && m.Role == "text" {
+				t, named = r.nameHolder(ctx, m, r.task)
+			}
 		}
 		return t
 	}
