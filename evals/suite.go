@@ -101,7 +101,7 @@ type reference struct {
 	Answer string         `key:"answer" doc:"The answer to give, as JSON if there is a schema."`
 }
 
-var taskName = regexp.MustCompile(`^[^\s\pC]\PC{0,79}$`)
+var taskName = regexp.MustCompile(`^[^\s\pC]\P{Cc}{0,79}$`)
 
 // Validate is called by the reader.
 func (t *suiteTask) Validate() error {

@@ -100,7 +100,10 @@ func mutantsOfTarget(s step, m browser.Match) (mutants []mutant) {
 		add(DroppedHandler, "dead", name+" does nothing")
 	}
 	if s.Click != nil && m.Name != "" && m.Value == nil && m.Tick == "" {
-		add(Renamed, "rename", fmt.Sprintf("%s is renamed to %q", name, m.Name+" all"))
+		// A step that gives no name has said that it does not care for one.
+		if t.words() != nil {
+			add(Renamed, "rename", fmt.Sprintf("%s is renamed to %q", name, m.Name+" all"))
+		}
 		add(Replaced, "look-alike", fmt.Sprintf("%s is gone, and one called %q stands there", name, m.Name+" all"))
 	}
 	if row != "" && s.Hover == nil && s.Scroll == nil {

@@ -54,3 +54,28 @@ func TestARunIsSavedAsAFlowThatNeedsNoModel(t *testing.T) {
 	}
 	holds(t, &b.command("run", "Save.", "--save-flow", "save.yaml").exits(2).stderr, "exists already")
 }
+
+func TestAFlowIsUpgradedAndMutated(t *testing.T) {
+	b, site := newBench(t), testsite.Serve(t, `<button onclick="missing()">Save all</button>`)
+	b.write("a.yaml", "\ufeff# Ours.\r\nurl: "+site.URL+"\r\ntimeout: 200ms\r\nsteps:\r\n- click: Save\r\n")
+	holds(t, &b.command("test", "a.yaml", "--upgrade").exits(0).stdout, "a.yaml:5: version 2 would", "a.yaml:5: script error", "now has version 2")
+	holds(t, b.read("a.yaml"), "# Ours.\r\nversion: 2\r\n", "- click: \"Save all\"\r\n")
+	holds(t, &b.command("test", "a.yaml", "--fail-on-problems").exits(1).stdout, "missing is not defined")
+	holds(t, &b.command("test", "a.yaml", "--mutate").exits(0).stdout, `unnoticed  button "Save all" does nothing`, "3 of 4 breakages caught")
+	holds(t, &b.command("test", "a.yaml", "--mutate", "--parallel", "2").exits(2).stderr, "leave out")
+}
+
+func TestFilesAsPeopleSaveThemAreTakenOrNamed(t *testing.T) {
+	b := newBench(t)
+	b.write("a.yaml", "steps:\n- for_each: {csv: a.csv, steps: [expect: '${item}']}")
+	for text, says := range map[string]string{"item,qty\nmug,2\npen,3\nTotal,5": "a.csv:4 looks like a row of totals", "Stock\nitem;qty\nmug;2": `line 1, "Stock": if that is a title`} {
+		b.write("a.csv", text)
+		holds(t, &b.command("test", "a.yaml", "--list").exits(2).stderr, says)
+	}
+	b.write("b.yaml", "steps:\n- click: {name: Forgot password?, role: link}")
+	holds(t, &b.command("test", "b.yaml", "--list").exits(2).stderr, "b.yaml:2", "with a ? in quotes")
+	b.write("schema.json", "{\"title\": \"Gr\xf6\xdfe\"}")
+	holds(t, &b.command("run", "x", "--schema", "schema.json").exits(2).stderr, "schema.json", "UTF-8")
+	b.write("suite.yaml", "site: demo\ntasks: [{name: Checkout (guest) / 50%, task: Buy., expect: Thanks}]")
+	holds(t, &b.command("eval", "suite.yaml", "--list").exits(0).stdout, "Checkout (guest) / 50%")
+}

@@ -18,6 +18,8 @@ const (
 	MaxBytes   = 8 << 20
 	maxRows    = 10_000
 	maxColumns = 200
+	// maxTitleRows is how many lines of a title may stand above a header, for an error to suggest that.
+	maxTitleRows = 5
 )
 
 // Table is a header and the rows under it. Every row has a cell for each column.
@@ -108,7 +110,7 @@ func (t *Table) add(cells []string, delimiter rune, line int) error {
 	case t.Columns == nil:
 		t.HeaderLine = line
 		return t.name(cells[:used])
-	case used > len(t.Columns) && len(t.Columns) <= 2 && t.Rows == nil:
+	case used > len(t.Columns) && len(t.Columns) <= 2 && len(t.Rows) < maxTitleRows:
 		return fmt.Errorf("this row has %d cells and the header %d: if line %d is a title, remove it; else put a cell that holds a %q in quotes", used, len(t.Columns), t.HeaderLine, delimiter)
 	case used > len(t.Columns):
 		return fmt.Errorf("this row has %d cells and the header %d: put a cell that holds a %q in quotes", used, len(t.Columns), delimiter)
