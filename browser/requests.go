@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +39,7 @@ func (p *Page) Requests() (requests []Request) {
 	defer p.mu.Unlock()
 	for _, r := range p.journal.log {
 		// A form that opens a tab is still the action's.
-		if r.tab == p.current || (!r.Earlier && r.Method != "GET") {
+		if r.tab == p.current || (!r.Earlier && r.Method != http.MethodGet) {
 			requests = append(requests, r.Request)
 		}
 	}

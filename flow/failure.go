@@ -74,7 +74,7 @@ func (f *Failure) with(title string, lines []string) *Failure {
 
 func (f *Failure) explained(ctx context.Context) *Failure {
 	if f.nearest != nil {
-		f.with("Nearest on the page", f.nearest(ctx))
+		f = f.with("Nearest on the page", f.nearest(ctx))
 	}
 	if f.advice != nil {
 		f.Details = slices.DeleteFunc(append(f.Details, f.advice(ctx)), func(line string) bool { return line == "" })

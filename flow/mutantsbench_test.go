@@ -99,7 +99,8 @@ func TestMutantsInRealApps(t *testing.T) {
 		running.Go(func() error {
 			return onFreshApp(t, c.App, func(o Options) error {
 				m, _, err := c.flow.tryMutant(t.Context(), o, nil, c.mutant)
-				if c.applied[0] = m.Applied; m.Failure != nil {
+				c.applied[0] = m.Applied
+				if m.Failure != nil {
 					c.failure[0] = m.Failure.At + " " + m.Failure.Message
 				}
 				c.log(t, 0)

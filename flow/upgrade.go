@@ -23,7 +23,8 @@ func (s *Suite) Upgrade(results []Result) (said []string, err error) {
 	var faults []error
 	for _, f := range files {
 		line, err := upgrade(s.flows[0].source, f, users[f])
-		if faults = append(faults, err); err == nil {
+		faults = append(faults, err)
+		if err == nil {
 			said = append(said, line)
 		}
 	}

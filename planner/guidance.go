@@ -52,7 +52,7 @@ func (p *Planner) ClosingCall() Guidance {
 const anotherElement = "Use another element of the page now."
 
 var advice = map[fingerprint.Pattern]string{
-	fingerprint.Repeat: anotherElement,
+	fingerprint.Repeat:    anotherElement,
 	fingerprint.SameError: "Read the error and remove its cause, or take another way.",
 	fingerprint.Cycle:     anotherElement,
 	fingerprint.NoEffect:  anotherElement,

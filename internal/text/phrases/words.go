@@ -98,8 +98,8 @@ func (w Words) In(text string) bool {
 	for line := range strings.Lines(text) {
 		var cells []string
 		for cell := range strings.SplitSeq(line, "\t") {
-			if cell = plain(cell); cell != "" {
-				cells = append(cells, cell)
+			if words := plain(cell); words != "" {
+				cells = append(cells, words)
 			}
 		}
 		if w.occursIn(strings.Join(cells, " "), strings.Join(cells, "\t")) {
