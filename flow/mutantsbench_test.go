@@ -199,5 +199,8 @@ func runPlaywright(t *testing.T, cases []*benchCase) {
 			c.failure[1] += fold(failure.Message)
 		}
 		c.log(t, 1)
+		if c.mutant.Kind == "" && c.failure[1] != "" {
+			t.Errorf("Playwright's %s fails on the unchanged app, so its figures say nothing", c.Flow)
+		}
 	}
 }

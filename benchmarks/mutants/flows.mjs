@@ -134,11 +134,12 @@ export const flows = {
   async 'antd-orders'(page, base, expect) {
     await page.goto(`${base}/?page=orders`);
     await shows(page, expect, ['ORD-1001', 'ORD-1010']);
-    await page.getByTitle('Next Page').click();
+    await button(page, 'Next Page').click();
     await shows(page, expect, ['ORD-1011'], ['ORD-1001']);
     await row(page, 'ORD-1012').getByText('Delete').click();
     await button(page, 'OK').click();
     await shows(page, expect, ['ORD-1013', 'ORD-1021'], ['ORD-1012']);
+    await expect(row(page, 'ORD-1013')).toContainText('449');
     await page.getByPlaceholder('Search products').fill('Oak planks');
     await page.keyboard.press('Enter');
     await shows(page, expect, ['ORD-1003'], ['Hex bolts', 'Hose clamps']);
