@@ -45,3 +45,13 @@ func TestAFootersRenderTimeIsNoProgressButARisingCountIs(t *testing.T) {
 		}
 	}
 }
+
+func TestSayingNoAndThenYesToADialogIsNoCircle(t *testing.T) {
+	d := New(Config{}, Of(Page{Text: "Project"}))
+	for _, answer := range []string{"false", "true"} {
+		d.Observe(Step{Kind: Act, Action: "click", Target: `button "Delete"`, Page: &Page{Text: "Really?"}})
+		if v := d.Observe(Step{Kind: Act, Action: "dialog", Args: map[string]string{"accept": answer}, Page: &Page{Text: "Project"}}); v.Level != Healthy {
+			t.Errorf("got %+v", v)
+		}
+	}
+}

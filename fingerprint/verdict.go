@@ -185,8 +185,8 @@ func (d *Detector) droughtLevel(t tally, last record) Level {
 	circles := t.revisits > 0 && t.recalls > 0 && len(t.steps) >= c.Repeats+count(t.moves*2 > len(t.steps))
 	returns := t.revisits > 0 && last.kind != Think && len(filter(d.window, last.samePair)) >= c.Repeats
 	rephrases := len(filter(t.steps, func(r record) bool { return r.rephrase && r.typed != "" })) >= c.Repeats
-	// Back, forth and back again between two states.
-	swings := last.after != last.before && len(filter(t.steps, func(r record) bool {
+	// Back, forth and back again between two states. Another way back may be another answer, as to a dialog.
+	swings := last.after != last.before && len(filter(t.steps, last.samePair)) > 1 && len(filter(t.steps, func(r record) bool {
 		return (r.before == last.before && r.after == last.after) || (r.before == last.after && r.after == last.before)
 	})) >= c.Repeats
 	return max(level, Level(count(circles || returns || rephrases || swings)))
