@@ -125,7 +125,9 @@ func (f finder) one(ctx context.Context, t target, purpose browser.Purpose) (bro
 	case len(matches) == 0:
 		missing := notYet("nothing on the page matches %s", t)
 		missing.nearest = f.nearestTo(t)
-		missing.advice = f.adviceOnParts(t, purpose)
+		if f.strict && !f.recorded {
+			missing.advice = f.adviceOnParts(t, purpose)
+		}
 		return browser.Match{}, missing
 	case total > 1:
 		return browser.Match{}, notYet("%s has %d matches: add role, near or nth to choose one", t, total).listing("The matches", matches).ambiguous()
@@ -137,7 +139,7 @@ func (f finder) one(ctx context.Context, t target, purpose browser.Purpose) (bro
 func (f finder) adviceOnParts(t target, purpose browser.Purpose) func(context.Context) string {
 	return func(ctx context.Context) string {
 		t.Exact = new(false)
-		if _, total, _ := f.all(ctx, t, purpose); total > 0 && f.strict && !f.recorded {
+		if _, total, _ := f.all(ctx, t, purpose); total > 0 {
 			return "Something matches only in part. If that is meant, write its whole text, or ask for a part with {contains: …}."
 		}
 		return ""

@@ -39,9 +39,10 @@ func (r *Recorder) effectOf(s step, outcome browser.Outcome, before, after brows
 		e.URL = to
 	}
 	if e.Sends == nil && e.URL == "" && e.Download == nil {
-		e.Appeared = r.steadiestNews(outcome, before, after)
+		fresh := newLines(before, after)
+		e.Appeared = r.steadiestNews(outcome, before, after, fresh)
 		// A key that has only moved the focus may have coincided with a message that faded.
-		changed := outcome.NewDocument || len(newLines(before, after)) > 0 || (s.Press == nil && before.Blocks != after.Blocks)
+		changed := outcome.NewDocument || len(fresh) > 0 || (s.Press == nil && before.Blocks != after.Blocks)
 		e.Changes = e.Appeared == nil && before.Dialog == "" && changed && outcome.Changed
 	}
 	return nonEmpty(e)
@@ -87,9 +88,9 @@ func newLines(before, after browser.Glance) []string {
 }
 
 // steadiestNews picks a message, or one of very few new lines. Many lines are data, and so is a line with a digit.
-func (r *Recorder) steadiestNews(outcome browser.Outcome, before, after browser.Glance) *phrase {
+func (r *Recorder) steadiestNews(outcome browser.Outcome, before, after browser.Glance, fresh []string) *phrase {
 	const fewLines, longest = 2, 80
-	news, fresh := slices.Concat(outcome.Notices, outcome.Messages), newLines(before, after)
+	news := slices.Concat(outcome.Notices, outcome.Messages)
 	if len(fresh) <= fewLines && r.values == nil && before.Dialog == "" && !outcome.NewDocument {
 		news = append(news, fresh...)
 	}
