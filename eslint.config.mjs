@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['.tools/', 'bin/', 'browser/bundle/'] },
+  { ignores: ['.tools/', 'bin/', 'browser/bundle/', 'internal/text/axe/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'no-var': 'error' } },
   { files: ['browser/js/**', 'browser/testdata/**', 'flow/js/**', 'api/**', 'evals/**', 'testdata/frontends/*.js', 'testdata/apps/**/*.js'], languageOptions: { globals: globals.browser } },

@@ -37,7 +37,7 @@ func TestTheClockRunsOnThroughALoadAndAFork(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer fork.Close()
-	if fork.clockShift != f.clockShift || !before.After(lateInMarch.Clock) {
+	if fork.clock != f.clock || !before.After(lateInMarch.Clock) {
 		t.Errorf("the fork is at %s, and its root was at %s", fork.Now(), before)
 	}
 }

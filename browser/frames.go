@@ -44,6 +44,7 @@ type world struct {
 	frame   *frame
 
 	serial  int
+	hasAxe  bool
 	adopted map[cdp.FrameID]bool
 	last    snapshot
 	unread  int             // The elements of a document that has no snapshot yet.

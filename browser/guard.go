@@ -129,11 +129,17 @@ func (g *guard) causeOf(host, code string) error {
 
 // explainFailure words a failed request alike with and without the proxy.
 func (g *guard) explainFailure(host, code string) string {
-	cause := g.causeOf(host, code)
+	if cause := g.causeOf(host, code); cause != nil {
+		return explainDialError(cause)
+	}
+	return explainNetError(code)
+}
+
+func explainDialError(cause error) string {
+	var code string
 	_, unknown := errors.AsType[*net.DNSError](cause)
 	slow, isNet := errors.AsType[net.Error](cause)
 	switch {
-	case cause == nil:
 	case unknown:
 		code = "NAME_NOT_RESOLVED"
 	case errors.Is(cause, syscall.ECONNREFUSED):

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,6 +20,7 @@ const (
 	journalBinding     = "webagentJournal"
 	maxJournalBytes    = 8 << 20
 	maxJournalProblems = 50
+	maxConsoleLines    = 30
 )
 
 // journal is what happened on the page, for checks and reports. Page.mu guards it.
@@ -29,9 +29,12 @@ type journal struct {
 	shown    map[showing]bool
 	size     int
 	problems []Problem
-	requests map[network.RequestID]string
 	log      []*loggedRequest
-	frames   []string
+	// loggedBytes counts the bodies in log, and stubbed are the requests that a stub has answered.
+	loggedBytes int
+	stubbed     []network.RequestID
+	console     []string
+	frames      []string
 }
 
 type showing struct {
@@ -158,7 +161,16 @@ func (p *Page) TakeProblems() (problems []Problem) {
 	return problems
 }
 
+// Console returns the latest 30 lines that pages have logged, oldest first. It needs PageOptions.Journal.
+func (p *Page) Console() []string {
+	return locked(p, func() []string { return slices.Clone(p.journal.console) })
+}
+
 // The methods below run under mu.
+
+func (j *journal) say(line string) {
+	j.console = append(j.console[max(0, len(j.console)-maxConsoleLines+1):], tokens.Shorten(line, 100))
+}
 
 func (j *journal) beginAction() {
 	j.shown, j.size = nil, 0
@@ -184,9 +196,8 @@ func (j *journal) knowFrames(names []string) {
 	}
 }
 
-func (p *Page) onJournalEvent(t *tab, e devtools.Event) {
+func (p *Page) onJournalEvent(t *tab, s *devtools.Session, e devtools.Event) {
 	j := &p.journal
-	p.logRequest(t, e)
 	note := func(problem Problem) {
 		problem.Text = tokens.Shorten(p.Mask(problem.Text), 150)
 		// A flood of one kind must not crowd out another.
@@ -195,10 +206,11 @@ func (p *Page) onJournalEvent(t *tab, e devtools.Event) {
 			j.problems = append(j.problems, problem)
 		}
 	}
-	failure := func(request string, status int, how string) {
-		_, address, _ := strings.Cut(request, " ")
-		note(Problem{Kind: FailedRequest, Text: request + " " + how, URL: address, Status: status})
-	}
+	p.logRequest(t, s, e, func(r Request, how string) {
+		if address, _, _ := strings.Cut(r.URL, "?"); !strings.HasSuffix(address, "/favicon.ico") {
+			note(Problem{Kind: FailedRequest, Text: r.Method + " " + address + " " + how, URL: address, Status: r.Status})
+		}
+	})
 	// The observer puts + before a text that was written, and = before any other.
 	devtools.On(e, runtime.BindingCalled, func(e *runtime.EventBindingCalled) { j.show(showing{p.Mask(e.Payload[1:]), t}, e.Payload[0] == '+') })
 	devtools.On(e, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
@@ -208,37 +220,19 @@ func (p *Page) onJournalEvent(t *tab, e devtools.Event) {
 		}
 	})
 	devtools.On(e, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
+		j.say("uncaught: " + p.exceptionText(e.ExceptionDetails))
 		note(Problem{Kind: ScriptError, Text: "script error: " + p.exceptionText(e.ExceptionDetails)})
 	})
 	devtools.On(e, runtime.ConsoleAPICalled, func(e *runtime.EventConsoleAPICalled) {
+		var parts []string
+		for _, arg := range e.Args {
+			first, _, _ := strings.Cut(p.Mask(cmp.Or(arg.Description, textOf(arg))), "\n")
+			parts = append(parts, first)
+		}
+		j.say(string(e.Type) + ": " + strings.Join(parts, " "))
 		if e.Type == "error" {
-			var parts []string
-			for _, arg := range e.Args {
-				first, _, _ := strings.Cut(p.Mask(cmp.Or(arg.Description, textOf(arg))), "\n")
-				parts = append(parts, first)
-			}
 			note(Problem{Kind: ConsoleError, Text: "console error: " + strings.Join(parts, " ")})
 		}
-	})
-	devtools.On(e, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
-		if j.requests == nil || len(j.requests) >= maxRoutine {
-			j.requests = map[network.RequestID]string{}
-		}
-		if address, _, _ := strings.Cut(p.Mask(e.Request.URL), "?"); strings.HasPrefix(address, "http") && !strings.HasSuffix(address, "/favicon.ico") {
-			j.requests[e.RequestID] = e.Request.Method + " " + address
-		}
-	})
-	devtools.On(e, network.ResponseReceived, func(e *network.EventResponseReceived) {
-		if name := j.requests[e.RequestID]; name != "" && e.Response.Status >= 400 {
-			failure(name, int(e.Response.Status), fmt.Sprint("answered ", e.Response.Status))
-		}
-		delete(j.requests, e.RequestID)
-	})
-	devtools.On(e, network.LoadingFailed, func(e *network.EventLoadingFailed) {
-		if name := j.requests[e.RequestID]; name != "" && !e.Canceled {
-			failure(name, 0, "failed: "+explainNetError(e.ErrorText))
-		}
-		delete(j.requests, e.RequestID)
 	})
 }
 

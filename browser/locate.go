@@ -64,6 +64,10 @@ type Query struct {
 	All bool `json:"all"`
 	// Describe fills in each Match from Blocks on, at some cost.
 	Describe bool `json:"describe"`
+	// Within is the ref of an element that the matches are in. A heading stands for its section.
+	Within string `json:"within"`
+	// Unseen lets a CSS selector find what is not shown, such as a meta tag, if it finds nothing that is.
+	Unseen bool `json:"unseen"`
 }
 
 // Match is an element that a Query found. Its Ref can be acted on.
@@ -104,6 +108,14 @@ type frameMatches struct {
 // Locate looks once, in all frames, and returns some of the best matches and how many of those there are.
 func (p *Page) Locate(ctx context.Context, q Query) (matches []Match, total int, err error) {
 	err = p.probe(ctx, func(top *world) error {
+		q := q
+		if q.Within != "" {
+			container, err := p.resolve(q.Within)
+			if err != nil {
+				return err
+			}
+			top, q.Within, q.Frame = container.world, container.Ref, when(q.Frame == TopFrame, TopFrame)
+		}
 		frames, err := p.locateIn(ctx, top, q, nil, false)
 		if err != nil {
 			return err
@@ -184,6 +196,7 @@ func (p *Page) locateIn(ctx context.Context, w *world, q Query, names []string, 
 	if own && found.Total > 0 {
 		all = append(all, frameMatches{w, append(names, "")[0], found.Rank, found.Total})
 	}
+	q.Within = "" // Only the frames in it are listed.
 	for _, f := range found.Frames {
 		if child := p.childWorld(f.ID); child != nil && q.Frame != TopFrame && locked(p, child.frame.depth) <= maxFrameDepth {
 			more, err := p.locateIn(ctx, child, q, slices.Concat(f.Names, names), behind || f.Behind)

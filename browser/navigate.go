@@ -122,18 +122,25 @@ func (p *Page) load(ctx context.Context, address string) error {
 }
 
 // Back goes to the tab's previous page.
-func (p *Page) Back(ctx context.Context) (Outcome, error) {
+func (p *Page) Back(ctx context.Context) (Outcome, error) { return p.travel(ctx, -1) }
+
+// Forward goes to the page that Back has left.
+func (p *Page) Forward(ctx context.Context) (Outcome, error) { return p.travel(ctx, 1) }
+
+func (p *Page) travel(ctx context.Context, by int64) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {
 		t := p.currentTab()
 		history, err := ask(ctx, p, p.session(), page.GetNavigationHistory, cdp.Empty{})
 		if err != nil {
 			return err
 		}
-		i := history.CurrentIndex - 1
+		i := history.CurrentIndex + by
 		if i < 0 || (i == 0 && history.Entries[0].URL == "about:blank") {
 			return refuse(Invalid, "There is no earlier page in this tab.")
+		} else if i >= int64(len(history.Entries)) {
+			return refuse(Invalid, "There is no later page in this tab.")
 		}
-		a.did = "Went back"
+		a.did = "Went " + when(by < 0, "back") + when(by > 0, "forward")
 		moves := locked(p, func() int { return t.moves })
 		if _, err = ask(ctx, p, t.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[i].ID}); err == nil {
 			_, err = p.atMost(ctx, announceLimit, func() bool { return t.moves > moves || t.main.navigating })

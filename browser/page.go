@@ -29,8 +29,6 @@ type Page struct {
 	channel string // Names the events between the hook and the observer, unguessably.
 	inbox   string // Where Chrome puts downloads until they are whole.
 
-	clockShift int64 // Milliseconds from the real time to the Page's.
-
 	// root is the Page that a fork shares its context with. A root has its forks, under Browser.mu.
 	root  *Page
 	forks []*Page
@@ -74,6 +72,10 @@ type Page struct {
 	origins   map[string]bool // Those that may have local storage.
 	visitor   *storageVisitor // Set while it waits for its tab.
 	awaitsTab bool
+	clock     clock
+	stubs     []*Stub
+	// offline and keepsAnswers are set by the methods of those names.
+	offline, keepsAnswers bool
 }
 
 // NewPage opens a fresh context, or with InProfile that of the profile, with one blank tab.
@@ -113,7 +115,7 @@ func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, erro
 func (b *Browser) newPage(options PageOptions) *Page {
 	vault, _ := newVault(options.Secrets)
 	return &Page{
-		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(), clockShift: options.clockShift(),
+		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(), clock: clockAt(options.Clock),
 		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, noise: noiseMemory{}, origins: map[string]bool{},
 		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{}, inlinePDFs: map[uint64]bool{},
 	}

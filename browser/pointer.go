@@ -57,6 +57,15 @@ func (o ClickOptions) held() string {
 
 // Click scrolls to the element, waits until it is still, and clicks a point that reaches it.
 func (p *Page) Click(ctx context.Context, ref string, options ClickOptions) (Outcome, error) {
+	return p.clickSpot(ctx, ref, nil, options)
+}
+
+// ClickInside is Click at a point of the element, in pixels from its top left corner.
+func (p *Page) ClickInside(ctx context.Context, ref string, x, y float64, options ClickOptions) (Outcome, error) {
+	return p.clickSpot(ctx, ref, &point{x, y}, options)
+}
+
+func (p *Page) clickSpot(ctx context.Context, ref string, spot *point, options ClickOptions) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {
 		verb, err := options.check()
 		if err != nil {
@@ -71,6 +80,7 @@ func (p *Page) Click(ctx context.Context, ref string, options ClickOptions) (Out
 		if slices.Contains([]string{"textbox", "searchbox", "spinbutton"}, a.target.Role) {
 			a.hint = "To enter a value there, use type."
 		}
+		a.target.spot = spot
 		a.mustSwitch = slices.Contains([]string{"checkbox", "switch", "menuitemcheckbox"}, a.target.Role) && verb == "Clicked"
 		return p.click(ctx, a, a.target, options, verb+" "+a.target.String()+options.held())
 	})
@@ -201,7 +211,7 @@ func (p *Page) reach(ctx context.Context, r referent, press bool) (point, error)
 func (p *Page) reachAgain(ctx context.Context, r referent, press, missed bool) (at point, err error) {
 	worlds := p.chain(r.world)
 	for try := range aimTries {
-		at, err = receive[point](ctx, p, p.send(r.world, "aim", r.Ref, map[string]bool{"press": press, "recentre": try > 0, "again": missed}), stillnessLimit)
+		at, err = receive[point](ctx, p, p.send(r.world, "aim", r.Ref, map[string]any{"press": press, "recentre": try > 0, "again": missed, "spot": r.spot}), stillnessLimit)
 		if err != nil {
 			return at, err
 		}

@@ -63,6 +63,8 @@ type referent struct {
 	alike  []string
 	// besidePointer says that the pointer rests in its row or card.
 	besidePointer bool
+	// spot is where to click it, from its top left corner, if not in its middle.
+	spot *point
 	// shownAt is how many refs had been given out when it was last shown.
 	shownAt int
 }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -28,8 +29,13 @@ type Request struct {
 
 type loggedRequest struct {
 	Request
-	id  network.RequestID
-	tab *tab
+	id       network.RequestID
+	tab      *tab
+	session  *devtools.Session
+	sent     *network.Request
+	answered network.Headers
+	// awaited is false for what the page does not wait for, such as a picture or a beacon.
+	awaited bool
 }
 
 // Requests returns those of the current tab that were sent since the last action began, or that were still unanswered then.
@@ -39,7 +45,7 @@ func (p *Page) Requests() (requests []Request) {
 	defer p.mu.Unlock()
 	for _, r := range p.journal.log {
 		// A form that opens a tab is still the action's.
-		if r.tab == p.current || (!r.Earlier && r.Method != http.MethodGet) {
+		if r.awaited && (r.tab == p.current || (!r.Earlier && r.Method != http.MethodGet)) {
 			requests = append(requests, r.Request)
 		}
 	}
@@ -49,6 +55,7 @@ func (p *Page) Requests() (requests []Request) {
 // The methods below run under mu.
 
 func (j *journal) forgetRequests() {
+	j.loggedBytes = 0
 	j.log = slices.DeleteFunc(j.log, func(r *loggedRequest) bool { return !r.Ended.IsZero() })
 	for _, r := range j.log {
 		r.Earlier = true
@@ -63,24 +70,37 @@ func (j *journal) openRequest(id network.RequestID) *loggedRequest {
 	return &loggedRequest{}
 }
 
-func (p *Page) logRequest(t *tab, e devtools.Event) {
+// add makes room by dropping the oldest request, and first of those that nothing waits for.
+func (j *journal) add(r *loggedRequest) {
+	if len(j.log) >= maxRoutine {
+		oldest := max(0, slices.IndexFunc(j.log, func(old *loggedRequest) bool { return !old.awaited }))
+		j.log = slices.Delete(j.log, oldest, oldest+1)
+	}
+	j.log = append(j.log, r)
+}
+
+// logRequest tells failed of each request that fails, unless the failure was asked for.
+func (p *Page) logRequest(t *tab, s *devtools.Session, e devtools.Event, failed func(r Request, how string)) {
 	j := &p.journal
 	devtools.On(e, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
 		if e.RedirectResponse != nil {
 			r := j.openRequest(e.RequestID)
-			r.Status, r.Ended = int(e.RedirectResponse.Status), time.Now()
+			r.Status, r.answered, r.Ended = int(e.RedirectResponse.Status), e.RedirectResponse.Headers, time.Now()
 		}
 		document := e.Type == network.ResourceTypeDocument
 		// A worker's script has no loader, and its end is reported to the worker.
 		fetches := e.Type == network.ResourceTypeFetch || e.Type == network.ResourceTypeXHR || (e.Type == network.ResourceTypeScript && e.LoaderID != "")
-		if (document || fetches) && strings.HasPrefix(e.Request.URL, "http") {
+		if strings.HasPrefix(e.Request.URL, "http") {
 			sent := Request{Method: e.Request.Method, URL: p.Mask(e.Request.URL), Document: document, Began: time.Now()}
-			j.log = append(j.log[max(0, len(j.log)-maxRoutine+1):], &loggedRequest{sent, e.RequestID, t})
+			j.add(&loggedRequest{Request: sent, id: e.RequestID, tab: t, session: s, sent: j.affordable(e.Request), awaited: document || fetches})
 		}
 	})
 	devtools.On(e, network.ResponseReceived, func(e *network.EventResponseReceived) {
 		r := j.openRequest(e.RequestID)
-		r.Status, r.Failed = int(e.Response.Status), e.Response.Status >= 400
+		r.Status, r.answered, r.Failed = int(e.Response.Status), e.Response.Headers, e.Response.Status >= 400
+		if r.Failed && r.sent != nil && !slices.Contains(j.stubbed, r.id) {
+			failed(r.Request, fmt.Sprint("answered ", r.Status))
+		}
 		if r.Status != 200 || r.Document || e.Response.MimeType == "text/event-stream" {
 			r.Ended = time.Now()
 		}
@@ -95,5 +115,8 @@ func (p *Page) logRequest(t *tab, e devtools.Event) {
 	devtools.On(e, network.LoadingFailed, func(e *network.EventLoadingFailed) {
 		r := j.openRequest(e.RequestID)
 		r.Failed, r.Ended = !e.Canceled, time.Now()
+		if r.Failed && r.Status == 0 && r.sent != nil && !slices.Contains(j.stubbed, r.id) && !p.offline {
+			failed(r.Request, "failed: "+explainNetError(e.ErrorText))
+		}
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 )
 
@@ -78,11 +77,7 @@ func (p *Page) capture(ctx context.Context, top *world) ([]byte, error) {
 
 // captureCovered keeps a picture only if the secrets were in the same places before and after it was taken.
 func (p *Page) captureCovered(ctx context.Context, top *world) ([]byte, error) {
-	defer func() {
-		for _, w := range p.responsiveWorlds() {
-			p.send(w, "clearCovers")
-		}
-	}()
+	defer p.tellAll("clearCovers")
 	before, err := p.coverSecrets(ctx)
 	for try := 0; err == nil && try < coverTries; try++ {
 		var image []byte
@@ -101,17 +96,35 @@ func (p *Page) captureCovered(ctx context.Context, top *world) ([]byte, error) {
 	return nil, err
 }
 
-// coverSecrets returns where each frame has put its covers. A frame is told only of the secrets that it already shows.
+// coverSecrets returns where each frame has put its covers.
 func (p *Page) coverSecrets(ctx context.Context) (map[*world]string, error) {
-	texts, err := everywhere[struct{ Unmasked string }](ctx, p, 0, func(w *world) scriptCall { return p.send(w, "drawnText") })
-	if err != nil {
-		return nil, err
-	}
-	searched := []cdp.FrameID{}
-	for w := range texts {
-		searched = append(searched, w.frame.id)
-	}
-	return everywhere[string](ctx, p, 0, func(w *world) scriptCall {
-		return p.send(w, "drawCovers", append([]string{}, p.vault.Echoes(texts[w].Unmasked)...), searched)
+	return seekSecrets[string](ctx, p, "drawCovers", false)
+}
+
+// Spotlight is a Screenshot with some elements outlined. It scrolls to the first of them as a click would.
+func (p *Page) Spotlight(ctx context.Context, refs ...string) (image []byte, err error) {
+	err = p.probe(ctx, func(top *world) error {
+		marked := map[*world][]string{}
+		for _, ref := range refs {
+			if r, err := p.resolve(ref); err == nil {
+				if len(marked) == 0 {
+					_, _ = p.reach(ctx, r, false) // What cannot be reached is still worth a picture.
+				}
+				marked[r.world] = append(marked[r.world], r.Ref)
+			}
+		}
+		for w, own := range marked {
+			defer p.send(w, "clearMarks")
+			if err := p.run(ctx, w, "drawOutlines", own); isFatal(err) {
+				return err
+			}
+		}
+		if p.vault != nil {
+			image, err = p.captureCovered(ctx, top)
+		} else {
+			image, err = p.capture(ctx, top)
+		}
+		return err
 	})
+	return image, err
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/security"
@@ -189,11 +188,8 @@ func (p *Page) adoptTab(e *target.EventAttachedToTarget) {
 	p.frames[t.main.id] = t.main
 	p.tabs = append(p.tabs, t)
 	p.current = t
-	o := p.options
-	devtools.Send(t.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-		Width: int64(o.Width), Height: int64(o.Height), ScreenWidth: int64(o.Width), ScreenHeight: int64(o.Height), DeviceScaleFactor: 1, Mobile: o.Mobile,
-	})
-	if o.IgnoreCertificateErrors {
+	p.setSize(t)
+	if p.options.IgnoreCertificateErrors {
 		devtools.Send(t.session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
 	p.prepare(t.session)
@@ -208,7 +204,7 @@ func (p *Page) attach(t *tab, id target.SessionID) *devtools.Session {
 				p.onTabEvent(t, s, e)
 				p.onTrafficEvent(t, s, e)
 				if p.options.Journal {
-					p.onJournalEvent(t, e)
+					p.onJournalEvent(t, s, e)
 				}
 			}
 		})
@@ -228,8 +224,7 @@ func (p *Page) prepare(s *devtools.Session) {
 	if o.Journal {
 		devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: journalBinding, ExecutionContextName: worldName})
 	}
-	// Bodies are never read, so the browser need not keep them.
-	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(maxBodyBytes))})
+	p.watchNetwork(s)
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: observerScript(p.channel), WorldName: worldName, RunImmediately: new(true)})
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hookScript(p.channel), RunImmediately: new(true)})
 	if o.Script != "" {
@@ -257,8 +252,15 @@ func (p *Page) prepare(s *devtools.Session) {
 	if o.TimeZone != "" {
 		devtools.Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: o.TimeZone})
 	}
-	p.setClock(s)
-	p.intercept(s)
+	if p.clock != (clock{}) {
+		p.sendClock(s)
+	}
+	if p.offline {
+		p.setConnection(s)
+	}
+	if p.patterns() != nil {
+		p.intercept(s)
+	}
 	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 

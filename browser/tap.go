@@ -59,6 +59,9 @@ func (p *Page) passOn(s *devtools.Session, e *fetch.EventRequestPaused) {
 		answer = tap.Before(request)
 	}
 	if answer == nil {
+		answer = p.stubFor(e, request)
+	}
+	if answer == nil {
 		send()
 		return
 	}

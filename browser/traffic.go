@@ -148,9 +148,21 @@ func (p *Page) noteFailure(r *request, code string) {
 	}
 }
 
-// intercept pauses the requests that may need extra headers or screening. Each hop of a redirect is judged anew.
-func (p *Page) intercept(s *devtools.Session) {
+// intercept runs under mu. A service worker would answer before a stub could.
+func (p *Page) intercept(s *devtools.Session) devtools.Pending[cdp.Empty] {
+	devtools.Send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: len(p.stubs) > 0})
+	if patterns := p.patterns(); patterns != nil {
+		return devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
+	}
+	return devtools.Send(s, fetch.Disable, cdp.Empty{})
+}
+
+// patterns pause the requests that may need a stub, extra headers or screening. Each hop of a redirect is judged anew.
+func (p *Page) patterns() []*fetch.RequestPattern {
 	patterns := p.options.Tap.patterns()
+	if len(p.stubs) > 0 {
+		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
+	}
 	if p.options.isGuarded() && screenNavigations {
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument})
 	}
@@ -158,9 +170,7 @@ func (p *Page) intercept(s *devtools.Session) {
 		name := (&url.URL{Host: strings.ToLower(h.Host)}).Hostname()
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*" + name + "*"})
 	}
-	if patterns != nil {
-		devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
-	}
+	return patterns
 }
 
 // withHeaders returns the request's headers with those that are meant for its host, or nil if there are none.

@@ -65,7 +65,7 @@ func (p *Page) noteRequest(t *tab, e *network.EventRequestWillBeSent) {
 		}
 		return
 	}
-	write, writes := wire.AsWrite(wire.Request{Method: r.Method, URL: r.URL, ContentType: headerOf(r, "Content-Type"), Body: bodyOf(r)}, p.Now())
+	write, writes := wire.AsWrite(wire.Request{Method: r.Method, URL: r.URL, ContentType: headerOf(r, "Content-Type"), Body: bodyOf(r)}, p.now())
 	if address, _, _ := strings.Cut(p.Mask(r.URL), "?"); writes && len(a.writes) < maxWrites {
 		a.writes = append(a.writes, sentWrite{Write{Request: r.Method + " " + tokens.Shorten(address, 40), Digest: write.Digest, Shape: write.Shape}, e.RequestID, script})
 	}

@@ -63,9 +63,11 @@ func (r *run) noteBeginning(ctx context.Context, s step) {
 }
 
 func (r *run) find(ctx context.Context, s step, t target, purpose browser.Purpose) (browser.Match, error) {
-	m, err := r.checker.one(ctx, t, purpose)
+	f := r.checker.finder
+	f.reading = s.ScrollTo != nil
+	m, err := f.one(ctx, t, purpose)
 	if err == nil {
-		r.compareTarget(ctx, s, r.checker.finder, t, purpose, m)
+		r.compareTarget(ctx, s, f, t, purpose, m)
 		r.options.watch.found(s, m)
 	}
 	return m, err
@@ -79,6 +81,7 @@ func (r *run) actOnce(ctx context.Context, s step) (none browser.Outcome, err er
 			return none, err
 		}
 	}
+	r.pictureBefore(ctx, s, m)
 	r.noteBeginning(ctx, s)
 	whole := r.checker.recorded || t.isExact() || (s.strict && !t.isLoose())
 	switch p := r.page; {
@@ -86,10 +89,24 @@ func (r *run) actOnce(ctx context.Context, s step) (none browser.Outcome, err er
 		return r.open(ctx, s.Goto)
 	case s.Back:
 		return p.Back(ctx)
+	case s.Forward:
+		return p.Forward(ctx)
 	case s.Reload:
 		return p.Reload(ctx)
+	case s.Resize != "":
+		width, height, err := browser.ParseViewport(s.Resize)
+		if err != nil {
+			return none, fail("%v", err)
+		}
+		return p.Resize(ctx, width, height)
+	case s.Offline != nil:
+		return p.SetOffline(ctx, *s.Offline)
+	case s.Clock != nil:
+		return p.AdvanceClock(ctx, s.Clock.Advance)
+	case s.Click != nil && s.Click.X != nil:
+		return p.ClickInside(ctx, m.Ref, *s.Click.X, *s.Click.Y, s.Click.options())
 	case s.Click != nil:
-		return p.Click(ctx, m.Ref, browser.ClickOptions{Button: s.Click.Button, Count: s.Click.Count, Hold: strings.Join(s.Click.Hold, "+")})
+		return p.Click(ctx, m.Ref, s.Click.options())
 	case s.Fill != nil && (s.Fill.Append || s.Fill.Replace != "" || (s.strict && s.mustStick())):
 		return p.TypeWith(ctx, m.Ref, s.Fill.Value, browser.TypeOptions{Submit: s.Fill.Submit, Replace: s.Fill.Replace, Append: s.Fill.Append})
 	case s.Fill != nil:
@@ -113,6 +130,12 @@ func (r *run) actOnce(ctx context.Context, s step) (none browser.Outcome, err er
 		return p.Press(ctx, s.Press.Key, m.Ref)
 	case s.Hover != nil:
 		return p.Hover(ctx, m.Ref)
+	case s.Focus != nil:
+		return p.Focus(ctx, m.Ref)
+	case s.ScrollTo != nil:
+		return p.ScrollIntoView(ctx, m.Ref)
+	case s.Scroll != nil && s.Scroll.X+s.Scroll.place() != "":
+		return p.ScrollTo(ctx, m.Ref, s.Scroll.X, s.Scroll.place())
 	case s.Scroll != nil:
 		return p.Scroll(ctx, s.Scroll.Direction, m.Ref)
 	case s.Drag != nil && !s.Drag.To.given():
@@ -152,14 +175,27 @@ func (s step) target() (target, browser.Purpose) {
 		return s.Press.target, browser.ToClick
 	case s.Hover != nil:
 		return *s.Hover, browser.ToClick
+	case s.Focus != nil:
+		return *s.Focus, browser.ToClick
 	case s.Scroll != nil:
 		return s.Scroll.target, ""
+	case s.ScrollTo != nil:
+		return *s.ScrollTo, ""
 	case s.Drag != nil:
 		return s.Drag.From, browser.ToClick
 	case s.Upload != nil:
 		return s.Upload.target, browser.ToUpload
 	}
 	return target{}, ""
+}
+
+func (c click) options() browser.ClickOptions {
+	return browser.ClickOptions{Button: c.Button, Count: c.Count, Hold: strings.Join(c.Hold, "+")}
+}
+
+// place is how far down it is to end up, or "".
+func (s scroll) place() string {
+	return cmp.Or(map[string]string{"top": "0", "bottom": "100%"}[s.Direction], s.Y)
 }
 
 func (s step) tick() string {

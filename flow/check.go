@@ -3,6 +3,7 @@ package flow
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -27,29 +28,53 @@ type check struct {
 	Enabled   *target        `key:"enabled" doc:"This can be used."`
 	Disabled  *target        `key:"disabled" doc:"This refuses input."`
 	URL       *phrase        `key:"url" doc:"A path or address that the page is at, or words in its address."`
+	NoURL     *phrase        `key:"no_url" doc:"A path or address that the page is not at."`
 	Status    int            `key:"status" doc:"The HTTP status that the page came with."`
 	Title     *phrase        `key:"title" doc:"Words in the page's title."`
-	Download  *phrase        `key:"download" doc:"Words in the name of a downloaded file."`
-	AI        string         `key:"ai" doc:"A statement that the model judges, each time."`
-	Timeout   *time.Duration `key:"timeout" doc:"How long to retry."`
+	Download  *downloadCheck `key:"download" doc:"Words in the name of a downloaded file, or its name and text."`
+	Focused   *target        `key:"focused" doc:"This has the focus."`
+	InView    *target        `key:"in_view" doc:"Some of this is in the window, with no scrolling."`
+	OutOfView *target        `key:"out_of_view" doc:"This is on the page, and one has to scroll to see it."`
+
+	Element   *target           `key:"element" doc:"The element that style, attribute, class, no_class, number and scroll are about."`
+	Style     map[string]wanted `key:"style" doc:"With element: computed styles, as in {color: red}."`
+	Attribute map[string]wanted `key:"attribute" doc:"With element: attributes, as in {href: /help}."`
+	Class     []string          `key:"class" doc:"With element: it has these classes."`
+	NoClass   []string          `key:"no_class" doc:"With element: it has none of these classes."`
+	Number    *wanted           `key:"number" doc:"With element: the one number in its text, as in {min: 5}."`
+	Scroll    *scrollCheck      `key:"scroll" doc:"How far the page, or with element that pane, is scrolled."`
+
+	Request *sentCheck        `key:"request" doc:"The page has sent this since the last action began."`
+	Cookie  []cookieCheck     `key:"cookie" doc:"A cookie, as in {name: theme, is: dark}, or several."`
+	Local   map[string]wanted `key:"local_storage" doc:"Items of the site's local storage, as in {theme: dark}."`
+	Session map[string]wanted `key:"session_storage" doc:"Items of the page's session storage."`
+	Empty   []string          `key:"empty" enum:"cookies local_storage session_storage" doc:"These hold nothing for the page's site."`
+
+	Snapshot   *snapshotCheck   `key:"snapshot" doc:"The page looks as it does in a stored picture."`
+	Accessible *accessibleCheck `key:"accessible" doc:"axe-core finds no fault at this level of WCAG."`
+
+	AI      string         `key:"ai" doc:"A statement that the model judges, each time."`
+	Timeout *time.Duration `key:"timeout" doc:"How long to retry."`
 }
 
 func (c check) Validate() error {
 	parts := slices.DeleteFunc(yamlfile.Given(c), func(key string) bool { return key == "in" || key == "timeout" || key == "exact" })
-	lists := count(c.Text != nil && len(c.Text) == 0, c.NoText != nil && len(c.NoText) == 0, c.Appeared != nil && len(c.Appeared) == 0)
+	ofElement := count(c.Style != nil, c.Attribute != nil, c.Class != nil, c.NoClass != nil, c.Number != nil)
 	switch {
-	case len(parts) == 0 || lists > 0:
+	case len(parts) == 0 || yamlfile.HasEmptyList(c):
 		return errors.New("this checks nothing: say what must hold, as in {text: Saved}")
-	case c.Status != 0 && (c.Status < 100 || c.Status > 599):
-		return errors.New("status is an HTTP status, such as 404")
+	case c.Element == nil && ofElement > 0:
+		return errors.New("say which element is meant, as in {element: Save, style: {color: red}}")
+	case c.Element != nil && ofElement == 0 && c.Scroll == nil:
+		return errors.New("element goes with style, attribute, class, no_class, number or scroll; to see that it is there, use visible")
 	case c.Exact && c.texts() == nil && c.NoText == nil:
 		return errors.New("exact goes with text or no_text; for an element, put it in the target")
 	case c.Exact && slices.ContainsFunc(slices.Concat(c.texts(), c.NoText), func(p phrase) bool { return p.Words == "" }):
 		return errors.New("exact does not go with contains or pattern: put ^ and $ round a pattern")
 	case c.In != nil && c.texts() == nil && c.NoText == nil:
-		return errors.New("in goes with text or no_text; for an element, use its near or row")
+		return errors.New("in goes with text or no_text; for an element, put it in the target")
 	}
-	return nil
+	return checkStatus(c.Status)
 }
 
 func (c check) texts() []phrase {
@@ -66,6 +91,25 @@ func (c check) assertsAbsence() bool {
 		least, _, _ = c.Count.bounds()
 	}
 	return c.NoText != nil || c.Hidden != nil || least == 0 || (c.Count != nil && c.Count.Max != "")
+}
+
+// awaitsRequests is assertsAbsence for the checks that have always waited, whatever a flow's version.
+func (c check) awaitsRequests() bool {
+	absent := slices.ContainsFunc(c.Cookie, func(each cookieCheck) bool { return each.isAbsence() }) ||
+		slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(c.Local)), slices.Collect(maps.Values(c.Session))), wanted.isAbsence)
+	return c.NoURL != nil || c.Empty != nil || absent || (c.Request != nil && c.Request.Times != nil) || c.Accessible != nil
+}
+
+// targets returns the elements that it is about.
+func (c *check) targets() []*target {
+	all := []*target{c.In, c.Visible, c.Hidden, c.Checked, c.Unchecked, c.Enabled, c.Disabled, c.Focused, c.InView, c.OutOfView, c.Element}
+	if c.Value != nil {
+		all = append(all, &c.Value.target)
+	}
+	if c.Count != nil {
+		all = append(all, &c.Count.target)
+	}
+	return slices.DeleteFunc(all, func(t *target) bool { return t == nil })
 }
 
 // isNegative reports whether a page that showed nothing would pass.

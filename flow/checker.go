@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +30,8 @@ type checker struct {
 	known   []phrase
 	endless map[string]bool
 	warn    func(text string)
+	// remarks are what the check under way has to say even if it holds.
+	remarks []string
 }
 
 func newChecker(page *browser.Page, judge func(context.Context, string) error) *checker {
@@ -44,7 +44,7 @@ func (k *checker) await(ctx context.Context, c check, limit, patience time.Durat
 	deadline := time.Now().Add(*cmp.Or(c.Timeout, &patience))
 	var stuck []browser.Request
 	err := retry(ctx, k.page, *cmp.Or(c.Timeout, &limit), func() (err error) {
-		if k.strict && c.assertsAbsence() {
+		if (k.strict && c.assertsAbsence()) || c.awaitsRequests() {
 			stuck, err = k.awaitRequests(ctx, deadline, func(browser.Request) bool { return true })
 		}
 		if err != nil {
@@ -64,8 +64,13 @@ func (k *checker) await(ctx context.Context, c check, limit, patience time.Durat
 // look tries once. An error page explains more than whatever is missing on it.
 func (k *checker) look(ctx context.Context, c check) error {
 	err := k.onPage(ctx, c)
-	if err == nil {
-		err = k.onElements(ctx, c)
+	for _, part := range []func() error{
+		func() error { return k.onElements(ctx, c) }, func() error { return k.onLooks(ctx, c) }, func() error { return k.onStores(ctx, c) },
+		func() error { return k.onSent(ctx, c.Request) }, func() error { return k.onAccessibility(ctx, c.Accessible) },
+	} {
+		if err == nil {
+			err = part()
+		}
 	}
 	if f := failureIn(err); err != nil && (f == nil || f.covered) {
 		return err
@@ -113,7 +118,7 @@ func (k *checker) passageOf(ctx context.Context, c check, g browser.Glance) (pas
 }
 
 func (k *checker) onPage(ctx context.Context, c check) error {
-	if len(c.texts())+len(c.NoText)+len(c.Appeared)+count(c.URL != nil, c.Title != nil, c.Download != nil, c.Status != 0) == 0 {
+	if len(c.texts())+len(c.NoText)+len(c.Appeared)+count(c.URL != nil, c.NoURL != nil, c.Title != nil, c.Download != nil, c.Status != 0) == 0 {
 		return nil
 	}
 	g, err := k.glance(ctx)
@@ -125,6 +130,9 @@ func (k *checker) onPage(ctx context.Context, c check) error {
 		return err
 	}
 	f := k.compare(c, g, text)
+	if f == nil && c.Download != nil {
+		f = k.claimDownload(ctx, *c.Download, g.Downloads)
+	}
 	if at := slices.IndexFunc(c.NoText, func(p phrase) bool { return p.in(g.Text) }); g.Dialog != "" && at >= 0 {
 		return &Failure{Message: fmt.Sprintf("expected no text %s, and a dialog says %q: if it should, answer it first with dialog", c.NoText[at], g.Text)}
 	}
@@ -164,8 +172,9 @@ func (k *checker) compare(c check, g browser.Glance, text passage) *Failure {
 		return notYet("expected the URL %s, and it is %s", c.URL, g.URL)
 	case c.Title != nil && !c.Title.within(g.Title, k.extent()):
 		return notYet("expected the title %s, and it is %q", c.Title, g.Title)
-	case c.Download != nil:
-		return k.claimDownload(*c.Download, g.Downloads)
+	// On another site the same path counts too, as that of a login service does.
+	case c.NoURL != nil && c.NoURL.isStrictlyAt(g.URL, nil):
+		return notYet("expected the URL not to be %s, and it is %s", c.NoURL, g.URL)
 	}
 	return nil
 }
@@ -213,25 +222,4 @@ func quoted(lines []string) (all []string) {
 		all = append(all, strconv.Quote(tokens.Shorten(fold(line), 40)))
 	}
 	return all
-}
-
-// copyNumber is what tells a second download of the same name from the first.
-var copyNumber = regexp.MustCompile(` \(\d+\)(\.[^.]*)?$`)
-
-func (k *checker) claimDownload(wanted phrase, paths []string) *Failure {
-	var names []string
-	// A name with its ending is meant whole, so that invoice.pdf is not error-invoice.pdf.
-	extent := min(k.extent(), extent(count(filepath.Ext(wanted.Words) != "" && !strings.HasPrefix(wanted.Words, "."))))
-	for _, path := range paths {
-		if at, claimed := k.claimed[path]; claimed && at != k.actions {
-			continue
-		}
-		name := filepath.Base(path)
-		names = append(names, name)
-		if wanted.within(name, extent) || wanted.within(copyNumber.ReplaceAllString(name, "$1"), extent) {
-			k.claimed[path] = k.actions
-			return nil
-		}
-	}
-	return notYet("expected a download named %s", wanted).with("Downloaded", quoted(names))
 }

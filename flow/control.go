@@ -128,10 +128,16 @@ func (r *run) subflow(ctx context.Context, s step) error {
 	return r.within(added, "In the subflow run at "+s.At.String(), func() error { return r.body(ctx, s.subflow, func() error { return nil }) })
 }
 
-// within runs nested steps with more variables, and tells a failure where it happened.
+// within runs nested steps with more variables, and tells a failure where it happened. The step before them shares their fate.
 func (r *run) within(added variables, where string, do func() error) error {
 	defer r.vars.shadow(added)()
+	head, began := len(r.result.Steps)-1, time.Now()
 	err := r.inside(do)
+	shown := &r.result.Steps[head]
+	shown.Seconds = secondsSince(began)
+	if err != nil {
+		shown.Status = map[bool]Status{true: Failed, false: Errored}[failureIn(err) != nil]
+	}
 	if f, ok := errors.AsType[*Failure](err); ok {
 		f.Details = append(f.Details, where)
 	}

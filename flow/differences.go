@@ -35,19 +35,13 @@ func (t *target) phrases() (all []*phrase) {
 		return nil
 	}
 	all = slices.DeleteFunc([]*phrase{t.Any, t.Name, t.Label, t.Text}, func(p *phrase) bool { return p == nil })
-	return slices.Concat(all, pointers(t.Row), pointers(t.Near))
+	return slices.Concat(all, pointers(t.Row), pointers(t.Near), t.In.phrases())
 }
 
 func (c *check) phrases() []*phrase {
 	all := slices.Concat(pointers(c.Text), pointers(c.NoText), pointers(c.Appeared), slices.DeleteFunc([]*phrase{c.URL, c.Title}, func(p *phrase) bool { return p == nil }))
-	for _, t := range []*target{c.In, c.Visible, c.Hidden, c.Checked, c.Unchecked, c.Enabled, c.Disabled} {
+	for _, t := range c.targets() {
 		all = append(all, t.phrases()...)
-	}
-	if c.Value != nil {
-		all = append(all, c.Value.phrases()...)
-	}
-	if c.Count != nil {
-		all = append(all, c.Count.phrases()...)
 	}
 	return all
 }

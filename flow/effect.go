@@ -41,7 +41,10 @@ func (e effect) Validate() error {
 func (r *run) confirm(ctx context.Context, s step, outcome browser.Outcome) error {
 	e, k := *s.Effect, *r.checker
 	k.strict, k.tab = true, 0 // It may have opened a tab.
-	c := check{Download: e.Download}
+	var c check
+	if e.Download != nil {
+		c.Download = &downloadCheck{phrase: *e.Download}
+	}
 	if e.URL != "" {
 		c.URL = &phrase{Words: e.URL}
 	}

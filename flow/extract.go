@@ -51,6 +51,15 @@ func (r *run) read(ctx context.Context, s step, e extract) (string, error) {
 	switch {
 	case e.AI != "":
 		return r.agent.lookUp(ctx, e.AI)
+	case e.Cookie+e.Local+e.Session != "":
+		return r.checker.readStored(ctx, e)
+	case e.Attribute != "":
+		m, looks, err := r.checker.examine(ctx, r.checker.toRead().evenUnseen(), &e.target, "", nil)
+		value, has := looks.Attributes[strings.ToLower(e.Attribute)]
+		if err == nil && !has {
+			return "", notYet("%s has no attribute %q", describe(m), e.Attribute)
+		}
+		return value, err
 	case e.From != "":
 		g, err := r.checker.glance(ctx)
 		return map[string]string{"url": g.URL, "title": g.Title, "page": g.Text}[e.From], err

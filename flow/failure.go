@@ -31,8 +31,9 @@ type Failure struct {
 	// nearest lists what the page has instead, which is too costly to gather at every try.
 	nearest func(context.Context) []string
 	// status is that of the error page which it is about, or 0.
-	status int
-	advice func(context.Context) string
+	status     int
+	advice     func(context.Context) string
+	comparison func() *Comparison
 	// inVain says that a recorded action was done, and did not have its effect. refused says that the site turned it down.
 	inVain, refused bool
 }

@@ -23,12 +23,21 @@ type finder struct {
 	reading bool
 	// counting keeps the partial matches beside an exact one, and describing asks for all that is known of each.
 	counting, describing bool
+	// unseen lets css find what is not shown.
+	unseen bool
+	// limit is how many matches to return, if not the usual few.
+	limit int
 	// tab is the one to look in, or 0 for whichever is in front.
 	tab int
 }
 
 func (f finder) toRead() finder {
 	f.reading = true
+	return f
+}
+
+func (f finder) evenUnseen() finder {
+	f.unseen = true
 	return f
 }
 
@@ -57,7 +66,7 @@ func (f finder) query(t target, purpose browser.Purpose) browser.Query {
 	q := browser.Query{
 		Role: strings.ToLower(t.Role), TestID: t.TestID, CSS: t.CSS, Frame: t.Frame, Exact: t.isExact() || f.recorded, Purpose: purpose,
 		Any: t.any().forBrowser(text), Name: t.Name.forBrowser(own), Like: t.like().forBrowser(wholeText), Label: t.Label.forBrowser(name), Text: t.Text.forBrowser(text),
-		All: f.counting && f.strict, Describe: f.describing,
+		All: f.counting && f.strict, Describe: f.describing, Unseen: f.unseen, Limit: f.limit,
 	}
 	for _, p := range t.Row {
 		q.Row = append(q.Row, *p.forBrowser(name))
@@ -99,6 +108,13 @@ func (f finder) all(ctx context.Context, t target, purpose browser.Purpose) ([]b
 	if q.Skip, err = t.skip(); err != nil {
 		return nil, 0, fail("%v", err)
 	}
+	if t.In != nil {
+		container, err := f.container(ctx, *t.In)
+		if err != nil {
+			return nil, 0, err
+		}
+		q.Within = container.Ref
+	}
 	var matches []browser.Match
 	var total int
 	err = f.onOwnTab(ctx, func() (err error) {
@@ -130,10 +146,29 @@ func (f finder) one(ctx context.Context, t target, purpose browser.Purpose) (bro
 		}
 		return browser.Match{}, missing
 	case total > 1:
-		return browser.Match{}, notYet("%s has %d matches: add role, near or nth to choose one", t, total).listing("The matches", matches).ambiguous()
+		return browser.Match{}, notYet("%s has %d matches: add role, in, near or nth to choose one", t, total).listing("The matches", matches).ambiguous()
 	}
 	return matches[0], nil
 }
+
+// container finds an element that holds others. Plain words are first taken for its name, since the same words in it are only its title.
+func (f finder) container(ctx context.Context, t target) (browser.Match, error) {
+	f = finder{page: f.page, strict: f.strict, recorded: f.recorded, tab: f.tab, reading: true}
+	if t.Any != nil {
+		named, _, _ := f.all(ctx, target{Name: t.Any}, "")
+		named = slices.DeleteFunc(named, func(m browser.Match) bool { return !slices.Contains(containerRoles, m.Role) })
+		if len(named) == 1 {
+			return named[0], nil
+		}
+		if headings, total, _ := f.all(ctx, target{Role: "heading", Name: t.Any}, ""); total == 1 {
+			return headings[0], nil
+		}
+	}
+	return f.one(ctx, t, "")
+}
+
+var containerRoles = strings.Fields(`alertdialog article banner complementary contentinfo dialog figure form grid group list listbox main
+	menu menubar navigation radiogroup region search table tablist tabpanel toolbar tree treegrid`)
 
 // adviceOnParts helps whoever meant a part of a name.
 func (f finder) adviceOnParts(t target, purpose browser.Purpose) func(context.Context) string {

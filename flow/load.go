@@ -183,7 +183,9 @@ func (l *loader) read(path string, callers []*file) (f *file, err error) {
 func (l *loader) attach(s *step, callers []*file) (err error) {
 	switch {
 	case referenced(s.Run) != nil || (s.ForEach != nil && referenced(s.ForEach.CSV) != nil):
-		return errors.New("this path cannot hold a variable, because the file is checked before anything runs")
+		return errVariableInPath
+	case s.Stub != nil && s.Stub.File != "":
+		return s.Stub.load(l.source, s.At.Beside(s.Stub.File))
 	case s.Run != "":
 		s.subflow, err = l.read(s.At.Beside(s.Run), callers)
 		l.subflows[s.subflow] = true

@@ -1,6 +1,11 @@
 package flow
 
-import "webagent/model"
+import (
+	"strings"
+
+	"webagent/internal/safety/urlpassword"
+	"webagent/model"
+)
 
 // Status is how a flow or a step ended.
 type Status string
@@ -28,6 +33,15 @@ const (
 	ModeHealed   Mode = "healed"
 	ModeModel    Mode = "done by the model"
 	ModeJudged   Mode = "judged by the model"
+)
+
+// Stage says that a step is not one of a flow's main steps.
+type Stage string
+
+// The stages.
+const (
+	StageSetup    Stage = "setup"
+	StageTeardown Stage = "teardown"
 )
 
 const resultVersion = 1
@@ -68,4 +82,49 @@ type StepResult struct {
 	Seconds  float64  `json:"seconds"`
 	// Screenshot is a JPEG of the page after it, if Options.Report is set.
 	Screenshot []byte `json:"-"`
+	Stage      Stage  `json:"stage,omitempty"`
+	// Evidence is set if it failed.
+	Evidence *Evidence `json:"evidence,omitempty"`
+}
+
+// Label says what sets a step apart, such as "teardown" or "replayed", in a flow that ended with the given status.
+func (s StepResult) Label(flow Status) string {
+	mode := string(s.Mode)
+	if !flow.OK() && (s.Mode == ModeRecorded || s.Mode == ModeHealed) {
+		mode = "done by the model, and not saved"
+	} else if s.Status != Passed && s.Mode == ModeModel {
+		mode = "tried by the model"
+	}
+	return strings.Trim(string(s.Stage)+", "+mode, ", ")
+}
+
+// hidePasswords takes them out of every address in a result. They are no secrets to the page, so it has not masked them.
+func (r *Result) hidePasswords() {
+	hide := func(lists ...[]string) {
+		for _, lines := range lists {
+			for i := range lines {
+				lines[i] = urlpassword.Mask(lines[i])
+			}
+		}
+	}
+	hide(r.Warnings)
+	for _, f := range r.Failures {
+		f.hidePasswords()
+	}
+	for i := range r.Steps {
+		s := &r.Steps[i]
+		s.Step = urlpassword.Mask(s.Step)
+		hide(s.Details, s.Old, s.New, s.Problems)
+		if e := s.Evidence; e != nil {
+			e.BeforeStep = urlpassword.Mask(e.BeforeStep)
+			hide(e.Console, e.Requests)
+		}
+	}
+}
+
+func (f *Failure) hidePasswords() {
+	f.Step, f.Message = urlpassword.Mask(f.Step), urlpassword.Mask(f.Message)
+	for i, line := range f.Details {
+		f.Details[i] = urlpassword.Mask(line)
+	}
 }

@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"webagent/browser"
+	"webagent/internal/safety/urlpassword"
 	"webagent/internal/text/yamlfile"
 )
 
@@ -19,9 +17,8 @@ const (
 	defaultTimeout = 5 * time.Second
 	// teardownTime is how long a teardown may go on once the run has been cancelled.
 	teardownTime = 30 * time.Second
-	// maxStepsRun bounds loops inside loops, and maxScreenshots the size of a report.
-	maxStepsRun    = 200_000
-	maxScreenshots = 300
+	// maxStepsRun bounds loops inside loops.
+	maxStepsRun = 200_000
 )
 
 // run is one try at a flow.
@@ -53,6 +50,16 @@ type run struct {
 	expecting      []func(browser.Problem) bool
 	failOnProblems bool
 
+	// current is the stage that the steps under way belong to.
+	current Stage
+	stubs   []*laidStub
+	// before is how the page looked as the last action began.
+	before Evidence
+	// paused says that a person has been shown a failure.
+	paused bool
+
+	// baselines are the pictures to write if the flow passes, by their paths.
+	baselines  map[string][]byte
 	recordings []recording
 	rounds     map[string]int
 	result     *Result
@@ -64,18 +71,20 @@ func (r *run) body(ctx context.Context, f *file, finish func() error) (err error
 	r.timeout = *cmp.Or(f.Timeout, &r.timeout)
 	restoreRules, err := r.addProblemRules(f)
 	defer restoreRules()
-	if f.URL != nil && err == nil {
-		err = r.step(ctx, step{At: f.URL.At, Goto: f.URL.Text, strict: f.Version >= 2})
+	if f.URL != nil && r.depth > 0 {
 		defer func(before string) { r.base = before }(r.base)
-		if written, _ := r.vars.expand("goto", f.URL.Text); err == nil && r.depth > 0 {
-			r.base, _ = resolveAddress(r.base, written)
-		}
+	}
+	if err == nil {
+		err = r.openAfterSetUp(ctx, f)
 	}
 	if err == nil {
 		err = r.steps(ctx, f.Steps)
 	}
 	if err == nil {
 		err = finish()
+	}
+	if f := failureIn(err); f != nil {
+		_ = r.pause(ctx, f.At, f.Step, f) // The teardown runs even if the person gives up.
 	}
 	if r.depth == 0 {
 		r.options.watch.ended(err)
@@ -92,7 +101,7 @@ func (r *run) body(ctx context.Context, f *file, finish func() error) (err error
 		_, _ = r.page.AnswerDialog(lasting, false, nil) // One that was left open would block every step.
 	}
 	for _, s := range f.Teardown {
-		err = errors.Join(err, r.step(lasting, s))
+		err = errors.Join(err, r.stage(lasting, StageTeardown, []step{s}))
 	}
 	return err
 }
@@ -129,7 +138,10 @@ func (r *run) step(ctx context.Context, written step) error {
 			return r.ai(ctx, written, s.AI, shown)
 		case s.Expect != nil:
 			shown.Mode = modeOf(s.Expect.AI)
-			return r.expect(ctx, s)
+			err = r.expect(ctx, s)
+			shown.Details = r.checker.remarks
+		case s.isSetUp():
+			summary, err = r.setUp(ctx, s)
 		case s.Extract != nil:
 			shown.Mode = modeOf(s.Extract.AI)
 			summary, err = r.extract(ctx, s)
@@ -139,7 +151,7 @@ func (r *run) step(ctx context.Context, written step) error {
 			summary, err = r.act(ctx, s)
 		}
 		if summary != "" {
-			shown.Details = []string{summary}
+			shown.Details = []string{r.page.Mask(summary)}
 		}
 		return err
 	})
@@ -154,6 +166,9 @@ func (r *run) expect(ctx context.Context, s step) error {
 	if err == nil || failureIn(err) != nil {
 		r.compareCheck(ctx, s, *s.Expect, err == nil)
 	}
+	if c := s.Expect.Snapshot; err == nil && c != nil {
+		err = r.snapshot(ctx, *c, *cmp.Or(s.Expect.Timeout, new(r.limitFor(s))))
+	}
 	if err == nil {
 		r.expectWhatIsChecked(*s.Expect)
 		r.options.watch.checked(s)
@@ -165,7 +180,7 @@ func (r *run) expect(ctx context.Context, s step) error {
 func (r *run) useRulesOf(ctx context.Context, s step) error {
 	err := r.chooseTab(ctx, s)
 	r.checker.finder = finder{page: r.page, strict: s.strict, tab: r.tab * count(s.strict), describing: r.options.watch != nil}
-	r.checker.warn = func(text string) { r.warn(s, text) }
+	r.checker.warn, r.checker.remarks = func(text string) { r.warn(s, text) }, nil
 	return err
 }
 
@@ -178,16 +193,16 @@ func (r *run) warn(s step, text string) {
 
 func modeOf(question string) Mode { return map[bool]Mode{true: ModeJudged}[question != ""] }
 
-func (s step) isAction() bool {
-	return s.AI+s.Run+s.Screenshot == "" && s.Expect == nil && s.If == nil && s.Extract == nil && s.Repeat == nil && s.ForEach == nil
-}
-
 // show runs do as a step of the result, and gives its failure the step's place.
 func (r *run) show(ctx context.Context, s step, do func(*StepResult) error) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	shown, began := StepResult{At: s.At.String(), Step: r.page.Mask(s.String()), Depth: r.depth, Status: Passed}, time.Now()
+	shown := StepResult{At: s.At.String(), Step: urlpassword.Mask(r.page.Mask(s.String())), Depth: r.depth, Stage: r.current, Status: Passed}
+	if err := r.pause(ctx, shown.At, shown.Step, nil); err != nil {
+		return err
+	}
+	began := time.Now()
 	if r.options.OnStep != nil {
 		r.options.OnStep(r.result.Name, shown.Step)
 	}
@@ -202,15 +217,17 @@ func (r *run) show(ctx context.Context, s step, do func(*StepResult) error) erro
 		r.tab = r.page.Document().Tab
 	}
 	shown.Seconds = secondsSince(began)
+	if err != nil && (shown.Mode == ModeRecorded || shown.Mode == ModeHealed) {
+		shown.Mode = ModeModel
+	}
 	if f := failureIn(err); f != nil {
 		f.At, f.Step = cmp.Or(f.At, shown.At), shown.Step
 		shown.Status, err = Failed, r.masked(f)
 	} else if err != nil {
 		shown.Status, err = Errored, fmt.Errorf("%s: %w", s.At, err)
 	}
-	pictured := s.Run == "" && s.ForEach == nil && (len(r.result.Steps) < maxScreenshots || err != nil)
-	if r.options.Report != "" && pictured && shown.Status != Errored {
-		shown.Screenshot, _ = r.page.Screenshot(ctx, false) // There is none while a dialog is open.
+	if shown.Status != Errored {
+		r.illustrate(ctx, s, &shown, failureIn(err))
 	}
 	r.result.Steps = append(r.result.Steps, shown)
 	r.takeProblems()
@@ -222,38 +239,13 @@ func (r *run) masked(f *Failure) *Failure {
 	for i, line := range f.Details {
 		f.Details[i] = r.page.Mask(line)
 	}
+	f.hidePasswords()
 	return f
 }
 
 func secondsSince(began time.Time) float64 {
 	return time.Since(began).Round(time.Millisecond).Seconds()
 }
-
-var notInFileName = regexp.MustCompile(`[^\pL\pN_-]+`)
-
-func (r *run) saveScreenshot(ctx context.Context, name string) (string, error) {
-	if r.options.Report == "" {
-		return "Not taken, because there is no --report folder.", nil
-	}
-	if r.vars.areEnclosed() {
-		return "", nil // The step's own screenshot will do.
-	}
-	image, err := r.page.Screenshot(ctx, false)
-	if err != nil {
-		return "", fromBrowser(err)
-	}
-	plain := func(text string) string {
-		text = notInFileName.ReplaceAllString(imageSuffix.ReplaceAllString(text, ""), "-")
-		return string([]rune(text)[:min(60, len([]rune(text)))])
-	}
-	path := filepath.Join(r.options.Report, "screenshots", plain(r.result.File), plain(r.page.Mask(name))+".jpg")
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return "", err
-	}
-	return "Saved " + path + ".", os.WriteFile(path, image, 0o640)
-}
-
-var imageSuffix = regexp.MustCompile(`(?i)^[./\\]+|\.(png|jpe?g|ya?ml)$`)
 
 // placed gives an error that has no place the given one.
 func placed(at yamlfile.Place, err error) error {

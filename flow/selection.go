@@ -1,8 +1,10 @@
 package flow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -30,12 +32,17 @@ func (s *Suite) Select(selection Selection) (*Suite, error) {
 	for i, f := range chosen {
 		kept[f] = selection.Shards == 0 || i%selection.Shards == selection.Shard-1
 	}
+	return s.keeping(kept), nil
+}
+
+// keeping adds the flows that the kept ones need.
+func (s *Suite) keeping(kept map[*flow]bool) *Suite {
 	for _, f := range slices.Backward(s.flows) {
 		for _, needed := range f.needed() {
 			kept[needed] = kept[needed] || kept[f]
 		}
 	}
-	return &Suite{slices.DeleteFunc(slices.Clone(s.flows), func(f *flow) bool { return !kept[f] }), s.aside}, nil
+	return &Suite{slices.DeleteFunc(slices.Clone(s.flows), func(f *flow) bool { return !kept[f] }), s.aside}
 }
 
 func (s Selection) keeps(f *flow) bool {
@@ -66,4 +73,39 @@ func (s *Suite) Names() (names []string) {
 		names = append(names, f.name())
 	}
 	return names
+}
+
+// Inputs returns the absolute paths of the files that the flows are made of: their own, and their subflows, tables and stubs.
+func (s *Suite) Inputs() (paths []string) {
+	for _, f := range s.flows {
+		paths = append(paths, f.inputs()...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (f *flow) inputs() (paths []string) {
+	add := func(path string) {
+		path, _ = filepath.Abs(path)
+		paths = append(paths, path)
+	}
+	for _, each := range f.withSubflows() {
+		add(each.At.File)
+		each.eachStep(func(s *step) {
+			if path := cmp.Or(s.ForEach, &forEach{}).CSV + cmp.Or(s.Stub, &stub{}).File; path != "" {
+				add(s.At.Beside(path))
+			}
+		})
+	}
+	return paths
+}
+
+// Reading returns the flows that have one of some Inputs, with those that need them and those that they need. There may be none.
+func (s *Suite) Reading(paths ...string) *Suite {
+	kept := map[*flow]bool{}
+	for _, f := range s.flows {
+		kept[f] = slices.ContainsFunc(f.inputs(), func(path string) bool { return slices.Contains(paths, path) }) ||
+			slices.ContainsFunc(f.needed(), func(needed *flow) bool { return kept[needed] })
+	}
+	return s.keeping(kept)
 }

@@ -163,6 +163,7 @@ func startOf(f *file, vars variables) (start string) {
 	for _, each := range f.withSubflows() {
 		vars = maps.Clone(vars)
 		_ = vars.define(each.Vars)
+		vars = vars.beforeSetUp(each)
 		if each.URL != nil {
 			try(each.URL.Text)
 		}

@@ -19,6 +19,8 @@ type source interface {
 	// identify gives the same text for every path to one file.
 	identify(path string) string
 	read(path string, limit int64) ([]byte, error)
+	// readBytes is read for what need not be text.
+	readBytes(path string, limit int64) ([]byte, error)
 	write(path string, text []byte) error
 	remove(path string) error
 	// uploads returns the paths of files that are named at a place. given are those of the whole run.
@@ -48,6 +50,17 @@ func (disk) read(path string, limit int64) ([]byte, error) { return textfile.Rea
 func (disk) write(path string, text []byte) error          { return textfile.Replace(path, text, 0o644) }
 func (disk) remove(path string) error                      { return os.Remove(path) }
 func (disk) variables() variables                          { return variables{} }
+
+func (disk) readBytes(path string, limit int64) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > limit {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB: make it smaller", path, limit>>20)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, textfile.Explain(path, err)
+	}
+	return content, nil
+}
 
 func (disk) uploads(at yamlfile.Place, written, _ []string) (paths []string, err error) {
 	for _, each := range written {
@@ -100,6 +113,8 @@ func (t Texts) read(path string, limit int64) ([]byte, error) {
 	}
 	return textfile.ReadFrom(path, strings.NewReader(text), limit)
 }
+
+func (t Texts) readBytes(path string, limit int64) ([]byte, error) { return t.read(path, limit) }
 
 func (t Texts) write(path string, text []byte) error {
 	t[t.identify(path)] = string(text)

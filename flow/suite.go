@@ -52,6 +52,12 @@ type Options struct {
 	OnResult func(Result)
 	// FailOnProblems fails a flow for a script error, a failed request to its own site or an unexpected alert.
 	FailOnProblems bool
+	// UpdateSnapshots replaces each baseline that is missing or differs, even with Frozen, if its flow passes.
+	UpdateSnapshots bool
+	// PictureFailures gives a step that fails its screenshot even without Report.
+	PictureFailures bool
+	// OnPause is called before each step and after a flow's first failure, from the goroutine of that flow, which waits for it.
+	OnPause func(context.Context, Pause)
 
 	// watch is told what each step works on, when a flow's mutants are being chosen.
 	watch *watcher

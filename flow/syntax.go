@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"webagent/browser"
 	"webagent/internal/text/yamlfile"
 )
 
@@ -31,6 +32,7 @@ type file struct {
 	Browser     *browserSettings    `key:"browser" doc:"The browser's settings."`
 	Timeout     *time.Duration      `key:"timeout" doc:"How long steps and checks retry. Default: 5s."`
 	Problems    *problemRules       `key:"problems" doc:"What to do about script errors, failed requests and unexpected alerts."`
+	Setup       []step              `key:"setup" doc:"Steps that run before the url is opened, such as request, stub, cookie and clock."`
 	Steps       []step              `key:"steps,required" doc:"A list of what to do and check."`
 	Teardown    []step              `key:"teardown" doc:"Steps that run last, each of them, whatever happened."`
 }
@@ -76,6 +78,7 @@ type step struct {
 	Spot       yamlfile.Spot
 	Goto       string              `key:"goto" doc:"Open an address, which may be relative to the flow's url."`
 	Back       bool                `key:"back" doc:"Go to the previous page."`
+	Forward    bool                `key:"forward" doc:"Go to the next page, after back."`
 	Reload     bool                `key:"reload" doc:"Load the page again."`
 	Click      *click              `key:"click" doc:"Click an element."`
 	Fill       *fill               `key:"fill" doc:"Replace what a field holds."`
@@ -85,10 +88,21 @@ type step struct {
 	Press      *press              `key:"press" doc:"Press a key."`
 	Hover      *target             `key:"hover" doc:"Rest the pointer on an element."`
 	Scroll     *scroll             `key:"scroll" doc:"Scroll the page or a pane."`
+	ScrollTo   *target             `key:"scroll_to" doc:"Scroll until an element is in view."`
+	Focus      *target             `key:"focus" doc:"Give an element the focus, without a click."`
 	Drag       *drag               `key:"drag" doc:"Drag one element to another."`
 	Upload     *upload             `key:"upload" doc:"Give files to a file field or its button."`
 	Dialog     *dialog             `key:"dialog" doc:"Answer an alert, confirm or prompt."`
 	Tab        *tab                `key:"tab" doc:"Switch to a tab, or close it."`
+	Resize     string              `key:"resize" doc:"Give the window a size, such as 390x844."`
+	Offline    *bool               `key:"offline,bare" doc:"Cut the page off from the network. false connects it again."`
+	Clock      *clock              `key:"clock" doc:"Set the time that the page reads, or move it on."`
+	Request    *request            `key:"request" doc:"Call an API, with the browser's cookies."`
+	Stub       *stub               `key:"stub" doc:"From now on, answer some of the page's requests in the server's place."`
+	Cookie     *cookie             `key:"cookie" doc:"Set or remove a cookie."`
+	Local      map[string]string   `key:"local_storage" doc:"Items to put in the site's local storage."`
+	Session    map[string]string   `key:"session_storage" doc:"Items to put in the page's session storage."`
+	Clear      []string            `key:"clear" enum:"cookies local_storage session_storage stubs" doc:"What to empty."`
 	Extract    *extract            `key:"extract" doc:"Put text from the page in a variable."`
 	Screenshot string              `key:"screenshot" doc:"Save a picture with this name in the report's folder."`
 	AI         string              `key:"ai" doc:"What to do, in plain words. It is recorded, and replayed with no model."`
@@ -125,6 +139,14 @@ func (step) Advice(key string) string {
 		return "use fill"
 	case "assert", "verify":
 		return "use expect"
+	case "intercept", "route", "mock":
+		return "use stub"
+	case "viewport":
+		return "use resize"
+	case "online":
+		return "use offline: false"
+	case "snapshot", "accessible":
+		return "it is a check, so put it under expect"
 	}
 	return ""
 }
@@ -155,10 +177,34 @@ func (s step) Validate() error {
 		return fmt.Errorf("%s takes no timeout: give one to a single action or check, or to the whole flow", verbs[0])
 	case s.Effect != nil && !s.isAction():
 		return fmt.Errorf("%s takes no effect: that goes with an action, such as click", verbs[0])
+	case s.isSetUp() && yamlfile.HasEmptyList(s):
+		return fmt.Errorf("this %s is empty, and would do nothing: to empty a storage, write clear: local_storage", verbs[0])
+	case s.condition() != nil && s.condition().Snapshot != nil:
+		return errors.New("a snapshot cannot be a condition: put it under expect")
+	case s.Resize != "" && referenced(s.Resize) == nil:
+		_, _, err := browser.ParseViewport(s.Resize)
+		return err
 	case s.MaxSteps > maxRounds:
 		return fmt.Errorf("max_steps is at most %d", maxRounds)
 	}
 	return nil
+}
+
+// condition returns the check of an if or a repeat, or nil.
+func (s step) condition() *check {
+	if s.Repeat != nil {
+		return &s.Repeat.Until
+	}
+	return s.If
+}
+
+// isSetUp holds for a step that does nothing to the page that is open, so what the last action showed and sent stays on record.
+func (s step) isSetUp() bool {
+	return s.Request != nil || s.Stub != nil || s.Cookie != nil || s.Local != nil || s.Session != nil || s.Clear != nil || (s.Clock != nil && s.Clock.Advance == 0)
+}
+
+func (s step) isAction() bool {
+	return s.AI+s.Run+s.Screenshot == "" && s.Expect == nil && s.If == nil && s.Extract == nil && s.Repeat == nil && s.ForEach == nil && !s.isSetUp()
 }
 
 // nested returns the lists of steps inside a step.
@@ -200,6 +246,7 @@ func eachStep(steps []step, visit func(*step)) {
 }
 
 func (f *file) eachStep(visit func(*step)) {
+	eachStep(f.Setup, visit)
 	eachStep(f.Steps, visit)
 	eachStep(f.Teardown, visit)
 }

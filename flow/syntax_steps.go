@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"webagent/internal/text/table"
@@ -17,9 +18,14 @@ type click struct {
 	Button string   `key:"button" enum:"left right middle" doc:"The mouse button."`
 	Count  int      `key:"count" doc:"2 for a double click."`
 	Hold   []string `key:"hold" doc:"A key to hold down, such as Shift, or a list of them."`
+	X      *float64 `key:"x" doc:"With y: where to click, in pixels from the element's left edge."`
+	Y      *float64 `key:"y" doc:"With x: where to click, in pixels from the element's top edge."`
 }
 
 func (c click) Validate() error {
+	if (c.X == nil) != (c.Y == nil) {
+		return errors.New("a place to click needs both x and y")
+	}
 	if c.Count > 3 {
 		return errors.New("count is for a double or triple click: use repeat for more")
 	}
@@ -57,11 +63,25 @@ type press struct {
 func (p press) Validate() error { return p.validateIfGiven() }
 
 type scroll struct {
-	Direction string `key:"direction,required,short" enum:"down up left right" doc:"Down, up, left or right."`
+	Direction string `key:"direction,short" enum:"down up left right top bottom" doc:"Most of a screen down, up, left or right, or all the way to the top or bottom."`
+	X         string `key:"x" doc:"In place of direction: pixels from the left, or a share such as 50%."`
+	Y         string `key:"y" doc:"In place of direction: pixels from the top, or a share such as 50%."`
 	target
 }
 
-func (s scroll) Validate() error { return s.validateIfGiven() }
+var scrollPlace = regexp.MustCompile(`^(\d+(\.\d+)?%?)?$`)
+
+func (s scroll) Validate() error {
+	if (s.Direction == "") == (s.X+s.Y == "") {
+		return errors.New("scroll needs either direction (down, up, left, right, top or bottom), or x and y; to bring an element into view, use scroll_to")
+	}
+	for _, place := range []string{s.X, s.Y} {
+		if !scrollPlace.MatchString(place) && referenced(place) == nil {
+			return fmt.Errorf("x and y are pixels, or a share such as 50%%, and not %q", place)
+		}
+	}
+	return s.validateIfGiven()
+}
 
 type drag struct {
 	From target  `key:"from,required" doc:"The element to pick up."`
@@ -95,15 +115,19 @@ type tab struct {
 
 type extract struct {
 	target
-	From    string `key:"from" enum:"url title page" doc:"Read this instead of an element."`
-	AI      string `key:"ai" doc:"Ask the model for this instead. It is never recorded."`
-	Pattern string `key:"pattern" doc:"A regular expression. Its first group is kept, or else its whole match."`
-	Into    string `key:"into,required" doc:"The variable's name."`
+	From      string `key:"from" enum:"url title page" doc:"Read this instead of an element."`
+	Attribute string `key:"attribute" doc:"Read this attribute of the element, instead of its text."`
+	Cookie    string `key:"cookie" doc:"Read the cookie with this name instead."`
+	Local     string `key:"local_storage" doc:"Read this item of local storage instead."`
+	Session   string `key:"session_storage" doc:"Read this item of session storage instead."`
+	AI        string `key:"ai" doc:"Ask the model for this instead. It is never recorded."`
+	Pattern   string `key:"pattern" doc:"A regular expression. Its first group is kept, or else its whole match."`
+	Into      string `key:"into,required" doc:"The variable's name."`
 }
 
 func (e extract) Validate() error {
-	if count(e.given(), e.From != "", e.AI != "") != 1 {
-		return errors.New("extract reads one thing: give it a target, from or ai")
+	if count(e.given(), e.From != "", e.AI != "", e.Cookie != "", e.Local != "", e.Session != "") != 1 || (e.Attribute != "" && !e.given()) {
+		return errors.New("extract reads one thing: give it a target, from, cookie, local_storage, session_storage or ai")
 	}
 	return errors.Join(e.validateIfGiven(), checkName(e.Into), checkPattern(e.Pattern))
 }

@@ -25,6 +25,7 @@ type target struct {
 	CSS      string   `key:"css" doc:"A CSS selector."`
 	Row      []phrase `key:"row" doc:"Text in the same table row, list item or card, or several."`
 	Near     []phrase `key:"near" doc:"Text in the same row, on the same line, in a heading above, or close by."`
+	In       *target  `key:"in" doc:"The form, dialog, section or other element that it is in."`
 	Frame    string   `key:"frame" doc:"The title, name or path of the frame that it is in, or top. Default: any."`
 	Nth      string   `key:"nth" doc:"Which of several matches: from 1, or last."`
 	Of       int      `key:"of" doc:"With nth: fail unless there are this many matches."`
@@ -39,8 +40,7 @@ var roles = strings.Fields(`alert alertdialog article banner button cell checkbo
 func (t target) given() bool { return yamlfile.Given(t) != nil }
 
 func (target) Advice(key string) string {
-	scope := "narrow a target with row, near or frame; what is in a modal dialog is preferred anyway"
-	return map[string]string{"timeout": "put it on a line of its own, in line with the step's first key", "in": scope, "within": scope}[key]
+	return map[string]string{"timeout": "put it on a line of its own, in line with the step's first key", "within": "use in"}[key]
 }
 
 func (t target) validateIfGiven() error {

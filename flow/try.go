@@ -34,6 +34,7 @@ func (f *flow) prepare(options Options, inherited []legacy) (b beginning, err er
 		maps.Copy(b.vars, each.vars)
 		b.url = cmp.Or(each.url, b.url)
 	}
+	b.vars.addUniques()
 	for name := range f.Vars {
 		delete(b.vars, canonical(name))
 	}
@@ -44,7 +45,7 @@ func (f *flow) prepare(options Options, inherited []legacy) (b beginning, err er
 		return b, err
 	}
 	if f.URL != nil {
-		if _, err := b.vars.expand("goto", f.URL.Text); err != nil {
+		if _, err := b.vars.beforeSetUp(f.file).expand("goto", f.URL.Text); err != nil {
 			return b, placed(f.URL.At, err)
 		}
 	}
@@ -59,7 +60,7 @@ func (f *flow) prepare(options Options, inherited []legacy) (b beginning, err er
 // try runs a flow once, in a fresh page.
 func (f *flow) try(ctx context.Context, options *Options, inherited []legacy, needed bool, result *Result) (left legacy) {
 	began := time.Now()
-	r := &run{flow: f, options: options, result: result, timeout: defaultTimeout, rounds: map[string]int{}, recordings: slices.Clone(f.recordings)}
+	r := &run{flow: f, options: options, result: result, timeout: defaultTimeout, rounds: map[string]int{}, baselines: map[string][]byte{}, recordings: slices.Clone(f.recordings)}
 	closePage, err := r.begin(ctx, inherited)
 	defer closePage()
 	if err == nil {
@@ -74,6 +75,11 @@ func (f *flow) try(ctx context.Context, options *Options, inherited []legacy, ne
 		})
 		result.Usage = r.agent.usage
 		r.reportProblems()
+		r.reportIdleStubs()
+		r.restoreLentPage(ctx)
+	}
+	if err == nil {
+		err = r.saveBaselines()
 	}
 	if err == nil && !options.Frozen {
 		err = r.saveLock()
@@ -83,6 +89,7 @@ func (f *flow) try(ctx context.Context, options *Options, inherited []legacy, ne
 		result.Status = Healed
 	}
 	result.note(ctx, err)
+	result.hidePasswords()
 	return left
 }
 
@@ -168,8 +175,9 @@ func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), 
 	r.checker.own.add(r.base)
 	r.needsBefore = r.flow.asksWhatAppeared()
 	r.failOnProblems = r.options.FailOnProblems
+	err = r.prepareFor(ctx)
 	if r.options.State != nil {
-		err = r.page.LoadState(ctx, *r.options.State)
+		err = cmp.Or(err, r.page.LoadState(ctx, *r.options.State))
 	}
 	last := ""
 	for _, each := range inherited {
@@ -179,6 +187,13 @@ func (r *run) begin(ctx context.Context, inherited []legacy) (closePage func(), 
 		err = r.step(ctx, step{At: r.flow.Needs.At, Goto: strings.ReplaceAll(last, "${", "$${")})
 	}
 	return closePage, err
+}
+
+// restoreLentPage keeps a flow's stubs from answering whoever uses its page next.
+func (r *run) restoreLentPage(ctx context.Context) {
+	if r.options.In != nil && r.stubs != nil {
+		_ = r.clearStubs(ctx) // They are gone even if the page does not answer.
+	}
 }
 
 func (r *run) bequeath(ctx context.Context) (legacy, error) {

@@ -63,6 +63,12 @@ type rehearsal struct {
 }
 
 func (r *rehearsal) body(f *file) error {
+	if f.URL != nil && f.Setup != nil {
+		r.base = cmp.Or(r.base, "http://"+unknown)
+	}
+	if err := r.all(f.Setup); err != nil {
+		return err
+	}
 	if f.URL != nil {
 		if err := r.all([]step{{At: f.URL.At, Goto: f.URL.Text}}); err != nil {
 			return err
@@ -93,6 +99,19 @@ func (r *rehearsal) step(written step) error {
 		}
 	case s.Upload != nil:
 		_, err = r.source.uploads(s.At, slices.DeleteFunc(s.Upload.File, func(path string) bool { return strings.Contains(path, unknown) }), r.files)
+	case s.Request != nil:
+		if !strings.Contains(s.Request.URL, unknown) {
+			_, err = resolveAddress(r.base, s.Request.URL)
+		}
+		for name := range s.Request.Into {
+			r.vars.set(name, unknown)
+		}
+	case s.Stub != nil && !strings.Contains(s.Stub.URL.Words, unknown):
+		err = s.Stub.route.Validate()
+	case s.Clock != nil && !strings.Contains(s.Clock.Time, unknown):
+		err = s.Clock.Validate()
+	case s.Expect != nil && s.Expect.Snapshot != nil && r.vars.areEnclosed():
+		err = errors.New("a snapshot needs a folder for its baseline, and this flow was given as text: run it with webagent test")
 	case s.Extract != nil:
 		r.vars.set(s.Extract.Into, unknown)
 	case s.ForEach != nil:

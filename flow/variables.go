@@ -2,14 +2,19 @@ package flow
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
+	mathrand "math/rand/v2"
 	"net/url"
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"webagent/internal/safety/secrets"
 	"webagent/internal/text/spelling"
@@ -25,6 +30,16 @@ const enclosed = "{enclosed}"
 func (v variables) areEnclosed() bool {
 	_, are := v[enclosed]
 	return are
+}
+
+// builtIn is the key of a variable that gives way to the user's own of that name.
+func builtIn(name string) string { return "{" + name + "}" }
+
+// addUniques gives a try values that no earlier one has left in the app.
+func (v variables) addUniques() {
+	v[builtIn("unique")] = "u" + strings.ToLower(rand.Text()[:9])
+	v[builtIn("unique.number")] = strconv.Itoa(100_000_000 + mathrand.IntN(900_000_000))
+	v[builtIn("unique.uuid")] = uuid.NewString()
 }
 
 func canonical(name string) string { return strings.ToLower(fold(name)) }
@@ -70,10 +85,12 @@ func (v variables) lookUp(name string) (string, error) {
 		}
 		return "", fmt.Errorf("the environment variable %s is not set: export it, or give a default, as in ${env.%[1]s:-value}", own)
 	}
-	if value, ok := v[canonical(name)]; ok {
-		return value, nil
+	for _, key := range []string{canonical(name), builtIn(canonical(name))} {
+		if value, ok := v[key]; ok && key != enclosed {
+			return value, nil
+		}
 	}
-	if near := spelling.Advice(name, slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(key string) bool { return key == enclosed })); strings.HasSuffix(near, "?") {
+	if near := spelling.Advice(name, slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(key string) bool { return strings.HasPrefix(key, "{") })); strings.HasSuffix(near, "?") {
 		return "", fmt.Errorf("${%s} is not defined: %s", name, near)
 	}
 	return "", fmt.Errorf("${%s} is not defined: add it to vars, or pass --var %[1]s=…", name)
@@ -116,7 +133,7 @@ func escapeFor(key, before, value string) string {
 }
 
 // mayBeEmpty are the keys where nothing is a value. Anywhere else it would match anything, or nothing, in silence.
-var mayBeEmpty = []string{"value", "is", "option", "with", "in"}
+var mayBeEmpty = []string{"value", "is", "not", "option", "with", "in", "json", "form", "local_storage", "session_storage"}
 
 // expandIn returns a copy of a step or a check with its variables filled in.
 func expandIn[T any](v variables, value T) (expanded T, err error) {

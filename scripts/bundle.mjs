@@ -2,6 +2,7 @@
 // The bundles are committed, so that `go install` needs no Node.
 
 import { readFileSync, writeFileSync } from 'node:fs';
+import axe from 'axe-core';
 import { build } from 'esbuild';
 
 const { outputFiles, metafile } = await build({
@@ -32,7 +33,13 @@ function refuseCircles(chain, cleared) {
 }
 refuseCircles(['browser/js/main.js'], new Set());
 
-for (const { path, text } of outputFiles) {
+// axe-core is copied unchanged, so that its licence asks only for its notices to go with it.
+const axeFiles = [
+  ...['axe.min.js', 'LICENSE', 'LICENSE-3RD-PARTY.txt'].map(name => ({ name, text: readFileSync(`node_modules/axe-core/${name}`, 'utf8') })),
+  { name: 'rules.txt', text: axe.getRules().map(rule => rule.ruleId + '\n').sort().join('') },
+].map(({ name, text }) => ({ path: `internal/text/axe/${name}`, text }));
+
+for (const { path, text } of [...outputFiles, ...axeFiles]) {
   if (!process.argv.includes('--check')) writeFileSync(path, text);
   else if (readFileSync(path, 'utf8') !== text) {
     console.error(`${path} is out of date: run npm run bundle, and commit it.`);

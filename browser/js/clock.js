@@ -1,19 +1,42 @@
-// Moves the time that a page's scripts read. Timers and performance.now() measure spans, and are left alone.
+// Moves the time that a page's scripts read. Timers and performance.now() measure spans, and are left alone unless the clock is advanced.
+
+import { takeOverTimers } from './timers.js';
 
 const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
-const SHIFTED = Symbol.for('webagent.clock');
+const SETTER = Symbol.for('webagent.clock');
 
-/** @param {number} shift Milliseconds to add to the real time. */
-export function shiftClock(shift) {
-  // A frame's first document can hand its window on to the next, and this runs in both.
-  if (SHIFTED in Date) return;
-  defineProperty(Date, SHIFTED, { value: true });
+/**
+ * @typedef {object} Setting
+ * @property {number} shift Milliseconds to add to the real time.
+ * @property {number | null} frozenAt The time, if it stands still.
+ * @property {number | null} advanced How far it has been moved on in all, or null if it never will be.
+ */
+
+/** @param {Setting} setting */
+export function setClock(setting) {
+  // This runs again for each new setting, and when a frame's first document hands its window on to the next.
+  if (!(SETTER in Date)) defineProperty(Date, SETTER, { value: install(setting) });
+  Reflect.get(Date, SETTER)(setting);
+}
+
+/** @type {(current: Setting) => (next: Setting) => void} */
+function install(current) {
   const realNow = Date.now;
-  const now = () => realNow() + shift;
+  /** How far the time is behind the setting, while the timers on the way there are run. */
+  let behind = 0;
+  /** @type {ReturnType<typeof takeOverTimers> | undefined} */
+  let advance;
+  const now = () => (current.frozenAt ?? realNow() + current.shift) - behind;
   shiftDate(now);
   shiftFormats(now);
   shiftTemporal(now);
-  shiftCookies(shift);
+  shiftCookies(() => now() - realNow());
+  return next => {
+    const span = (next.advanced ?? 0) - (current.advanced ?? next.advanced ?? 0);
+    current = next;
+    if (next.advanced !== null) advance ??= takeOverTimers();
+    if (span > 0) advance?.(span, left => (behind = Math.round(left)));
+  };
 }
 
 /** @param {() => number} now */
@@ -54,11 +77,11 @@ function shiftTemporal(now) {
   Now.plainTimeISO = zone => zoned(zone).toPlainTime();
 }
 
-/** @param {number} shift The browser expires cookies by the real time, so a page in the past would lose each one that it sets. */
+/** @param {() => number} shift The browser expires cookies by the real time, so a page in the past would lose each one that it sets. */
 function shiftCookies(shift) {
   const write = /** @type {(text: string) => void} */ (getOwnPropertyDescriptor(Document.prototype, 'cookie')?.set);
   /** @type {(whole: string, key: string, date: string) => string} */
-  const inRealTime = (whole, key, date) => Number.isNaN(Date.parse(date)) ? whole : key + new Date(Date.parse(date) - shift).toUTCString();
+  const inRealTime = (whole, key, date) => Number.isNaN(Date.parse(date)) ? whole : key + new Date(Date.parse(date) - shift()).toUTCString();
   defineProperty(Document.prototype, 'cookie', {
     set(text) { apply(write, this, [String(text).replace(/(;\s*expires\s*=)([^;]*)/i, inRealTime)]); },
   });

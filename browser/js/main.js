@@ -2,17 +2,20 @@
 
 import { aim, dropPressGuard, elementAimedAt, forgetAim, fromFrame, fromScreen, guardPress, pressReport, whatIsAt } from './act/aim.js';
 import { approve, findUnapproved, forgetApprovals, setNamesToApprove, watchForUnapproved } from './act/approval.js';
+import { auditFrame, finishAudit } from './act/audit.js';
 import { hasScrolled, movedWhereabouts, noteWhereabouts } from './act/caret.js';
 import { elementShowing, watchDrop, welcomesDrop } from './act/drops.js';
+import { bringIntoView, examine, scrollToPlace } from './act/examine.js';
 import { approachValue, describeField, focusEditor, focusRef, focusSegment, pasteLines, readBack, selectContent, setValue, sliderState, splitForSegments } from './act/fields.js';
 import { find } from './act/find.js';
-import { clearMarks, drawMarks } from './act/marks.js';
+import { clearMarks, drawMarks, drawOutlines } from './act/marks.js';
 import { beforeOpening, beginChoice, clearChoices, findOption, finishChoice, hasClosed, optionState, choiceBeside, shownChoice } from './act/options.js';
 import { download, pdfIn } from './act/pdfs.js';
 import { heldText, moveToEnd, selectedCode, selectPiece, textKind } from './act/pieces.js';
 import { forgetPrint, notePrint, takeOverPrint, takePrint } from './act/printing.js';
 import { chooseScroller, finishScroll } from './act/scroll.js';
-import { clearCovers, drawCovers, drawnText, insertSecret } from './act/secrets.js';
+import { clearCovers, drawCovers, drawnText, insertSecret, secretBoxes } from './act/secrets.js';
+import { boxesFromFrame, boxOfRef, pageBoxes, resumeMotion, stillMotion, wireBox } from './act/stills.js';
 import { collecting } from './collect/calls.js';
 import { checkModel } from './model/check.js';
 import { editsBetween } from './model/edits.js';
@@ -132,9 +135,12 @@ const calls = {
   textKind, heldText, selectedCode, selectPiece, moveToEnd,
   clearChoices, beginChoice, finishChoice, beforeOpening, hasClosed, findOption, optionState, choiceBeside, shownChoice,
   splitForSegments, focusSegment, pasteLines,
-  chooseScroller, finishScroll, drawMarks, clearMarks,
+  chooseScroller, finishScroll, drawMarks, drawOutlines, clearMarks,
+  examine, bringIntoView, scrollToPlace, auditFrame, finishAudit,
+  stillMotion, resumeMotion, pageBoxes, boxOfRef, boxesFromFrame,
   insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve, checkModel,
   ...collecting,
+  secretBoxes: (/** @type {string[]} */ echoes, /** @type {string[]} */ searched) => secretBoxes(echoes, searched).map(wireBox),
   wholeText: () => ({ ...wholeText(), frameNames: allFrameNames() }),
   settle: async (/** @type {number} */ limit, /** @type {boolean} */ paint) => ({ ...await settle(limit, paint), printout: takePrint() }),
   begin: beginAction,

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -94,4 +95,9 @@ func (f *browserFlags) open(ctx context.Context, options agent.Options, closing 
 		f.addFiles(page)
 		page.Journal = page.Journal || f.recording
 	})
+}
+
+// hasDisplay reports whether a browser's window could be shown.
+func hasDisplay() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
 }

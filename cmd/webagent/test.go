@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +31,9 @@ type testFlags struct {
 	junit      string
 
 	list, schema, asJSON, verbose, upgrade, mutate bool
+	pausing, stepping, watching                    bool
+
+	shared *sharedResources
 }
 
 func testCommand() *cobra.Command {
@@ -50,15 +52,7 @@ the browser failed, 130 cancelled.`,
 				_, err := os.Stdout.Write(flow.Schema())
 				return err
 			}
-			suite, err := flags.load(paths)
-			if err != nil {
-				return err
-			}
-			if flags.list {
-				_, err := fmt.Println(strings.Join(suite.Files(), "\n"))
-				return err
-			}
-			return flags.run(ctx, suite)
+			return flags.carryOut(ctx, paths)
 		}),
 	}
 	flags.register(cmd.Flags())
@@ -71,6 +65,10 @@ func (f *testFlags) register(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.vars, "var", nil, "`name=value` of a variable, which wins over the files (repeatable)")
 	set.BoolVar(&o.Frozen, "frozen", false, "call no model and write no lock, as in CI")
 	set.BoolVar(&o.FailOnProblems, "fail-on-problems", false, "fail a flow for a script error, a failed request to its own site, or an unexpected alert")
+	set.BoolVar(&o.UpdateSnapshots, "update-snapshots", false, "replace the baseline pictures that are missing or differ")
+	set.BoolVar(&f.pausing, "pause-on-failure", false, "leave the browser open at a failure, to look at it and try steps")
+	set.BoolVar(&f.stepping, "step", false, "stop before each step, and at a failure")
+	set.BoolVar(&f.watching, "watch", false, "run a flow again each time that one of its files is saved")
 	set.BoolVar(&f.upgrade, "upgrade", false, "rewrite the flows that pass to version 2, with their comments kept")
 	set.BoolVar(&f.mutate, "mutate", false, "break the app in one way after another, and list what each flow does not notice; only on disposable data")
 	set.StringVar(&f.junit, "junit", "", "write JUnit XML to this `file`")
@@ -93,14 +91,34 @@ func (f *testFlags) register(set *pflag.FlagSet) {
 	f.browser.register(set, &f.runOptions)
 }
 
-// load checks the flags and every file. It starts nothing.
-func (f *testFlags) load(paths []string) (*flow.Suite, error) {
+func (f *testFlags) carryOut(ctx context.Context, paths []string) (err error) {
 	if len(paths) == 0 {
-		return nil, errors.New("name the flow files or folders to run, as in webagent test flows/")
+		return errors.New("name the flow files or folders to run, as in webagent test flows/")
 	}
-	if err := f.resolve(); err != nil {
-		return nil, err
+	err = f.resolve()
+	f.shared = &sharedResources{model: &f.model, launch: f.browser.launch}
+	defer f.shared.close()
+	if err == nil && f.watching {
+		return f.watch(ctx, paths)
 	}
+	var suite *flow.Suite
+	if err == nil {
+		suite, err = f.load(paths)
+	}
+	switch {
+	case err != nil && !f.list:
+		return errors.Join(err, f.withdrawReports(err.Error()))
+	case err != nil:
+		return err
+	case f.list:
+		_, err := fmt.Println(strings.Join(suite.Files(), "\n"))
+		return err
+	}
+	return f.run(ctx, suite)
+}
+
+// load checks every file. It starts nothing.
+func (f *testFlags) load(paths []string) (*flow.Suite, error) {
 	suite, err := flow.Load(paths...)
 	if err == nil {
 		suite, err = suite.Select(f.selection)
@@ -116,7 +134,19 @@ func (f *testFlags) resolve() error {
 	if f.mutate && (f.upgrade || f.junit != "" || o.Report != "" || o.Parallel > 1 || o.Retries > 0) {
 		return errors.New("--mutate runs one changed app after another and lists the results, so leave out --upgrade, --junit, --report, --parallel and --retries; --json saves the list")
 	}
-	o.Vars = map[string]string{}
+	if f.mutate && (f.watching || f.pausing || f.stepping || o.UpdateSnapshots) {
+		return errors.New("--mutate breaks the app on purpose, so leave out --watch, --step, --pause-on-failure and --update-snapshots")
+	}
+	if f.watching && (f.list || f.upgrade) {
+		return errors.New("--watch runs flows over and over, so leave out --list and --upgrade")
+	}
+	if f.pausing || f.stepping {
+		if o.Parallel > 1 {
+			return errors.New("only one flow at a time can pause: leave out --parallel")
+		}
+		f.browser.launch.Headed = f.browser.launch.Headed || hasDisplay()
+	}
+	o.Vars, o.PictureFailures = map[string]string{}, f.junit != ""
 	for _, pair := range f.vars {
 		name, value, ok := strings.Cut(pair, "=")
 		o.Vars[strings.TrimSpace(name)] = value
@@ -146,21 +176,16 @@ func (f *testFlags) resolve() error {
 }
 
 func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
-	page, out := "", os.Stdout
-	if f.options.Report != "" {
-		page = filepath.Join(f.options.Report, "index.html")
-	}
+	page, out := f.reportPage(), os.Stdout
 	if f.asJSON {
 		out = os.Stderr
 	}
-	if err := errors.Join(prepareOutput("--junit", f.junit), prepareOutput("--report", page)); err != nil {
+	if err := errors.Join(prepareOutput("--junit", f.junit), prepareOutput("--report", page), f.withdrawReports("This run has not ended, or was cut off.")); err != nil {
 		return err
 	}
-	shared := &sharedResources{model: &f.model, launch: f.browser.launch}
-	defer shared.close()
-	f.options.Browser = shared.browser
+	f.options.Browser = f.shared.browser
 	if f.runOptions.Model != "" {
-		f.options.Models = shared.models
+		f.options.Models = f.shared.models
 	}
 	screen := terminal.NewFlowScreen(out, len(suite.Files()), f.verbose)
 	if aside := suite.Subflows(); aside != nil {
@@ -170,14 +195,19 @@ func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
 		return f.runMutants(ctx, suite, screen)
 	}
 	f.options.OnStep, f.options.OnResult = screen.Step, screen.Result
+	ctx, quit := context.WithCancel(ctx)
+	defer quit()
+	if f.pausing || f.stepping {
+		f.options.OnStep, f.options.OnPause = nil, (&terminal.Debugger{Screen: screen, Stepping: f.stepping, Quit: quit}).Pause
+	}
 	began := time.Now()
 	results, err := suite.Run(ctx, f.options)
-	report := flow.Report{Results: results, Took: time.Since(began)}
+	report := flow.Report{Results: results, Took: time.Since(began), Began: began}
 	screen.Finish(report)
 	if err != nil {
 		return err
 	}
-	if err := f.publish(report, page); err != nil {
+	if err := f.publish(report); err != nil {
 		return broken(err)
 	} else if page != "" {
 		screen.Print(terminal.Faint, "Report: %s", page)
@@ -198,18 +228,4 @@ func (f *testFlags) run(ctx context.Context, suite *flow.Suite) error {
 		return &exit{code: exitOutcome}
 	}
 	return nil
-}
-
-func (f *testFlags) publish(report flow.Report, page string) (err error) {
-	if f.asJSON {
-		err = writeJSON(os.Stdout, report.Results)
-	}
-	if f.junit != "" {
-		err = errors.Join(err, os.WriteFile(f.junit, report.JUnit(), 0o644))
-	}
-	if page != "" {
-		html, failure := report.HTML()
-		err = errors.Join(err, failure, os.WriteFile(page, html, 0o644))
-	}
-	return err
 }

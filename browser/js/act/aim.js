@@ -148,6 +148,21 @@ async function pointOn(el, recentre, again) {
   throw coveredBy(el, cover);
 }
 
+/** @type {(el: Element, spot: Point) => Point} `spot` is from its top left corner. */
+function pointInside(el, spot) {
+  const place = () => {
+    const { left, top } = el.getBoundingClientRect();
+    return { x: left + spot.x, y: top + spot.y };
+  };
+  const { width, height } = el.getBoundingClientRect();
+  if (spot.x < 0 || spot.y < 0 || spot.x >= width || spot.y >= height) {
+    throw new Refusal('invalid', `(${spot.x}, ${spot.y}) is outside ${mention(el)}, which is ${Math.round(width)} by ${Math.round(height)} pixels.`);
+  }
+  if (!reaches(elementAt(place().x, place().y), el)) scrollBy({ left: place().x - innerWidth / 2, top: place().y - innerHeight / 2, behavior: 'instant' });
+  if (!reaches(elementAt(place().x, place().y), el)) throw new Refusal('covered', `That point of ${mention(el)} is covered, or out of view.`);
+  return place();
+}
+
 /** @type {(el: Element, cover: Element) => Refusal} */
 const coveredBy = (el, cover) => new Refusal('covered', `${mention(el)} is covered by ${mentionCover(cover, el)}. Close or answer that first.`, cover);
 
@@ -164,13 +179,13 @@ function widgetAround(el, cover) {
 
 /**
  * @param {string} ref
- * @param {{press: boolean, recentre: boolean, again: boolean}} options
+ * @param {{press: boolean, recentre: boolean, again: boolean, spot: Point | null}} options
  */
-export async function aim(ref, { press, recentre, again }) {
+export async function aim(ref, { press, recentre, again, spot }) {
   const el = resolve(ref);
   if (press && isDisabled(el)) throw new Refusal('disabled', `${mention(el)} is disabled. Something else on the page must be done first.`);
   let target = el;
-  const point = await pointOn(el, recentre, again).catch(error => {
+  const point = await pointOn(el, recentre, again).then(found => spot ? pointInside(el, spot) : found).catch(error => {
     const widget = error instanceof Refusal && error.cover && widgetAround(el, error.cover);
     if (!widget) throw error;
     target = widget;
@@ -184,14 +199,14 @@ export async function aim(ref, { press, recentre, again }) {
 }
 
 /** @type {(id: string) => Element} */
-function holderOf(id) {
+export function holderOf(id) {
   const el = frameElementOf(id);
   if (!el?.isConnected || !isShown(el)) throw new Refusal('hidden', 'The frame that holds this element is no longer shown.');
   return el;
 }
 
 /** @type {(el: Element) => {left: number, top: number, scaleX: number, scaleY: number}} */
-function frameOrigin(el) {
+export function frameOrigin(el) {
   const box = el.getBoundingClientRect();
   const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (el);
   const { paddingLeft, paddingTop } = getComputedStyle(el);

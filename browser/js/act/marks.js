@@ -41,6 +41,18 @@ export function drawMarks(refs) {
   });
 }
 
+/** @param {string[]} refs */
+export function drawOutlines(refs) {
+  marksLayer = showLayer(layer => {
+    for (const el of refs.map(nodeOf)) {
+      if (!el?.isConnected) continue;
+      const { left, top, width, height } = surfaceOf(el).getBoundingClientRect();
+      layer.appendChild(document.createElement('div')).style.cssText =
+        `position:fixed;outline:3px solid #d6006f;outline-offset:2px;box-shadow:0 0 0 7px #fff8;left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
+    }
+  });
+}
+
 export function clearMarks() {
   unwatched(() => marksLayer?.remove());
   marksLayer = null;

@@ -44,6 +44,12 @@ export function chooseScroller(ref, direction) {
   };
 }
 
+/** @returns {Element | undefined} The pane that takes up most of the screen. */
+export function mainPane() {
+  chooseScroller('', { dx: 0, dy: 1 });
+  return scrolling?.pane;
+}
+
 /**
  * Waits for the wheel to take effect, and scrolls directly if the page swallowed it.
  * @type {(distance: number) => Promise<{moved: boolean, room: number}>}

@@ -27,22 +27,22 @@ let drawnWhole = '';
 /** @type {HTMLElement | null} */
 let coverLayer = null;
 
-/** @type {(el: Element) => string} What an element draws besides its children. */
-function ownDrawnText(el) {
+/** @type {(el: Element, beyondWindow: boolean) => string} What an element draws besides its children. */
+function ownDrawnText(el, beyondWindow) {
   if (isField(el)) return `${el instanceof HTMLSelectElement ? el.textContent : el.value}\n${el.getAttribute('placeholder') ?? ''}`;
-  if (!areaOf(intersect(el.getBoundingClientRect(), viewport()))) return '';
+  if (!beyondWindow && !areaOf(intersect(el.getBoundingClientRect(), viewport()))) return '';
   const generated = ['::before', '::after'].map(part => getComputedStyle(el, part).content).filter(content => content.length > 2 && content.includes('"'));
   return [el.getAttribute('alt') ?? '', ...generated].join('');
 }
 
-/** @returns {{unmasked: string}} */
-export function drawnText() {
+/** @type {(beyondWindow: boolean) => {unmasked: string}} */
+export function drawnText(beyondWindow) {
   drawnPieces = [];
   drawnWhole = '';
   /** @type {(node: Node, depth: number) => void} */
   const gather = (node, depth) => {
     if (node instanceof Element && (NEVER_DRAWN.has(node.localName) || depth > MAX_DEPTH)) return;
-    const own = node instanceof Element ? ownDrawnText(node) : '';
+    const own = node instanceof Element ? ownDrawnText(node, beyondWindow) : '';
     drawnPieces.push({ node, from: drawnWhole.length });
     drawnWhole += node instanceof Text ? node.data : own && `\n${own}\n`;
     if (node instanceof Element) eachChild(node, child => gather(child, depth + 1));
@@ -84,9 +84,9 @@ function boxOfOwnText(el) {
 /**
  * @param {string[]} echoes Pieces of the latest drawnText.
  * @param {string[]} searched The frames that cover their own. Any other is covered whole.
- * @returns {Promise<string>} Where the covers are.
+ * @returns {DOMRect[]}
  */
-export async function drawCovers(echoes, searched) {
+export function secretBoxes(echoes, searched) {
   const boxes = drawnPieces.flatMap(({ node }) => {
     if (!(node instanceof Element)) return [];
     const unknown = (node instanceof HTMLIFrameElement || holdsFrame(node)) && !searched.includes(frameIdOf(node) ?? '');
@@ -95,7 +95,12 @@ export async function drawCovers(echoes, searched) {
   for (const echo of echoes) {
     for (let at = drawnWhole.indexOf(echo); at >= 0; at = drawnWhole.indexOf(echo, at + echo.length)) boxes.push(...boxesOfDrawn(at, at + echo.length));
   }
-  const shown = boxes.filter(box => areaOf(intersect(box, viewport())));
+  return boxes.filter(areaOf);
+}
+
+/** @type {(echoes: string[], searched: string[]) => Promise<string>} Returns where the covers are. */
+export async function drawCovers(echoes, searched) {
+  const shown = secretBoxes(echoes, searched).filter(box => areaOf(intersect(box, viewport())));
   clearCovers();
   if (!shown.length) return '';
   coverLayer = showLayer(layer => {

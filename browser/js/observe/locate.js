@@ -2,7 +2,7 @@
 
 import { paneFor } from './controls.js';
 import { closest, FAR, parentOf, within } from './dom.js';
-import { frameIdOf } from './frames.js';
+import { frameIdOf, holdsFrame } from './frames.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
 import { findBlocker, isBehind } from './layers.js';
 import { givenName, hintedName, labelText, NAME_LENGTH, nameOf } from './names.js';
@@ -37,6 +37,8 @@ import { EXACT, EXACT_CASE, PARTIAL, Wording } from './wording.js';
  * @property {Matcher[]} [row]
  * @property {boolean} exact
  * @property {boolean} all
+ * @property {string} within
+ * @property {boolean} unseen
  * @property {'' | 'click' | 'fill' | 'check' | 'upload'} purpose
  */
 
@@ -80,7 +82,7 @@ const SUITS = {
 };
 
 /** @type {(pageText: PageText, query: Query) => Element[]} Those that pass the tests which need no text. */
-function poolFor(pageText, { role, testID, css, purpose }) {
+function poolFor(pageText, { role, testID, css, purpose, unseen }) {
   const pool = new Set(pageText.elements);
   // A file field is usually hidden behind a button.
   if (purpose === 'upload') for (const el of document.querySelectorAll('input[type=file]')) pool.add(el);
@@ -89,6 +91,7 @@ function poolFor(pageText, { role, testID, css, purpose }) {
   } catch {
     throw new Refusal('invalid', `${JSON.stringify(css)} is not a CSS selector.`);
   }
+  if (unseen && css && ![...pool].some(el => el.matches(css))) for (const el of document.querySelectorAll(css)) pool.add(el);
   return [...pool].filter(el => (!css || el.matches(css)) && (!testID || testIdOf(el) === testID) &&
     (!role || impliedRole(el) === role || (role === 'scrollable' ? roleIn(pageText, el) : pageText.controls.get(el)?.role) === role));
 }
@@ -129,6 +132,13 @@ function gradeAll(pageText, query) {
   return grades;
 }
 
+/** @type {(pageText: PageText, container: Element) => (el: Element) => boolean} */
+function insideOf(pageText, container) {
+  const heading = container.closest('h1,h2,h3,h4,h5,h6,[role=heading],legend,caption');
+  if (!heading) return el => within(el, container) && (el !== container || holdsFrame(el));
+  return heading.matches('legend,caption') ? el => within(el, heading.parentElement ?? heading) : el => headingsOver(pageText, el).includes(heading);
+}
+
 /**
  * @param {Query} query
  * @returns {{rank: number, total: number, frameNames: string[], frames: {id: string | undefined, names: string[], behind: boolean}[]}} A higher rank is a better match.
@@ -136,7 +146,8 @@ function gradeAll(pageText, query) {
 export function locate(query) {
   const pageText = new PageText();
   const grades = query.ref ? new Map([[resolve(query.ref), EXACT_CASE]]) : gradeAll(pageText, query);
-  let found = [...grades.keys()].filter(el => !query.exact || (grades.get(el) ?? 0) >= EXACT);
+  const isInside = query.within ? insideOf(pageText, resolve(query.within)) : () => true;
+  let found = [...grades.keys()].filter(el => isInside(el) && (!query.exact || (grades.get(el) ?? 0) >= EXACT));
   const suits = SUITS[query.purpose];
   if (suits && found.some(suits)) found = found.filter(suits);
   for (const row of query.row ?? []) found = keepNear(pageText, found, new Wording(row), { exact: query.exact, rowOnly: true });
@@ -154,7 +165,7 @@ export function locate(query) {
   const rank = ranks.reduce((max, each) => Math.max(max, each), 0);
   const order = new Map([...pageText.elements].map((el, i) => [el, i]));
   located = { pageText, elements: found.filter((_, i) => ranks[i] === rank).sort((a, b) => (order.get(a) ?? FAR) - (order.get(b) ?? FAR)) };
-  return { rank, total: located.elements.length, frameNames: allFrameNames(), frames: pageText.frames.map(el => ({ id: frameIdOf(el), names: frameNames(el), behind: behind(el) })) };
+  return { rank, total: located.elements.length, frameNames: allFrameNames(), frames: pageText.frames.filter(isInside).map(el => ({ id: frameIdOf(el), names: frameNames(el), behind: behind(el) })) };
 }
 
 /** @type {(el: Element) => string[]} The most lasting first. */

@@ -2,6 +2,7 @@ package netguard
 
 import (
 	"context"
+	"crypto/tls"
 	"net"
 	"net/http"
 	"net/url"
@@ -55,3 +56,6 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // CloseIdleConnections releases the connections that no request is using.
 func (t *Transport) CloseIdleConnections() { t.inner.CloseIdleConnections() }
+
+// AcceptAnyCertificate is for a user who has asked to ignore certificate errors. Call it before the first request.
+func (t *Transport) AcceptAnyCertificate() { t.inner.TLSClientConfig = &tls.Config{InsecureSkipVerify: true} }

@@ -164,3 +164,8 @@ func (s held) code(at time.Time) (string, error) {
 	}
 	return totp.GenerateCodeCustom(seed, at, options)
 }
+
+// ForRequests words an error of Fill for a secret that was to be sent or stored, and not typed.
+func ForRequests(err error) string {
+	return strings.NewReplacer("may be typed only on", "may go only to", "this field belongs to", "this is for").Replace(err.Error())
+}

@@ -31,5 +31,10 @@ func (t *transcript) add(text string) error {
 
 // stop returns the text so far, with a last line that says where the reading stopped, and why.
 func (t *transcript) stop(where string, cause error) string {
-	return fmt.Sprintf("%s\n\n[The rest of the file is left out. Reading stopped %s, because %v.]\n", strings.TrimRight(t.String(), "\n"), where, cause)
+	return fmt.Sprintf("%s"+cutNote+"%s, because %v.]\n", strings.TrimRight(t.String(), "\n"), where, cause)
 }
+
+const cutNote = "\n\n[The rest of the file is left out. Reading stopped "
+
+// IsCut reports whether what Text returned is only the start of its file.
+func IsCut(text string) bool { return strings.Contains(text, cutNote) }

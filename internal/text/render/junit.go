@@ -12,6 +12,7 @@ type junitSuites struct {
 	Suite struct {
 		Name string `xml:"name,attr"`
 		junitCounts
+		Began string      `xml:"timestamp,attr,omitempty"`
 		Cases []junitCase `xml:"testcase"`
 	} `xml:"testsuite"`
 }
@@ -69,6 +70,9 @@ func (s Suite) JUnit() []byte {
 		all.Suite.Cases = append(all.Suite.Cases, written)
 	}
 	all.Suite.Name, all.Suite.junitCounts = s.Title, all.junitCounts
+	if !s.Began.IsZero() {
+		all.Suite.Began = s.Began.UTC().Format("2006-01-02T15:04:05")
+	}
 	text, _ := xml.MarshalIndent(all, "", "  ") // Strings and numbers always marshal.
 	return append([]byte(xml.Header), append(text, '\n')...)
 }
@@ -86,5 +90,10 @@ func (c Case) log() string {
 			}
 		}
 	}
-	return strings.Join(lines, "\n")
+	// A page's words must not make a CI server publish a file.
+	text := strings.ReplaceAll(strings.Join(lines, "\n"), "[[ATTACHMENT", "[ [ATTACHMENT")
+	for _, path := range c.Attachments {
+		text += "\n[[ATTACHMENT|" + path + "]]"
+	}
+	return text
 }

@@ -4,6 +4,7 @@ package render
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Outcome is what a status counts as.
@@ -22,6 +23,7 @@ const (
 // Suite is all that was run.
 type Suite struct {
 	Title   string
+	Began   time.Time
 	Seconds float64
 	Cases   []Case
 }
@@ -40,6 +42,8 @@ type Case struct {
 	Steps    []Step
 	// Earlier are the tries that failed before it.
 	Earlier []Case
+	// Attachments are the paths of files that JUnit is to point to.
+	Attachments []string
 }
 
 // Step is one thing that was done.
@@ -64,6 +68,7 @@ type Step struct {
 	Remarks []string
 	// Screenshot is a JPEG of the page: as the model saw it, or after a step that has no Seen.
 	Screenshot []byte
+	Evidence   *Evidence
 }
 
 // Fact is a value with its name. One without a value is not shown.

@@ -39,8 +39,8 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, f field) error {
 		return d.at(node).Errorf("YAML takes a value that begins with ! for a tag: put it in quotes")
 	case node.Kind == yaml.ScalarNode && node.Style == 0 && cutOff(node.LineComment):
 		return d.at(node).Errorf("YAML ends this value at the #: put the whole value in quotes, or a space after the # of a comment")
-	case isBlank(node) && into.Kind() == reflect.Bool:
-		into.SetBool(true)
+	case isBlank(node) && (into.Kind() == reflect.Bool || f.bare):
+		switchOn(into)
 		return nil
 	case isBlank(node) && !f.mayBeBlank:
 		return d.at(node).Errorf(`%s has no value: give one, and put it in quotes if it is empty or begins with # or &`, f.key)
@@ -48,6 +48,11 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, f field) error {
 	if into.Type() == rawType {
 		into.Set(reflect.ValueOf(Raw{d.at(node), node}))
 		return nil
+	}
+	if into.Type() == jsonType {
+		copied, err := d.json(node, f)
+		into.Set(reflect.ValueOf(JSON{copied}))
+		return err
 	}
 	switch into.Kind() {
 	case reflect.Pointer:
@@ -64,6 +69,14 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, f field) error {
 		return d.at(node).Errorf("%s takes a single value, not a list or a map: put it in quotes if it has brackets or a colon", f.key)
 	}
 	return d.scalar(node, into, f)
+}
+
+func switchOn(flag reflect.Value) {
+	if flag.Kind() == reflect.Pointer {
+		flag.Set(reflect.ValueOf(new(true)))
+	} else {
+		flag.SetBool(true)
+	}
 }
 
 func (d *decoder) scalar(node *yaml.Node, into reflect.Value, f field) error {
@@ -198,8 +211,8 @@ func (d *decoder) record(node *yaml.Node, into reflect.Value, outer field) (err 
 	} else if ok {
 		given[short.key], short.key = true, outer.key
 		err = d.decode(node, into.FieldByIndex(short.index), short)
-	} else if flag, ok := all.named(node.Value); ok && flag.typ.Kind() == reflect.Bool {
-		into.FieldByIndex(flag.index).SetBool(true)
+	} else if flag, ok := all.named(node.Value); ok && flag.isFlag() {
+		switchOn(into.FieldByIndex(flag.index))
 	} else {
 		first, _, _ := strings.Cut(strings.ReplaceAll(node.Value, ":", " "), " ")
 		return d.at(node).Errorf("%s takes keys, each with a colon, a space and its value; %s", outer.key, spelling.Advice(first, all.keys()))

@@ -37,6 +37,9 @@ func textNode(text string) *yaml.Node {
 func nodeOf(v reflect.Value, inList bool) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
 	v = reflect.Indirect(v)
+	if v.Type() == jsonType {
+		return v.Interface().(JSON).node
+	}
 	switch v.Kind() {
 	case reflect.String:
 		return textNode(v.String())

@@ -3,6 +3,7 @@
 //
 // A field is tagged `key:"name,required,short"`. A struct may be written as just the value of its
 // first short field, which needs no name. `enum` lists a text's choices, and `doc` describes it.
+// A bool is true if its key stands alone, and so is a *bool that is tagged `bare`.
 // The fields At and Spot get the struct's position, and a Validate method is called once it has been read.
 // An Advice method may say what to write in place of an unknown key.
 package yamlfile
@@ -60,13 +61,16 @@ var (
 )
 
 type field struct {
-	key, doc        string
-	required, short bool
-	mayBeBlank      bool
-	enum            []string
-	index           []int
-	typ             reflect.Type
+	key, doc         string
+	required, short  bool
+	bare, mayBeBlank bool
+	enum             []string
+	index            []int
+	typ              reflect.Type
 }
+
+// isFlag holds for a field whose key alone switches it on.
+func (f field) isFlag() bool { return f.bare || f.typ.Kind() == reflect.Bool }
 
 type fields []field
 
@@ -79,7 +83,7 @@ func fieldsOf(t reflect.Type) (all fields) {
 			parts := strings.Split(tag, ",")
 			all = append(all, field{
 				key: parts[0], doc: f.Tag.Get("doc"), required: slices.Contains(parts[1:], "required"), short: slices.Contains(parts[1:], "short"),
-				enum: strings.Fields(f.Tag.Get("enum")), index: f.Index, typ: f.Type,
+				bare: slices.Contains(parts[1:], "bare"), enum: strings.Fields(f.Tag.Get("enum")), index: f.Index, typ: f.Type,
 			})
 		}
 	}
@@ -145,6 +149,8 @@ func rewrite(v reflect.Value, key string, change func(key, text string) string) 
 	}
 	switch kind := v.Kind(); {
 	case v.IsZero():
+	case v.Type() == jsonType:
+		v.Set(reflect.ValueOf(v.Interface().(JSON).rewritten(func(text string) string { return change(key, text) })))
 	case kind == reflect.String:
 		v.SetString(change(key, v.String()))
 	case kind == reflect.Pointer:
@@ -166,4 +172,13 @@ func rewrite(v reflect.Value, key string, change func(key, text string) string) 
 			rewrite(v.FieldByIndex(f.index), cmp.Or(f.key, key), change)
 		}
 	}
+}
+
+// HasEmptyList reports whether a struct has a list or a map that is given and holds nothing.
+func HasEmptyList(value any) bool {
+	v := reflect.ValueOf(value)
+	return slices.ContainsFunc(fieldsOf(v.Type()), func(f field) bool {
+		each := v.FieldByIndex(f.index)
+		return (each.Kind() == reflect.Slice || each.Kind() == reflect.Map) && !each.IsNil() && each.Len() == 0
+	})
 }

@@ -21,6 +21,8 @@ func schemaOf(t reflect.Type, f field, definitions schema) schema {
 	switch kind := t.Kind(); {
 	case kind == reflect.Pointer:
 		return schemaOf(t.Elem(), f, definitions)
+	case t == jsonType:
+		return schema{}
 	case kind == reflect.Slice:
 		item := schemaOf(t.Elem(), f, definitions)
 		return schema{"anyOf": []any{schema{"type": "array", "items": item}, item}}
@@ -55,7 +57,7 @@ func recordSchema(t reflect.Type, definitions schema) schema {
 		if f.required {
 			required = append(required, f.key)
 		}
-		if f.typ.Kind() == reflect.Bool {
+		if f.isFlag() {
 			flags = append(flags, f.key)
 		}
 	}

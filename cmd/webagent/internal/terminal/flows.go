@@ -55,7 +55,7 @@ func (screen *FlowScreen) Result(r flow.Result) {
 	screen.status.Begin("")
 	screen.Print(flowStyles[r.Status], "%-7s  %s  (%s, %.1f s)", r.Status, r.Name, r.File, r.Seconds)
 	for _, s := range r.Steps {
-		screen.showStep(s, r.Status.OK())
+		screen.showStep(s, r.Status)
 	}
 	for _, text := range r.Warnings {
 		screen.Print(Warning, "  %s", text)
@@ -72,14 +72,11 @@ func (screen *FlowScreen) Result(r flow.Result) {
 }
 
 // showStep is silent about a step that the model had no part in, unless all are asked for.
-func (screen *FlowScreen) showStep(s flow.StepResult, passed bool) {
+func (screen *FlowScreen) showStep(s flow.StepResult, status flow.Status) {
 	if !screen.verbose && (s.Mode == "" || s.Mode == flow.ModeReplayed || s.Status != flow.Passed) {
 		return
 	}
-	indent, mode := strings.Repeat("  ", s.Depth+1), string(s.Mode)
-	if !passed && (s.Mode == flow.ModeRecorded || s.Mode == flow.ModeHealed) {
-		mode = "done by the model, and not saved"
-	}
+	indent, mode := strings.Repeat("  ", s.Depth+1), s.Label(status)
 	screen.Print(Normal, "%s%s  %s", indent, s.At, strings.TrimSuffix(fmt.Sprintf("%s  [%s]", s.Step, mode), "  []"))
 	for _, line := range s.Old {
 		screen.Print(Bad, "%s  - %s", indent, line)
