@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 
 	"webagent/internal/text/render"
@@ -61,9 +63,19 @@ func Run(task string, result loop.Result, steps []Step, link string) render.Run 
 	for _, s := range steps {
 		shown := s.Shown()
 		shown.ID = fmt.Sprint("step-", s.Number)
+		if s.claimsSuccess() && slices.Contains([]loop.Status{loop.Failed, loop.Stuck, loop.OutOfBudget}, result.Status) {
+			shown.Failed, shown.Label = true, strings.TrimPrefix(shown.Label+", claim not accepted", ", ")
+		}
 		run.Steps = append(run.Steps, shown)
 	}
 	return run
+}
+
+func (s Step) claimsSuccess() bool {
+	return slices.ContainsFunc(s.Calls, func(c loop.ToolCall) bool {
+		success, _ := strconv.ParseBool(strings.Trim(string(argumentsOf(c)["success"]), `"`))
+		return c.Name == "done" && c.State == loop.ToolCompleted && success
+	})
 }
 
 // movesOf leaves out the steps that tried nothing on the page, unless the ladder had something to say to them.
@@ -93,8 +105,13 @@ func (s Step) place() string {
 }
 
 func pathOf(address string) string {
-	if u, err := url.Parse(address); err == nil && u.Host != "" {
-		return cmp.Or(strings.TrimPrefix(address, u.Scheme+"://"+u.Host), "/")
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return address
 	}
-	return address
+	if u.User != nil {
+		u.User = nil
+		address = u.String()
+	}
+	return cmp.Or(strings.TrimPrefix(address, u.Scheme+"://"+u.Host), "/")
 }

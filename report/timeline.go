@@ -37,6 +37,8 @@ type Step struct {
 	Closing bool
 
 	replied, judged bool
+	// targets has the elements of each call, by its ID.
+	targets map[string]targets
 }
 
 // Wasted reports whether the step tried something, or nothing, and brought no progress.
@@ -48,11 +50,11 @@ func (s Step) Wasted() bool {
 	return s.replied && tried && !s.Progress && !s.Closing
 }
 
-// Title lists its calls.
+// Title lists its calls, with each element by its role and name.
 func (s Step) Title() string {
 	var calls []string
 	for _, c := range s.Calls {
-		calls = append(calls, c.Name+" "+string(c.Arguments))
+		calls = append(calls, s.targets[c.ID].title(c))
 	}
 	if calls == nil && !s.replied {
 		return "(no reply)"
@@ -79,7 +81,7 @@ func (s Step) Gist() string {
 
 // Steps reads the events of one attempt at a run.
 func Steps(events []loop.Event) []Step {
-	t := timeline{detector: fingerprint.New(fingerprint.Config{}, 0)}
+	t := timeline{detector: fingerprint.New(fingerprint.Config{}, 0), elements: elements{}}
 	for _, e := range events {
 		t.take(upgrade(e))
 	}
@@ -93,6 +95,7 @@ type timeline struct {
 	// detector hears the steps again, to say which were useful.
 	detector *fingerprint.Detector
 	closing  bool
+	elements elements
 	// early are the remarks that came before their step began.
 	early []string
 }
@@ -106,7 +109,8 @@ func (t *timeline) take(e loop.Event) {
 	case loop.Remarked:
 		t.remark(e)
 	case loop.StepStarted:
-		t.steps = append(t.steps, Step{Number: e.Step, Seen: e.Text, PageTitle: e.Title, URL: e.URL, From: t.state, To: t.state, Closing: t.closing, Remarks: t.early})
+		t.steps = append(t.steps, Step{Number: e.Step, Seen: e.Text, PageTitle: e.Title, URL: e.URL, From: t.state, To: t.state, Closing: t.closing, Remarks: t.early, targets: map[string]targets{}})
+		t.elements.learn(e.Text)
 		t.began, t.early = e, nil
 	default:
 		if len(t.steps) > 0 {
@@ -135,7 +139,11 @@ func (t *timeline) add(s *Step, e loop.Event) {
 	case loop.ModelReplied:
 		s.Said, s.Tokens, s.replied = e.Text, s.Tokens+e.Usage.InputTokens+e.Usage.OutputTokens, true
 	case loop.ToolChanged:
+		if _, named := s.targets[e.Tool.ID]; !named {
+			s.targets[e.Tool.ID] = t.elements.targetsOf(*e.Tool)
+		}
 		s.update(*e.Tool)
+		t.elements.learn(e.Tool.Result)
 	case loop.Retrying:
 		s.Remarks = append(s.Remarks, e.Text)
 	case loop.QuestionPut:
@@ -147,6 +155,7 @@ func (t *timeline) add(s *Step, e loop.Event) {
 		}
 	case loop.StepJudged:
 		s.NextURL, s.judged = e.URL, true
+		s.nameFromTrace(e.Trace)
 		for _, judged := range e.Trace {
 			if judged.Kind != fingerprint.Think {
 				s.Did = append(s.Did, judged.String())

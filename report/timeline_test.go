@@ -52,6 +52,19 @@ func TestAStepIsWastedUnlessTheDetectorFoundItUseful(t *testing.T) {
 	testsite.Holds(t, string(html), "Shop · /a", "Buy &lt;script&gt;", "&lt;b&gt;done", "no progress", "!<b>done")
 }
 
+func TestAClaimThatWasNotAcceptedIsAFailedStep(t *testing.T) {
+	for _, each := range []struct {
+		status    loop.Status
+		arguments string
+		failed    bool
+	}{{loop.Failed, `{"success":true}`, true}, {loop.Stuck, `{"success":"true"}`, true}, {loop.Failed, `{"success":false}`, false}, {loop.Succeeded, `{"success":true}`, false}} {
+		steps := []Step{{Calls: []loop.ToolCall{{Name: "done", Arguments: json.RawMessage(each.arguments), State: loop.ToolCompleted}}}}
+		if Run("Buy", loop.Result{Status: each.status}, steps, "").Steps[0].Failed != each.failed {
+			t.Errorf("want %+v", each)
+		}
+	}
+}
+
 func TestTheFirstReleasesEventsReadWhole(t *testing.T) {
 	text, err := os.ReadFile("../testdata/releases/a3cbd47/events.jsonl")
 	if err != nil {
