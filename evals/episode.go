@@ -40,6 +40,8 @@ type Episode struct {
 	Rungs   []Rung      `json:"rungs,omitempty"`
 	Usage   model.Usage `json:"usage"`
 	Seconds float64     `json:"seconds"`
+	// Date is when it began. Earlier releases did not store it.
+	Date time.Time `json:"date,omitzero"`
 	// Events is the path of its events, inside the results' folder.
 	Events string `json:"events,omitempty"`
 	// Digest stands for the task's definition.
@@ -56,12 +58,18 @@ type Rung struct {
 	ProgressInTwo bool `json:"progress_in_two"`
 }
 
+// evidence is what is kept of an episode beside its line in the journal.
+type evidence struct {
+	events      []loop.Event
+	screenshots screenshots
+}
+
 // play returns an episode with the status loop.Errored if it could not be played or graded.
-func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Variant, running *runningSite, shared *replies) (e Episode, events []loop.Event) {
-	e = Episode{Variant: v.Name, Task: task.Name, Seed: seed, Digest: task.digest()}
-	broken := func(err error) (Episode, []loop.Event) {
+func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Variant, running *runningSite, shared *replies) (e Episode, kept evidence) {
+	e = Episode{Variant: v.Name, Task: task.Name, Seed: seed, Date: now(), Digest: task.digest()}
+	broken := func(err error) (Episode, evidence) {
 		e.Status, e.Reason = loop.Errored, err.Error()
-		return e, events
+		return e, kept
 	}
 	main, fallback, err := v.Models(ctx, seed)
 	if err != nil {
@@ -89,7 +97,7 @@ func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Varian
 			return broken(err)
 		}
 	}
-	result, events, err := s.act(ctx, v.Options, env)
+	result, kept, err := s.act(ctx, v.Options, env)
 	if err = errors.Join(err, written()); err != nil {
 		return broken(err)
 	}
@@ -97,7 +105,7 @@ func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Varian
 	e.Doubts = result.Doubts
 	e.Seconds = result.Seconds + saved.Round(time.Millisecond).Seconds()
 	if e.Status == loop.Errored {
-		return e, events
+		return e, kept
 	}
 	if e.Objection, err = s.grade(ctx, result); err != nil {
 		return broken(err)
@@ -107,20 +115,24 @@ func (r *runner) play(ctx context.Context, task *suiteTask, seed int64, v Varian
 		e.Reward = new(running.episode.State().Reward)
 	}
 	e.FalseClaim = !e.Passed && result.Status == loop.Succeeded
-	e.count(report.Steps(events))
-	return e, events
+	e.count(report.Steps(kept.events))
+	return e, kept
 }
 
-func (s *episodePage) act(ctx context.Context, options agent.Options, env agent.Environment) (_ loop.Result, events []loop.Event, _ error) {
+func (s *episodePage) act(ctx context.Context, options agent.Options, env agent.Environment) (_ loop.Result, kept evidence, _ error) {
 	playing, stop := context.WithCancel(ctx)
 	defer stop()
 	// A limit on the command line wins over the suite's.
 	suite := s.task.limits
 	options.MaxSteps, options.MaxTokens = cmp.Or(options.MaxSteps, suite.MaxSteps), cmp.Or(options.MaxTokens, suite.MaxTokens)
 	options.MaxTime = cmp.Or(options.MaxTime, agent.Duration(suite.MaxTime))
+	camera := &camera{page: s.page, taken: screenshots{}}
 	env.Hooks.OnEvent = func(e loop.Event) {
 		if e.Kind != loop.TextDelta {
-			events = append(events, e)
+			kept.events = append(kept.events, e)
+		}
+		if e.Kind == loop.StepStarted {
+			camera.beforeStep(ctx)
 		}
 	}
 	env.Hooks.BeforeModel = func(ctx context.Context, _ loop.Moment) (string, error) {
@@ -131,14 +143,15 @@ func (s *episodePage) act(ctx context.Context, options agent.Options, env agent.
 	}
 	session, err := agent.Start(ctx, options, env)
 	if err != nil {
-		return loop.Result{}, nil, err
+		return loop.Result{}, evidence{}, err
 	}
 	defer session.Close()
 	result, err := session.Run(playing, loop.Task{Text: s.text})
 	if result.Status == loop.Cancelled && ctx.Err() == nil {
 		result.Status, result.Reason = endedByPage, ""
 	}
-	return result, events, cmp.Or(err, ctx.Err())
+	kept.screenshots = camera.finish(ctx)
+	return result, kept, cmp.Or(err, ctx.Err())
 }
 
 func (e *Episode) count(steps []report.Step) {

@@ -13,9 +13,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 
+	"webagent/internal/safety/urlpassword"
 	"webagent/internal/text/textfile"
 	"webagent/loop"
 )
@@ -24,6 +26,7 @@ const (
 	resultsVersion = 1
 	// resultsFile has everything but the events. It is written when an eval stops.
 	resultsFile = "results.json"
+	junitFile   = "junit.xml"
 	// journalFile gets a line as each episode ends, after a first one that says what is being measured.
 	journalFile     = "episodes.jsonl"
 	maxResultsBytes = 1 << 30
@@ -33,7 +36,13 @@ const (
 type Results struct {
 	Version int    `json:"version"`
 	Suite   string `json:"suite"`
-	// Variants have only their names and settings in the journal.
+	// Date is when the latest eval in the folder began. Earlier releases did not store it.
+	Date time.Time `json:"date,omitzero"`
+	// NotRun counts the planned episodes that the folder lacks.
+	NotRun int `json:"not_run"`
+	// NotStarted says when and why a later eval failed to start.
+	NotStarted string `json:"not_started,omitempty"`
+	// Variants have no figures in the journal.
 	Variants []Summary `json:"variants"`
 	Episodes []Episode `json:"episodes,omitempty"`
 }
@@ -56,9 +65,13 @@ type Folder struct {
 	index   map[episodeKey]int
 }
 
+func folderAt(path string) *Folder {
+	return &Folder{path: path, lock: flock.New(filepath.Join(path, ".lock")), index: map[episodeKey]int{}}
+}
+
 // OpenFolder makes a folder, or with resume carries on in one, if that measures the same things.
 func OpenFolder(path string, suite *Suite, variants []Variant, resume bool) (_ *Folder, err error) {
-	f := &Folder{path: path, lock: flock.New(filepath.Join(path, ".lock")), index: map[episodeKey]int{}}
+	f := folderAt(path)
 	if err := os.MkdirAll(filepath.Join(path, "events"), 0o750); err != nil {
 		return nil, fmt.Errorf("cannot keep the results there (%w): give --out a folder of yours", err)
 	}
@@ -96,6 +109,7 @@ func (f *Folder) read() error {
 	}
 	lines := bytes.Split(text, []byte("\n"))
 	for i, line := range lines {
+		line = maskJSON(line) // Earlier releases stored passwords.
 		var e Episode
 		if i == 0 {
 			err = json.Unmarshal(line, &f.results)
@@ -125,6 +139,7 @@ func (f *Folder) adopt(suite *Suite, variants []Variant) error {
 		return fmt.Errorf("the suite was %s", f.results.Suite)
 	}
 	for _, v := range variants {
+		v.Settings = urlpassword.Mask(v.Settings)
 		if i := slices.IndexFunc(f.results.Variants, func(s Summary) bool { return s.Name == v.Name }); i < 0 {
 			f.results.Variants = append(f.results.Variants, Summary{Name: v.Name, Settings: v.Settings})
 		} else if before := f.results.Variants[i].Settings; !sameSettings(before, v.Settings) {
@@ -143,9 +158,40 @@ func (f *Folder) adopt(suite *Suite, variants []Variant) error {
 	return nil
 }
 
+// begin notes what is about to be played. The reports go, so that an eval that is killed does not leave earlier ones as its own.
+func (f *Folder) begin(tasks []*suiteTask, options Options) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	planned := map[string]int{}
+	for _, e := range f.results.Episodes {
+		planned[e.Variant]++
+	}
+	for _, seed := range options.Seeds {
+		for _, task := range tasks {
+			for _, v := range options.Variants {
+				if _, known := f.index[episodeKey{v.Name, task.Name, seed}]; !known {
+					planned[v.Name]++
+				}
+			}
+		}
+	}
+	for i, v := range f.results.Variants {
+		f.results.Variants[i].Planned = planned[v.Name]
+	}
+	f.results.Date = now()
+	return errors.Join(f.remove(ReportFile, junitFile, resultsFile), f.rewrite())
+}
+
+func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
+
 func (f *Folder) rewrite() (err error) {
-	head := f.results
-	head.Episodes = nil
+	_ = f.journal.Close() // Windows cannot replace a file that is open.
+	head := struct {
+		Version  int       `json:"version"`
+		Suite    string    `json:"suite"`
+		Date     time.Time `json:"date,omitzero"`
+		Variants []Summary `json:"variants"`
+	}{f.results.Version, f.results.Suite, f.results.Date, f.results.Variants}
 	path := filepath.Join(f.path, journalFile)
 	if err := textfile.Replace(path, append(jsonLines(head), jsonLines(f.results.Episodes...)...), 0o644); err != nil {
 		return err
@@ -161,7 +207,17 @@ func jsonLines[T any](values ...T) []byte {
 	for _, value := range values {
 		_ = encoder.Encode(value)
 	}
-	return text.Bytes()
+	return maskJSON(text.Bytes())
+}
+
+func maskJSON(text []byte) []byte { return []byte(urlpassword.Mask(string(text))) }
+
+// masked returns an episode as the journal has it, with no password in any URL.
+func masked(e Episode) (stored Episode) {
+	if json.Unmarshal(jsonLines(e), &stored) != nil {
+		return e
+	}
+	return stored
 }
 
 // keep lets an episode replace an earlier try that ended in an error.
@@ -186,17 +242,24 @@ func (f *Folder) lacking(task *suiteTask, seed int64, variants []Variant) (lacki
 
 var notInFileName = regexp.MustCompile(`^\.|[^\pL\pM\pN_. -]`)
 
-func (f *Folder) add(e Episode, events []loop.Event) error {
-	if events != nil {
+func (f *Folder) add(e Episode, kept evidence) error {
+	if kept.events != nil {
 		// The hash keeps apart the names that differ only in what a file's name cannot tell.
 		e.Events = fmt.Sprintf("events/%.40s.%.20s.%d.%.3x.jsonl", notInFileName.ReplaceAllString(e.Task, "-"), e.Variant, e.Seed, sha256.Sum256(fmt.Append(nil, e.key())))
-		if err := textfile.Replace(filepath.Join(f.path, e.Events), jsonLines(events...), 0o644); err != nil {
+		if err := textfile.Replace(filepath.Join(f.path, e.Events), jsonLines(kept.events...), 0o644); err != nil {
+			return err
+		}
+		if err := f.saveScreenshots(e, kept.screenshots); err != nil {
 			return err
 		}
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	_, replayed := f.index[e.key()]
 	f.keep(e)
+	if replayed {
+		return f.rewrite() // Or the journal would have the episode twice.
+	}
 	_, err := f.journal.Write(jsonLines(e))
 	return errors.Join(err, f.journal.Sync())
 }
@@ -209,8 +272,9 @@ func (f *Folder) Close() {
 // ReadResults reads an eval's folder, which may still be in use, or its results.json.
 func ReadResults(path string) (Results, error) {
 	if _, err := os.Stat(filepath.Join(path, journalFile)); err == nil {
-		f := &Folder{path: path, index: map[episodeKey]int{}}
+		f := folderAt(path)
 		err := f.read()
+		f.results.countNotRun()
 		return f.results, err
 	} else if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, resultsFile)

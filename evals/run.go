@@ -69,6 +69,9 @@ func (s *Suite) Missing(f *Folder, options Options) (count int) {
 // Run plays the episodes that the folder has not got, and adds each as it ends.
 // It goes seed by seed and task by task, so an eval that is cut short has whole pairs.
 func (s *Suite) Run(ctx context.Context, f *Folder, options Options) error {
+	if err := f.begin(s.tasks, options); err != nil {
+		return err
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	r := &runner{Options: options, folder: f.path, stop: stop}
@@ -97,18 +100,18 @@ func (r *runner) playAll(ctx context.Context, f *Folder, task *suiteTask, seed i
 		shared = &replies{}
 	}
 	for _, v := range variants {
-		e, events := r.play(ctx, task, seed, v, running, shared)
+		e, kept := r.play(ctx, task, seed, v, running, shared)
 		if ctx.Err() != nil {
 			return
 		}
-		r.record(f, e, events)
+		r.record(f, masked(e), kept)
 	}
 }
 
-func (r *runner) record(f *Folder, e Episode, events []loop.Event) {
+func (r *runner) record(f *Folder, e Episode, kept evidence) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err := f.add(e, events); err != nil {
+	if err := f.add(e, kept); err != nil {
 		r.stop(fmt.Errorf("an episode could not be saved: %w", err))
 		return
 	}

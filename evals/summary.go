@@ -13,6 +13,8 @@ import (
 type Summary struct {
 	Name     string `json:"name"`
 	Settings string `json:"settings"`
+	// Planned counts its episodes in the folder, and those that the latest eval was to add.
+	Planned int `json:"planned,omitempty"`
 	*Figures
 }
 
@@ -23,6 +25,8 @@ type Figures struct {
 	FalseClaims int            `json:"false_claims"`
 	Errors      int            `json:"errors"`
 	Success     stats.Estimate `json:"success"`
+	// NoRate says that no episode was graded, so that Success means nothing.
+	NoRate bool `json:"no_rate,omitempty"`
 	// All is spent on all episodes, and Failed on those that did not pass.
 	All     Spending            `json:"all"`
 	Failed  Spending            `json:"failed"`
@@ -117,7 +121,7 @@ func figuresOf(episodes []Episode) *Figures {
 			f.Rungs[rung.Kind] = count
 		}
 	}
-	f.Success = stats.Rate(passes.list())
+	f.Success, f.NoRate = stats.Rate(passes.list()), f.Episodes == 0
 	return f
 }
 
@@ -130,5 +134,6 @@ func (f *Folder) Results() Results {
 	for i, v := range r.Variants {
 		r.Variants[i].Figures = figuresOf(r.of(v.Name))
 	}
+	r.countNotRun()
 	return r
 }

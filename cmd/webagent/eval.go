@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"webagent/evals"
+	"webagent/internal/text/render"
 )
 
 type evalFlags struct {
@@ -31,6 +32,8 @@ type evalFlags struct {
 	firstSeed int64
 
 	resume, list, check, asJSON bool
+	// started says that the reports in the folder are this eval's.
+	started bool
 }
 
 func evalCommand() *cobra.Command {
@@ -47,26 +50,11 @@ error, 130 cancelled. To fail CI only on a regression, use eval compare.`,
 			"  webagent eval infinity --infinity webarena-infinity --difficulty easy --sample 30",
 		Args: oneArgument("suite"),
 		RunE: interruptible(func(ctx context.Context, _ *cobra.Command, args []string) error {
-			suite, err := flags.load(ctx, args[0])
-			switch {
-			case err != nil:
-				return err
-			case flags.list:
-				for _, name := range suite.TaskNames() {
-					fmt.Println(name)
-				}
-				return nil
+			err := flags.carryOut(ctx, args[0])
+			if err != nil && !flags.started && !flags.list && !flags.check {
+				return errors.Join(err, evals.MarkNotStarted(flags.out, err))
 			}
-			if err := suite.Prepare(ctx); err != nil {
-				return err
-			}
-			shared := &sharedResources{launch: flags.browser.launch}
-			defer shared.close()
-			flags.options.Browser = shared.browser
-			if flags.check {
-				return flags.prove(ctx, suite)
-			}
-			return flags.run(ctx, suite)
+			return err
 		}),
 	}
 	flags.register(cmd.Flags())
@@ -77,7 +65,7 @@ error, 130 cancelled. To fail CI only on a regression, use eval compare.`,
 func (f *evalFlags) register(set *pflag.FlagSet) {
 	s := &f.selection
 	set.SortFlags = false
-	set.StringVar(&f.out, "out", "eval-results", "`folder` for results.json, junit.xml, index.html and each episode's events")
+	set.StringVar(&f.out, "out", "eval-results", "`folder` for results.json, junit.xml, index.html and each episode's events and screenshots")
 	set.BoolVar(&f.resume, "resume", false, "play only the episodes that the folder has not got")
 	set.StringArrayVar(&f.variants, "variant", nil, "`settings` to measure, as 'NAME=FLAGS', with any of the flags from --instructions down (repeatable)")
 	set.IntVar(&f.repeats, "repeats", 1, "`episodes` of each task, each with the next seed")
@@ -97,6 +85,29 @@ func (f *evalFlags) register(set *pflag.FlagSet) {
 	f.browser.registerHeaded(set)
 	f.base.register()
 	set.AddFlagSet(f.base.set)
+}
+
+func (f *evalFlags) carryOut(ctx context.Context, name string) error {
+	suite, err := f.load(ctx, name)
+	switch {
+	case err != nil:
+		return err
+	case f.list:
+		for _, name := range suite.TaskNames() {
+			fmt.Println(name)
+		}
+		return nil
+	}
+	if err := suite.Prepare(ctx); err != nil {
+		return err
+	}
+	shared := &sharedResources{launch: f.browser.launch}
+	defer shared.close()
+	f.options.Browser = shared.browser
+	if f.check {
+		return f.prove(ctx, suite)
+	}
+	return f.run(ctx, suite)
 }
 
 func (f *evalFlags) load(ctx context.Context, name string) (suite *evals.Suite, err error) {
@@ -155,7 +166,12 @@ func (f *evalFlags) run(ctx context.Context, suite *evals.Suite) (err error) {
 		return err
 	}
 	defer folder.Close()
-	screen := terminal.NewEvalScreen(os.Stderr, suite.Missing(folder, f.options), len(folder.Results().Episodes), len(f.variants) > 0)
+	f.started = true
+	graded := 0
+	for _, v := range folder.Results().Variants {
+		graded += v.Episodes
+	}
+	screen := terminal.NewEvalScreen(os.Stderr, suite.Missing(folder, f.options), graded, len(f.variants) > 0)
 	f.options.OnEpisode, f.options.OpenLessons = screen.Episode, openEvalLessons
 	stopped := suite.Run(ctx, folder, f.options)
 	results := folder.Results()
@@ -169,7 +185,7 @@ func (f *evalFlags) run(ctx context.Context, suite *evals.Suite) (err error) {
 	}
 	screen.Print(terminal.Faint, "Report: %s", filepath.Join(f.out, evals.ReportFile))
 	if left := suite.Missing(folder, f.options); left > 0 {
-		screen.Print(terminal.Warning, "%d episodes are left: run the same command with --resume.", left)
+		screen.Print(terminal.Warning, "%d %s left: run the same command with --resume.", left, render.Plural(left, "episode"))
 		return broken(stopped)
 	}
 	if slices.ContainsFunc(results.Episodes, func(e evals.Episode) bool { return !e.Passed }) {

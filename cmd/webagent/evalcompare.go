@@ -70,5 +70,8 @@ func readEpisodes(written string) ([]evals.Episode, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	for _, warning := range results.Warnings() {
+		terminal.NewScreen(os.Stderr, false).Print(terminal.Warning, "%s: %s", written, warning)
+	}
 	return episodes, nil
 }

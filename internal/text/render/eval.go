@@ -2,7 +2,9 @@ package render
 
 // Eval sets variants side by side.
 type Eval struct {
-	Title    string
+	Title, Date string
+	// Warnings say why the figures do not tell the whole story.
+	Warnings []string
 	Variants []VariantRow
 	Charts   []Chart
 	Endings  []Stack
@@ -22,10 +24,11 @@ type Chart struct {
 	Bars  []Bar
 }
 
-// Bar has an interval if High is above 0.
+// Bar has an interval if High is above 0. With Absent there is no value to draw, and Text says why.
 type Bar struct {
 	Name, Text       string
 	Value, Low, High float64
+	Absent           bool
 }
 
 // Span is the interval's width.
@@ -46,7 +49,15 @@ type Part struct {
 // TaskRow is a task's episodes, for each variant.
 type TaskRow struct {
 	Name  string
-	Cells [][]Case
+	Cells [][]Episode
+}
+
+// Episode is a Case with a JPEG of the page at its end.
+type Episode struct {
+	Case
+	Screenshot []byte
+	// MoreScreenshots is the folder of those that the page has no room for.
+	MoreScreenshots string
 }
 
 // HTML returns a page that needs no other file.

@@ -5,9 +5,14 @@ import (
 	"embed"
 	"encoding/base64"
 	"fmt"
+	"html"
 	"html/template"
 	"slices"
+	"strings"
 	"sync"
+	"time"
+
+	"webagent/internal/safety/urlpassword"
 )
 
 var (
@@ -47,6 +52,14 @@ func Time(seconds float64) string {
 	return fmt.Sprintf("%.1f s", seconds)
 }
 
+// Date writes a moment, or nothing if it is not known.
+func Date(moment time.Time) string {
+	if moment.IsZero() {
+		return ""
+	}
+	return moment.UTC().Format(time.DateTime + " UTC")
+}
+
 // Plural returns the form of a regular noun that goes with a count.
 func Plural(count int, noun string) string {
 	if count == 1 {
@@ -56,9 +69,34 @@ func Plural(count int, noun string) string {
 }
 
 func execute(name string, data any) ([]byte, error) {
-	var text bytes.Buffer
-	err := pages().ExecuteTemplate(&text, name, data)
-	return text.Bytes(), err
+	var page strings.Builder
+	err := pages().ExecuteTemplate(&page, name, data)
+	return withoutPasswords(page.String()), err
+}
+
+// withoutPasswords masks the URLs in each text and attribute of a finished page, so that no field can be forgotten.
+func withoutPasswords(page string) []byte {
+	var masked bytes.Buffer
+	masked.Grow(len(page))
+	for page != "" {
+		end := strings.IndexAny(page, `<>"`)
+		if end < 0 {
+			end = len(page)
+		}
+		masked.WriteString(maskEscaped(page[:end]))
+		next := min(end+1, len(page))
+		masked.WriteString(page[end:next])
+		page = page[next:]
+	}
+	return masked.Bytes()
+}
+
+func maskEscaped(escaped string) string {
+	text := html.UnescapeString(escaped)
+	if masked := urlpassword.Mask(text); masked != text {
+		return html.EscapeString(masked)
+	}
+	return escaped
 }
 
 // HTML returns the suite as a page, with what went wrong first.

@@ -53,10 +53,10 @@ func (screen *EvalScreen) Episode(e evals.Episode) {
 	}
 }
 
-// PrintFigures prints the variants' figures side by side, on stdout.
+// PrintFigures prints the variants' figures side by side, on stdout, and then what they leave out.
 func PrintFigures(results evals.Results) {
 	table, rows := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0), results.Rows()
-	defer table.Flush()
+	fmt.Fprint(table, render.Date(results.Date))
 	for _, variant := range rows {
 		fmt.Fprint(table, "\t", variant.Name)
 	}
@@ -67,6 +67,10 @@ func PrintFigures(results evals.Results) {
 		}
 	}
 	fmt.Fprintln(table)
+	_ = table.Flush()
+	for _, warning := range results.Warnings() {
+		NewScreen(os.Stdout, false).Print(Warning, "%s", warning)
+	}
 }
 
 // PrintComparison prints a comparison on stdout.
