@@ -73,6 +73,11 @@ func runDemo(ctx context.Context, flags *runFlags, task string) error {
 	if err != nil {
 		return err
 	}
+	state := shop.State()
+	isDone := maps.Equal(state.Basket, map[string]int{"Blue mug": 2})
+	if task == demoTask && !isDone {
+		flags.report.objection = "By the shop's own record, the basket does not hold 2 blue mugs and nothing else."
+	}
 	if err := flags.report.write(ctx, result); err != nil {
 		return broken(err)
 	}
@@ -81,13 +86,12 @@ func runDemo(ctx context.Context, flags *runFlags, task string) error {
 	}
 	defer sayHowToOpen(flags.report.path)
 	_ = printAnswer(result)
-	state := shop.State()
 	fmt.Print("The shop's own record: ")
 	_ = writeJSON(os.Stdout, state)
 	switch {
 	case task != demoTask:
 		return exitFor(result.Status)
-	case maps.Equal(state.Basket, map[string]int{"Blue mug": 2}):
+	case isDone:
 		fmt.Println("Checked: the task was done.")
 		return nil
 	}

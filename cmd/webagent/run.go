@@ -62,7 +62,15 @@ the browser failed, 130 cancelled.`,
 }
 
 // runTask returns an error only for bad usage. A browser or model that does not start is a result.
-func runTask(ctx context.Context, flags *runFlags, closing *closers, task string) (loop.Result, error) {
+func runTask(ctx context.Context, flags *runFlags, closing *closers, task string) (_ loop.Result, err error) {
+	if err := flags.report.begin(task); err != nil {
+		return loop.Result{}, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, flags.report.write(ctx, loop.Result{Status: loop.Errored, Reason: err.Error()}))
+		}
+	}()
 	if err := flags.resolve(); err != nil {
 		return loop.Result{}, err
 	}

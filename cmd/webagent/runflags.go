@@ -50,7 +50,7 @@ func (f *runFlags) resolve() (err error) {
 	if f.options.Delegate && f.saveFlow.path != "" {
 		return errors.New("a flow cannot hold what subtasks do side by side: leave out --delegate or --save-flow")
 	}
-	if err := cmp.Or(f.options.refuseZeros(), prepareOutput("--report", f.report.path), checkWritable("--save-state", f.saveState), f.saveFlow.resolve()); err != nil {
+	if err := cmp.Or(f.options.refuseZeros(), checkWritable("--save-state", f.saveState), f.saveFlow.resolve()); err != nil {
 		return err
 	}
 	if f.url, err = f.options.resolve(f.url); err != nil {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	"webagent/agent"
 
 	"github.com/spf13/pflag"
 
 	"webagent/browser"
+	"webagent/internal/text/render"
 	"webagent/internal/text/textfile"
 	"webagent/loop"
 	"webagent/report"
@@ -21,6 +23,9 @@ type runReport struct {
 	page   *browser.Page
 	events []loop.Event
 	task   string
+	began  time.Time
+	// objection is what a check of the caller's holds against a claim of success.
+	objection string
 
 	taking      sync.WaitGroup
 	screenshots sync.Map
@@ -30,11 +35,21 @@ func (r *runReport) register(set *pflag.FlagSet) {
 	set.StringVar(&r.path, "report", "", "write the steps, with screenshots and a graph of the page's states, to this HTML `file`")
 }
 
+// begin replaces the report of an earlier run, which a run that is killed would leave as its own.
+func (r *runReport) begin(task string) error {
+	r.task, r.began = task, time.Now()
+	if err := prepareOutput("--report", r.path); err != nil {
+		return err
+	}
+	return r.write(context.Background(), loop.Result{Status: "unfinished", Reason: "the run is still going, or was killed"})
+}
+
 func (r *runReport) attach(env *agent.Environment) {
 	if r.path == "" {
 		return
 	}
 	r.page = env.Page
+	steps := 0
 	env.Hooks.OnEvent = func(e loop.Event) {
 		switch e.Kind {
 		case loop.TextDelta:
@@ -42,8 +57,10 @@ func (r *runReport) attach(env *agent.Environment) {
 		case loop.RunStarted:
 			r.task = e.Text
 		case loop.StepStarted:
+			steps++
+			step := steps
 			// The page has nothing else to do while the model thinks.
-			r.taking.Go(func() { r.screenshots.Store(e.Step, r.screenshot(context.Background())) })
+			r.taking.Go(func() { r.screenshots.Store(step, r.screenshot(context.Background())) })
 		}
 		r.events = append(r.events, e)
 	}
@@ -56,11 +73,15 @@ func (r *runReport) screenshot(ctx context.Context) []byte {
 }
 
 func (r *runReport) write(ctx context.Context, result loop.Result) error {
-	if r.page == nil {
+	if r.path == "" {
 		return nil
 	}
 	run := report.Run(r.task, result, report.Steps(r.events), "#step-")
-	if ctx.Err() == nil {
+	run.Date = render.Date(r.began)
+	if result.Status == loop.Succeeded && r.objection != "" {
+		run.RefuteClaim(r.objection)
+	}
+	if r.page != nil && ctx.Err() == nil {
 		r.taking.Wait()
 		run.Screenshot = r.screenshot(ctx)
 	}
