@@ -24,7 +24,8 @@ func (k *checker) claimDownload(ctx context.Context, d downloadCheck, paths []st
 		if !k.isNamed(filepath.Base(path), d.name()) {
 			continue
 		}
-		if objection = k.compareContent(ctx, d, path); objection == nil {
+		objection = k.compareContent(ctx, d, path)
+		if objection == nil {
 			k.claimed[path] = k.actions
 			return nil
 		}

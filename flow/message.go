@@ -169,7 +169,8 @@ func (v valueInJSON) compare(m *message, pointer string) *Failure {
 	case isNumber && v.Is != nil && sameNumber(number, *v.Is):
 		value = *v.Is
 	}
-	if f = v.wanted.compare(what, new(textOf(value))); f == nil && v.Count != nil {
+	f = v.wanted.compare(what, new(textOf(value)))
+	if f == nil && v.Count != nil {
 		return v.Count.compareNumber("the number of items of "+what, float64(len(items)))
 	}
 	return f

@@ -79,7 +79,8 @@ func (c sentCheck) compare(e browser.Exchange) *Failure {
 	}
 	if f == nil && c.Form != nil {
 		var fields map[string]string
-		if fields, f = sent.form(); f == nil {
+		fields, f = sent.form()
+		if f == nil {
 			f = compareEach(c.Form, "the field %q of "+strings.ReplaceAll(sent.name, "%", "%%"), entryOf(fields))
 		}
 	}
@@ -104,7 +105,7 @@ func (c sentCheck) compare(e browser.Exchange) *Failure {
 	if e.Answer.Body != nil {
 		answer.text = new(string(e.Answer.Body))
 	}
-	if f = c.Answer.compare(answer); f != nil {
+	if f := c.Answer.compare(answer); f != nil {
 		return f.with("The answer", excerpt(string(e.Answer.Body)))
 	}
 	return nil

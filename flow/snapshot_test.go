@@ -142,7 +142,8 @@ func TestAPauseComesBeforeTheTeardownAndCanTrySteps(t *testing.T) {
 	}
 	r.write("_inner.yaml", "version: 2\nsteps: [{click: Save}]").fails(lines("run: _inner.yaml")+"teardown: [{click: Reset}]\n", "!Clicked button \"Save all\"")
 	r.reported("save", "reset")
-	if holds(t, seen, `Clicked button "Save all"`, `"clik" is not known`); len(seen) != 7 {
+	holds(t, seen, `Clicked button "Save all"`, `"clik" is not known`)
+	if len(seen) != 7 {
 		t.Errorf("it paused at %q", seen)
 	}
 }
