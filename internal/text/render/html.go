@@ -36,6 +36,7 @@ func Templates() *template.Template {
 			return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(image))
 		},
 		"time":    Time,
+		"date":    Date,
 		"add":     func(a, b int) int { return a + b },
 		"indent":  func(depth int) int { return min(depth, maxIndent) },
 		"percent": func(part, whole float64) string { return fmt.Sprintf("%.2f%%", 100*part/max(whole, 1e-12)) },
