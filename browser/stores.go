@@ -51,20 +51,26 @@ func (p *Page) Stored(ctx context.Context, store Store, address string) (map[str
 	return values, err
 }
 
-// PutItems adds to a site's local or session storage. The values may hold references to secrets.
-func (p *Page) PutItems(ctx context.Context, store Store, address string, values map[string]string) error {
+// PutItems adds to a site's local or session storage, and removes the items whose value is nil. The values may hold references to secrets.
+func (p *Page) PutItems(ctx context.Context, store Store, address string, values map[string]*string) error {
 	p.turn.Lock()
 	defer p.turn.Unlock()
-	items := []storedItem{}
+	items, unwanted := []storedItem{}, []string{}
 	for name, value := range values {
-		filled, err := p.vault.Fill(value, originOf(address))
+		if value == nil {
+			unwanted = append(unwanted, name)
+			continue
+		}
+		filled, err := p.vault.Fill(*value, originOf(address))
 		if err != nil {
 			return refuse(Refused, "Nothing was stored: %s.", secrets.ForRequests(err))
 		}
 		items = append(items, storedItem{name, filled})
 	}
 	encoded, _ := json.Marshal(items)
-	_, err := p.inStorage(ctx, store, address, fmt.Sprintf(strings.ReplaceAll(writeStorage, string(LocalStorage), string(store)), encoded))
+	names, _ := json.Marshal(unwanted)
+	script := strings.ReplaceAll(`%s.forEach(name => localStorage.removeItem(name)), `+writeStorage, string(LocalStorage), string(store))
+	_, err := p.inStorage(ctx, store, address, fmt.Sprintf(script, names, encoded))
 	p.update(func() { p.noteOrigin(address) })
 	return err
 }

@@ -45,9 +45,9 @@ func (r *run) store(ctx context.Context, s step) (err error) {
 			HttpOnly: c.HTTPOnly, Secure: c.Secure, SameSite: sameSites[c.SameSite],
 		})
 	case s.Local != nil:
-		return r.page.PutItems(ctx, browser.LocalStorage, site, s.Local)
+		return r.page.PutItems(ctx, browser.LocalStorage, site, valuesOf(s.Local))
 	case s.Session != nil:
-		return r.page.PutItems(ctx, browser.SessionStorage, site, s.Session)
+		return r.page.PutItems(ctx, browser.SessionStorage, site, valuesOf(s.Session))
 	}
 	for _, what := range s.Clear {
 		if what == "stubs" {
@@ -57,6 +57,14 @@ func (r *run) store(ctx context.Context, s step) (err error) {
 		}
 	}
 	return err
+}
+
+func valuesOf(items map[string]storageItem) map[string]*string {
+	values := map[string]*string{}
+	for name, item := range items {
+		values[name] = item.Value
+	}
+	return values
 }
 
 func errNoSite() *Failure {

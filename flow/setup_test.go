@@ -23,6 +23,12 @@ func TestCookiesAndStorageAreSetCheckedAndCleared(t *testing.T) {
 	r.fails(lines("cookie: {name: a, value: 'x;y'}"), "does not accept")
 }
 
+func TestOneItemOfStorageIsRemoved(t *testing.T) {
+	r := newRig(t, `<script>localStorage.a = localStorage.b = sessionStorage.a = 1</script>`)
+	r.passes(lines(`local_storage: {a: {remove: true}, never: {remove: true}, blank: ""}`, "session_storage: {a: {remove: true}}",
+		`expect: {local_storage: {a: {absent: true}, b: 1, blank: ""}, empty: session_storage}`))
+}
+
 func TestTheClockIsSetFrozenAndAdvanced(t *testing.T) {
 	r := newRig(t, `<p id=now></p><p id=late></p><p id=ticks>0 ticks</p><button onclick="now.textContent = new Date().toISOString()">Read</button><script>
 		let n = 0;

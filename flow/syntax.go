@@ -76,48 +76,48 @@ type needs struct {
 type step struct {
 	At         yamlfile.Place
 	Spot       yamlfile.Spot
-	Goto       string              `key:"goto" doc:"Open an address, which may be relative to the flow's url."`
-	Back       bool                `key:"back" doc:"Go to the previous page."`
-	Forward    bool                `key:"forward" doc:"Go to the next page, after back."`
-	Reload     bool                `key:"reload" doc:"Load the page again."`
-	Click      *click              `key:"click" doc:"Click an element."`
-	Fill       *fill               `key:"fill" doc:"Replace what a field holds."`
-	Select     *choice             `key:"select" doc:"Choose an option in a list."`
-	Check      *target             `key:"check" doc:"Tick a checkbox, radio button or switch, unless it is ticked."`
-	Uncheck    *target             `key:"uncheck" doc:"Clear a checkbox or switch, unless it is clear."`
-	Press      *press              `key:"press" doc:"Press a key."`
-	Hover      *target             `key:"hover" doc:"Rest the pointer on an element."`
-	Scroll     *scroll             `key:"scroll" doc:"Scroll the page or a pane."`
-	ScrollTo   *target             `key:"scroll_to" doc:"Scroll until an element is in view."`
-	Focus      *target             `key:"focus" doc:"Give an element the focus, without a click."`
-	Drag       *drag               `key:"drag" doc:"Drag one element to another."`
-	Upload     *upload             `key:"upload" doc:"Give files to a file field or its button."`
-	Dialog     *dialog             `key:"dialog" doc:"Answer an alert, confirm or prompt."`
-	Tab        *tab                `key:"tab" doc:"Switch to a tab, or close it."`
-	Resize     string              `key:"resize" doc:"Give the window a size, such as 390x844."`
-	Offline    *bool               `key:"offline,bare" doc:"Cut the page off from the network. false connects it again."`
-	Clock      *clock              `key:"clock" doc:"Set the time that the page reads, or move it on."`
-	Request    *request            `key:"request" doc:"Call an API, with the browser's cookies."`
-	Stub       *stub               `key:"stub" doc:"From now on, answer some of the page's requests in the server's place."`
-	Cookie     *cookie             `key:"cookie" doc:"Set or remove a cookie."`
-	Local      map[string]string   `key:"local_storage" doc:"Items to put in the site's local storage."`
-	Session    map[string]string   `key:"session_storage" doc:"Items to put in the page's session storage."`
-	Clear      []string            `key:"clear" enum:"cookies local_storage session_storage stubs" doc:"What to empty."`
-	Extract    *extract            `key:"extract" doc:"Put text from the page in a variable."`
-	Screenshot string              `key:"screenshot" doc:"Save a picture with this name in the report's folder."`
-	AI         string              `key:"ai" doc:"What to do, in plain words. It is recorded, and replayed with no model."`
-	Expect     *check              `key:"expect" doc:"Fail unless this comes to hold."`
-	If         *check              `key:"if" doc:"Look once, and go on with then or else."`
-	Repeat     *repeat             `key:"repeat" doc:"Run steps until a check holds."`
-	ForEach    *forEach            `key:"for_each" doc:"Run steps for each item of a list, or each row of a CSV file."`
-	Run        string              `key:"run" doc:"Run the steps of another flow file."`
-	Record     *bool               `key:"record" doc:"With ai: false always asks the model."`
-	MaxSteps   int                 `key:"max_steps" doc:"With ai: a limit on the model's replies."`
-	Then       []step              `key:"then" doc:"With if: the steps for when it holds."`
-	Else       []step              `key:"else" doc:"With if: the steps for when it does not."`
-	With       map[string]variable `key:"with" doc:"With run: variables for the subflow."`
-	Timeout    *time.Duration      `key:"timeout" doc:"How long this step retries."`
-	Effect     *effect             `key:"effect" doc:"With an action: what it must bring about."`
+	Goto       string                 `key:"goto" doc:"Open an address, which may be relative to the flow's url."`
+	Back       bool                   `key:"back" doc:"Go to the previous page."`
+	Forward    bool                   `key:"forward" doc:"Go to the next page, after back."`
+	Reload     bool                   `key:"reload" doc:"Load the page again."`
+	Click      *click                 `key:"click" doc:"Click an element."`
+	Fill       *fill                  `key:"fill" doc:"Replace what a field holds."`
+	Select     *choice                `key:"select" doc:"Choose an option in a list."`
+	Check      *target                `key:"check" doc:"Tick a checkbox, radio button or switch, unless it is ticked."`
+	Uncheck    *target                `key:"uncheck" doc:"Clear a checkbox or switch, unless it is clear."`
+	Press      *press                 `key:"press" doc:"Press a key."`
+	Hover      *target                `key:"hover" doc:"Rest the pointer on an element."`
+	Scroll     *scroll                `key:"scroll" doc:"Scroll the page or a pane."`
+	ScrollTo   *target                `key:"scroll_to" doc:"Scroll until an element is in view."`
+	Focus      *target                `key:"focus" doc:"Give an element the focus, without a click."`
+	Drag       *drag                  `key:"drag" doc:"Drag one element to another."`
+	Upload     *upload                `key:"upload" doc:"Give files to a file field or its button."`
+	Dialog     *dialog                `key:"dialog" doc:"Answer an alert, confirm or prompt."`
+	Tab        *tab                   `key:"tab" doc:"Switch to a tab, or close it."`
+	Resize     string                 `key:"resize" doc:"Give the window a size, such as 390x844."`
+	Offline    *bool                  `key:"offline,bare" doc:"Cut the page off from the network. false connects it again."`
+	Clock      *clock                 `key:"clock" doc:"Set the time that the page reads, or move it on."`
+	Request    *request               `key:"request" doc:"Call an API, with the browser's cookies."`
+	Stub       *stub                  `key:"stub" doc:"From now on, answer some of the page's requests in the server's place."`
+	Cookie     *cookie                `key:"cookie" doc:"Set or remove a cookie."`
+	Local      map[string]storageItem `key:"local_storage" doc:"Items to put in the site's local storage, or to remove."`
+	Session    map[string]storageItem `key:"session_storage" doc:"Items to put in the page's session storage, or to remove."`
+	Clear      []string               `key:"clear" enum:"cookies local_storage session_storage stubs" doc:"What to empty."`
+	Extract    *extract               `key:"extract" doc:"Put text from the page in a variable."`
+	Screenshot string                 `key:"screenshot" doc:"Save a picture with this name in the report's folder."`
+	AI         string                 `key:"ai" doc:"What to do, in plain words. It is recorded, and replayed with no model."`
+	Expect     *check                 `key:"expect" doc:"Fail unless this comes to hold."`
+	If         *check                 `key:"if" doc:"Look once, and go on with then or else."`
+	Repeat     *repeat                `key:"repeat" doc:"Run steps until a check holds."`
+	ForEach    *forEach               `key:"for_each" doc:"Run steps for each item of a list, or each row of a CSV file."`
+	Run        string                 `key:"run" doc:"Run the steps of another flow file."`
+	Record     *bool                  `key:"record" doc:"With ai: false always asks the model."`
+	MaxSteps   int                    `key:"max_steps" doc:"With ai: a limit on the model's replies."`
+	Then       []step                 `key:"then" doc:"With if: the steps for when it holds."`
+	Else       []step                 `key:"else" doc:"With if: the steps for when it does not."`
+	With       map[string]variable    `key:"with" doc:"With run: variables for the subflow."`
+	Timeout    *time.Duration         `key:"timeout" doc:"How long this step retries."`
+	Effect     *effect                `key:"effect" doc:"With an action: what it must bring about."`
 
 	// strict says that it goes by the rules of version 2.
 	strict bool

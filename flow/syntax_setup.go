@@ -142,6 +142,20 @@ func (c cookie) Validate() error {
 	return nil
 }
 
+type storageItem struct {
+	Value  *string `key:"value,short" doc:"Its value."`
+	Remove bool    `key:"remove" doc:"Remove it, in place of a value."`
+}
+
+func (i storageItem) Validate() error {
+	if i.Remove == (i.Value != nil) {
+		return errors.New("an item takes either a value, or {remove: true}")
+	}
+	return nil
+}
+
+func (storageItem) Advice(string) string { return "to store JSON, put it in quotes" }
+
 type clock struct {
 	Time    string        `key:"at,short" doc:"The time to set, such as 2031-06-01T12:00:00Z. Without a zone, it is the browser's."`
 	Frozen  bool          `key:"frozen" doc:"With at: the time stands still."`
