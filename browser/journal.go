@@ -212,7 +212,11 @@ func (p *Page) onJournalEvent(t *tab, s *devtools.Session, e devtools.Event) {
 		}
 	})
 	// The observer puts + before a text that was written, and = before any other.
-	devtools.On(e, runtime.BindingCalled, func(e *runtime.EventBindingCalled) { j.show(showing{p.Mask(e.Payload[1:]), t}, e.Payload[0] == '+') })
+	devtools.On(e, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
+		if e.Name == journalBinding {
+			j.show(showing{p.Mask(e.Payload[1:]), t}, e.Payload[0] == '+')
+		}
+	})
 	devtools.On(e, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
 		j.show(showing{p.Mask(e.Message), t}, true)
 		if e.Type == page.DialogTypeAlert {

@@ -70,6 +70,8 @@ type PageOptions struct {
 	Script string
 	// Tap sees the Page's requests, and may answer them.
 	Tap *Tap
+	// ByHand is for a Page that a person works, in a headed browser. Most of what they do reaches it only by way of NextGesture.
+	ByHand bool
 }
 
 // Header is an extra request header.

@@ -73,6 +73,7 @@ type Page struct {
 	visitor   *storageVisitor // Set while it waits for its tab.
 	awaitsTab bool
 	clock     clock
+	hand      hand
 	stubs     []*Stub
 	// offline and keepsAnswers are set by the methods of those names.
 	offline, keepsAnswers bool
@@ -118,6 +119,7 @@ func (b *Browser) newPage(options PageOptions) *Page {
 		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(), clock: clockAt(options.Clock),
 		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, noise: noiseMemory{}, origins: map[string]bool{},
 		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{}, inlinePDFs: map[uint64]bool{},
+		hand: hand{historyAt: map[*tab]int64{}},
 	}
 }
 

@@ -235,6 +235,7 @@ func mouse(kind input.DispatchMouseEventType, at point, button input.MouseButton
 
 // dispatch sends input events together and waits for them all. Alone, each move would wait for a paint.
 func dispatch[P any](ctx context.Context, p *Page, command cdp.Command[P, cdp.Empty], events ...P) error {
+	defer p.letThrough(ctx)()
 	s := p.session()
 	var sent []devtools.Pending[cdp.Empty]
 	for _, event := range events {

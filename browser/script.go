@@ -33,8 +33,8 @@ func hookScript(channel string) string {
 	return fmt.Sprintf("(() => {'use strict';\n%s\nbundle.installHook(%q)})()", hookBundle, channel)
 }
 
-func observerScript(channel string) string {
-	return fmt.Sprintf("void (%s ??= (() => {'use strict';\n%s\nreturn bundle.startObserver(%q)})())", observer, observerBundle, channel)
+func (p *Page) observerScript() string {
+	return fmt.Sprintf("void (%s ??= (() => {'use strict';\n%s\nreturn bundle.startObserver(%q, %t)})())", observer, observerBundle, p.channel, p.options.ByHand)
 }
 
 // scriptCall is a call into a world that has been sent.
@@ -106,7 +106,7 @@ func receive[T any](ctx context.Context, p *Page, c scriptCall, extra time.Durat
 	var text string
 	if err := json.Unmarshal(result.Value, &text); err != nil {
 		// The browser made this world without running our script in it.
-		devtools.Send(c.world.session, runtime.Evaluate, runtime.EvaluateParams{Expression: observerScript(p.channel), UniqueContextID: c.world.unique})
+		devtools.Send(c.world.session, runtime.Evaluate, runtime.EvaluateParams{Expression: p.observerScript(), UniqueContextID: c.world.unique})
 		return answer.Value, errGone
 	}
 	if err := json.Unmarshal(p.maskAnswer(text), &answer); err != nil {

@@ -131,7 +131,7 @@ func (p *Page) worldOf(ctx context.Context, f *frame) (*world, error) {
 	}
 	created, err := await(ctx, p, limit, devtools.Send(s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: worldName}))
 	if err == nil {
-		_, err = await(ctx, p, limit, devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: observerScript(p.channel), ContextID: created.ExecutionContextID}))
+		_, err = await(ctx, p, limit, devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: p.observerScript(), ContextID: created.ExecutionContextID}))
 	}
 	if w := locked(p, current); err != nil || w != nil {
 		return w, err

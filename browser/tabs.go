@@ -189,6 +189,9 @@ func (p *Page) adoptTab(e *target.EventAttachedToTarget) {
 	p.tabs = append(p.tabs, t)
 	p.current = t
 	p.setSize(t)
+	if p.options.ByHand && t.number == 1 {
+		p.fitWindow(t)
+	}
 	if p.options.IgnoreCertificateErrors {
 		devtools.Send(t.session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
@@ -200,6 +203,9 @@ func (p *Page) attach(t *tab, id target.SessionID) *devtools.Session {
 	s = p.browser.conn.Attach(id, func(e devtools.Event) {
 		p.update(func() {
 			if p.frames[t.main.id] != nil {
+				if p.options.ByHand {
+					p.onHandEvent(t, s, e)
+				}
 				p.onFrameEvent(t, s, e)
 				p.onTabEvent(t, s, e)
 				p.onTrafficEvent(t, s, e)
@@ -218,19 +224,22 @@ var platformInUserAgent = regexp.MustCompile(`\([^)]*\)`)
 // A paused target answers nothing, so no reply is awaited.
 func (p *Page) prepare(s *devtools.Session) {
 	o := p.options
-	devtools.Send(s, page.Enable, page.EnableParams{})
+	devtools.Send(s, page.Enable, page.EnableParams{EnableFileChooserOpenedEvent: &o.ByHand})
 	devtools.Send(s, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{Enabled: true})
 	devtools.Send(s, runtime.Enable, cdp.Empty{})
 	if o.Journal {
 		devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: journalBinding, ExecutionContextName: worldName})
 	}
+	if o.ByHand {
+		devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: gestureBinding, ExecutionContextName: worldName})
+	}
 	p.watchNetwork(s)
-	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: observerScript(p.channel), WorldName: worldName, RunImmediately: new(true)})
+	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: p.observerScript(), WorldName: worldName, RunImmediately: new(true)})
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hookScript(p.channel), RunImmediately: new(true)})
 	if o.Script != "" {
 		devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: o.Script})
 	}
-	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: !o.ByHand})
 	devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),

@@ -51,7 +51,7 @@ func (f finder) name(ctx context.Context, m browser.Match, purpose browser.Purpo
 	// A row's button is named with its row even when it is the only one: next time, the only one may be another's.
 	selfNamed := base.Name != nil && (m.Role == "link" || (n.target.words().in(hint) && m.Role != "button"))
 	for _, text := range wordedFirst(m.RowTexts) {
-		if unplaced := n.target.Row == nil && !selfNamed; unplaced || n.total > 1 {
+		if unplaced := n.target.Row == nil && !selfNamed && text != m.Name; unplaced || n.total > 1 {
 			n.try(ctx, n.target.inRow(text), !unplaced)
 		}
 	}

@@ -33,6 +33,9 @@ func (r *Recorder) stepFor(ctx context.Context, tool string, args map[string]str
 			if !named && tool == "drag" && m.Role == "text" {
 				t, named = r.nameHolder(ctx, m, r.task)
 			}
+			if !named && r.spare != nil {
+				t, named = r.spare(q.Ref)
+			}
 		}
 		return t
 	}

@@ -25,6 +25,9 @@ type Recorder struct {
 	// beginning, if it is set, is told of each action before it is done.
 	beginning func(context.Context, step)
 
+	// spare, if it is set, may give a target for an element that no words will find.
+	spare func(ref string) (target, bool)
+
 	// draft is the flow that Save adds the steps to.
 	draft file
 

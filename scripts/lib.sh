@@ -80,6 +80,8 @@ need_postgres() {
 
 need_python() { have python3 || system_install Python python3 python3 python; }
 
+need_desk() { { have Xvfb && have xdotool; } || system_install "Xvfb and xdotool, to test recording by hand" "xvfb xdotool" "xorg-x11-server-Xvfb xdotool" ""; }
+
 need_node() { have npm || system_install Node.js "nodejs npm" "nodejs npm" node; }
 
 # python_env NAME PACKAGE... leaves a virtual environment in .tools/NAME.

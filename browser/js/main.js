@@ -17,6 +17,10 @@ import { chooseScroller, finishScroll } from './act/scroll.js';
 import { clearCovers, drawCovers, drawnText, insertSecret, secretBoxes } from './act/secrets.js';
 import { boxesFromFrame, boxOfRef, pageBoxes, resumeMotion, stillMotion, wireBox } from './act/stills.js';
 import { collecting } from './collect/calls.js';
+import { watchChooser } from './hand/fields.js';
+import { forgetHovering } from './hand/hover.js';
+import { listenToPerson } from './hand/listen.js';
+import { describeNumbered, letThrough, numbered } from './hand/report.js';
 import { checkModel } from './model/check.js';
 import { editsBetween } from './model/edits.js';
 import { noteRuleHeld, noteRulesAdded } from './model/styles.js';
@@ -139,6 +143,7 @@ const calls = {
   examine, bringIntoView, scrollToPlace, auditFrame, finishAudit,
   stillMotion, resumeMotion, pageBoxes, boxOfRef, boxesFromFrame,
   insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve, checkModel,
+  describeNumbered, letThrough, forgetHovering,
   ...collecting,
   secretBoxes: (/** @type {string[]} */ echoes, /** @type {string[]} */ searched) => secretBoxes(echoes, searched).map(wireBox),
   wholeText: () => ({ ...wholeText(), frameNames: allFrameNames() }),
@@ -158,11 +163,13 @@ const calls = {
 
 /** @type {Element | null | undefined} */
 let listenedTo;
+let isWorkedByHand = false;
 
 /** document.open() drops the window's listeners, and replaces the root element. */
 function listenToInput() {
   if (listenedTo === document.documentElement) return;
   listenedTo = document.documentElement;
+  if (isWorkedByHand) listenToPerson();
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) addEventListener(type, guardPress, true);
   watchForUnapproved(window);
   addEventListener('keydown', event => (lastKey = event), true);
@@ -170,8 +177,12 @@ function listenToInput() {
   for (const type of ['pointermove', 'pointerdown', 'keydown', 'beforeinput', 'wheel']) addEventListener(type, forgetInput, { capture: true, passive: true });
 }
 
-/** @param {string} channel Prefix of the events shared with the hook. */
-export function startObserver(channel) {
+/**
+ * @param {string} channel Prefix of the events shared with the hook.
+ * @param {boolean} byHand
+ */
+export function startObserver(channel, byHand) {
+  isWorkedByHand = byHand;
   connectHook(channel);
   /** @type {(name: string, listener: (node: any) => void) => void} */
   const on = (name, listener) => hearHook(name, node => {
@@ -226,6 +237,9 @@ export function startObserver(channel) {
     shadowSuspect,
     clearSuspect,
     node: nodeOf,
+    watchChooser,
+    /** @type {(number: number, index: number) => File | undefined} */
+    chosenFile: (number, index) => /** @type {HTMLInputElement} */ (numbered(number)).files?.[index],
     /** @type {(ref: string) => Element} */
     field: ref => fieldIn(resolve(ref)),
   };

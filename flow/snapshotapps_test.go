@@ -1,0 +1,47 @@
+//go:build frontends
+
+package flow
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"testing"
+
+	"webagent/browser"
+	"webagent/internal/testkit/testchrome"
+)
+
+var snapshotRuns = flag.Int("snapshot-runs", 50, "how often to compare each unchanged page with its baseline")
+
+func TestFrontendSnapshotsAreSteadyAndCatchAMove(t *testing.T) {
+	for app, page := range map[string]struct{ path, button, mask string }{
+		"gitea": {"/harbor/tariffs/issues", ".issue-list-new", "relative-time"},
+		"mui":   {"/", "button.MuiButton-root", "time"},
+	} {
+		t.Run(app, func(t *testing.T) {
+			r := newRig(t, "")
+			site, err := startApp(t.Context(), app)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer site.Stop()
+			flow := fmt.Sprintf("version: 2\nurl: %s%s\nsteps:\n- expect: {snapshot: {name: page, mask: {css: %s}}}", site.URL, page.path, page.mask)
+			r.passes(flow)
+			r.options.Frozen = true
+			for run := range *snapshotRuns {
+				if run%10 == 0 { // Another process has other caches of glyphs and images.
+					chrome, err := browser.Launch(t.Context(), testchrome.Options())
+					if err != nil {
+						t.Fatal(err)
+					}
+					defer chrome.Close()
+					r.options.Browser = func(context.Context) (*browser.Browser, error) { return chrome, nil }
+				}
+				r.passes(flow)
+			}
+			r.options.Page.Script = fmt.Sprintf(`new MutationObserver(() => document.querySelector(%q)?.style.setProperty('translate', '4px')).observe(document, {subtree: true, childList: true})`, page.button)
+			r.fails(flow, "differ from the baseline")
+		})
+	}
+}
