@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 	"time"
 
 	"webagent/agent"
@@ -21,7 +22,12 @@ var TypedLines = sync.OnceValue(func() <-chan string {
 	lines := make(chan string)
 	go func() {
 		defer close(lines)
-		scanner := bufio.NewScanner(textfile.Decode(os.Stdin))
+		input := bufio.NewReader(os.Stdin)
+		scanner := bufio.NewScanner(input)
+		// Decode waits for three bytes, and a y with Enter is only two. No byte order mark begins with ASCII.
+		if first, err := input.Peek(1); err == nil && first[0] >= utf8.RuneSelf {
+			scanner = bufio.NewScanner(textfile.Decode(input))
+		}
 		for scanner.Buffer(nil, 1<<20); scanner.Scan(); {
 			lines <- strings.TrimSpace(scanner.Text())
 		}
