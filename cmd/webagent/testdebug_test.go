@@ -87,7 +87,8 @@ func TestAFlowGoesOneStepAtATime(t *testing.T) {
 
 	c = b.talkTo("test", "a.yaml", "--step")
 	c.until("Next: a.yaml:2")
-	c.answer("q").exits(130)
+	holds(t, c.answer("q").until("cancelled"), "!1 passed")
+	c.exits(1)
 	if len(site.Reports()) != 2 {
 		t.Errorf("the page reported %q", site.Reports())
 	}
