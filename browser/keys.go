@@ -28,6 +28,7 @@ var (
 	keyAliases   = map[string]string{
 		"ctrl": "control", "cmd": "meta", "command": "meta", "option": "alt", "return": "enter", "esc": "escape", "del": "delete",
 		"space": " ", "spacebar": " ", "up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright",
+		"controlormeta": strings.ToLower(shortcutKey),
 	}
 	shortcutKey = when(runtime.GOOS == "darwin", "Meta") + when(runtime.GOOS != "darwin", "Control")
 	// On macOS the menu bar, which a headless browser lacks, turns these shortcuts into editing commands.
