@@ -136,7 +136,23 @@ function gradeAll(pageText, query) {
 function insideOf(pageText, container) {
   const heading = container.closest('h1,h2,h3,h4,h5,h6,[role=heading],legend,caption');
   if (!heading) return el => within(el, container) && (el !== container || holdsFrame(el));
-  return heading.matches('legend,caption') ? el => within(el, heading.parentElement ?? heading) : el => headingsOver(pageText, el).includes(heading);
+  if (heading.matches('legend,caption')) return el => within(el, heading.parentElement ?? heading);
+  const box = boxHeadedBy(heading);
+  const follows = (/** @type {Element} */ el) => !!(heading.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING) && !within(el, heading);
+  return el => headingsOver(pageText, el).includes(heading) || (!!box && within(el, box) && follows(el));
+}
+
+/**
+ * @type {(heading: Element) => Element | undefined}
+ * One of a series of like boxes that each have one such heading. Its content may be in another column than the heading.
+ */
+function boxHeadedBy(heading) {
+  const level = Number(/^h(\d)$/.exec(heading.localName)?.[1] ?? 6);
+  const peers = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].slice(0, level).concat('[role=heading]').join();
+  let box = heading;
+  while (box.parentElement?.querySelectorAll(peers).length === 1) box = box.parentElement;
+  const isTwin = (/** @type {Element} */ other) => other !== box && other.localName === box.localName && other.className === box.className && other.querySelector(heading.localName);
+  return [...box.parentElement?.children ?? []].some(isTwin) ? box : undefined;
 }
 
 /**
