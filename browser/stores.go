@@ -35,20 +35,39 @@ const (
 
 // Stored returns what the site at an address has in a store, with secrets masked. Its cookies are those of every path.
 func (p *Page) Stored(ctx context.Context, store Store, address string) (map[string]string, error) {
+	values := map[string]string{}
+	if store == Cookies {
+		cookies, err := p.CookiesAt(ctx, address)
+		for name, c := range cookies {
+			values[name] = c.Value
+		}
+		return values, err
+	}
 	p.turn.Lock()
 	defer p.turn.Unlock()
-	var items []storedItem
-	var err error
-	if store == Cookies {
-		items, err = p.cookiesOf(ctx, address)
-	} else {
-		items, err = p.inStorage(ctx, store, address, strings.ReplaceAll(readStorage, string(LocalStorage), string(store)))
-	}
-	values := map[string]string{}
+	items, err := p.inStorage(ctx, store, address, strings.ReplaceAll(readStorage, string(LocalStorage), string(store)))
 	for _, item := range items {
 		values[p.Mask(item.Name)] = p.Mask(item.Value)
 	}
 	return values, err
+}
+
+// CookiesAt is Stored for cookies, with their paths and flags. Of those that share a name, it gives the one that fits the address best.
+func (p *Page) CookiesAt(ctx context.Context, address string) (map[string]http.Cookie, error) {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	found, err := p.cookiesOf(ctx, address)
+	cookies := map[string]http.Cookie{}
+	for _, c := range found {
+		each := http.Cookie{Name: p.Mask(c.Name), Value: p.Mask(c.Value), Path: p.Mask(c.Path), HttpOnly: c.HTTPOnly, Secure: c.Secure}
+		for mode, name := range sameSites {
+			if name == c.SameSite {
+				each.SameSite = mode
+			}
+		}
+		cookies[each.Name] = each
+	}
+	return cookies, err
 }
 
 // PutItems adds to a site's local or session storage, and removes the items whose value is nil. The values may hold references to secrets.
@@ -112,7 +131,7 @@ func (p *Page) inStorage(ctx context.Context, store Store, address, script strin
 }
 
 // cookiesOf puts last those that the address itself would be sent, and of them the one with the longest path.
-func (p *Page) cookiesOf(ctx context.Context, address string) (items []storedItem, _ error) {
+func (p *Page) cookiesOf(ctx context.Context, address string) (cookies []*network.Cookie, _ error) {
 	jar, err := reply(ctx, devtools.Send(p.browser.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: p.id}))
 	u, bad := url.Parse(address)
 	if err != nil || bad != nil {
@@ -122,10 +141,10 @@ func (p *Page) cookiesOf(ctx context.Context, address string) (items []storedIte
 	slices.SortStableFunc(jar.Cookies, func(a, b *network.Cookie) int { return fit(a) - fit(b) })
 	for _, c := range jar.Cookies {
 		if host := strings.ToLower(u.Hostname()); c.Domain == host || (strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+host, c.Domain)) {
-			items = append(items, storedItem{c.Name, c.Value})
+			cookies = append(cookies, c)
 		}
 	}
-	return items, nil
+	return cookies, nil
 }
 
 func (p *Page) cookieHeader(ctx context.Context, address string) (string, error) {
@@ -138,6 +157,7 @@ func (p *Page) cookieHeader(ctx context.Context, address string) (string, error)
 }
 
 // SetCookie acts as if the server at an address had sent the cookie, so a negative MaxAge removes it. Its value may hold references to secrets.
+// A cookie with no path gets the path /, and takes the place of all of that name that the site has.
 func (p *Page) SetCookie(ctx context.Context, address string, cookie http.Cookie) error {
 	p.turn.Lock()
 	defer p.turn.Unlock()
@@ -153,7 +173,25 @@ func (p *Page) SetCookie(ctx context.Context, address string, cookie http.Cookie
 	if cookie.Value, err = p.vault.Fill(cookie.Value, originOf(widest.String())); err != nil {
 		return refuse(Refused, "The cookie was not set: %s.", secrets.ForRequests(err))
 	}
+	if cookie.Path != "" {
+		return p.keepCookie(ctx, u, &cookie)
+	}
+	cookie.Path = "/"
+	if err := p.dropCookies(ctx, widest.String(), cookie.Name); err != nil {
+		return err
+	}
 	return p.keepCookie(ctx, u, &cookie)
+}
+
+// dropCookies removes a site's cookies of one name, whatever their paths and domains.
+func (p *Page) dropCookies(ctx context.Context, address, name string) error {
+	cookies, err := p.cookiesOf(ctx, address)
+	for _, c := range cookies {
+		if c.Name == name && err == nil {
+			_, err = reply(ctx, devtools.Send(p.session(), network.DeleteCookies, network.DeleteCookiesParams{Name: name, Domain: c.Domain, Path: c.Path, PartitionKey: c.PartitionKey}))
+		}
+	}
+	return err
 }
 
 var sameSites = map[http.SameSite]network.CookieSameSite{

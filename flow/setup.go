@@ -41,7 +41,7 @@ func (r *run) store(ctx context.Context, s step) (err error) {
 	switch c := s.Cookie; {
 	case c != nil:
 		return r.page.SetCookie(ctx, site, http.Cookie{
-			Name: c.Name, Value: *cmp.Or(c.Value, new("")), Domain: c.Domain, Path: cmp.Or(c.Path, "/"), MaxAge: -count(c.Remove),
+			Name: c.Name, Value: *cmp.Or(c.Value, new("")), Domain: c.Domain, Path: c.Path, MaxAge: -count(c.Remove),
 			HttpOnly: c.HTTPOnly, Secure: c.Secure, SameSite: sameSites[c.SameSite],
 		})
 	case s.Local != nil:

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"strings"
 	"testing"
 
 	"webagent/internal/testkit/testsite"
@@ -21,6 +22,23 @@ func TestCookiesAndStorageAreSetCheckedAndCleared(t *testing.T) {
 	r.fails(lines("expect: {empty: cookies}"), "to be empty", `"deep"`)
 	r.fails(lines("expect: {local_storage: {theme: {not: dark}}}"), "there is none")
 	r.fails(lines("cookie: {name: a, value: 'x;y'}"), "does not accept")
+}
+
+func TestACookieIsReplacedAndRemovedWhateverItsPath(t *testing.T) {
+	r := newRig(t, `<script>document.cookie = 'id=1; path=/shop'; document.cookie = 'id=2; path=/api'; document.cookie = 'other=3'</script>`)
+	r.passes(lines("cookie: {name: id, remove: true}", "expect: {cookie: [{name: id, absent: true}, other]}"))
+	r.passes(lines("cookie: {name: id, value: 4}", "cookie: {name: id, remove: true, path: /}", "expect: {cookie: {name: id, absent: true}}"))
+	r.passes(lines("cookie: {name: id, remove: true, path: /shop}", "expect: {cookie: {name: id, is: 2, path: /api}}"))
+}
+
+func TestTheFlagsOfACookieAreChecked(t *testing.T) {
+	r := newRig(t, `<script>document.cookie = 'open=1'</script>`)
+	r.passes(lines("cookie: {name: sid, value: 7, http_only: true, secure: true, same_site: strict}",
+		"expect: {cookie: [{name: sid, http_only: true, secure: true, same_site: strict, path: /}, {name: open, http_only: false, secure: false}]}"))
+	for key, says := range map[string]string{"http_only: true": "it has false", "secure: true": "it has false", "same_site: lax": "no such setting", "path: /api": `it has "/"`} {
+		r.fails(lines("expect: {cookie: {name: open, "+key+"}}"), says)
+	}
+	r.fails(lines("expect: {cookie: {name: gone, secure: false}}"), "there is none")
 }
 
 func TestOneItemOfStorageIsRemoved(t *testing.T) {
@@ -79,6 +97,20 @@ func TestTargetsInAContainerAndChecksOnLooks(t *testing.T) {
 	r.fails(lines("expect: {hidden: {name: Pay, in: Biling}}"), `nothing on the page matches "Biling"`)
 	r.fails(lines("expect: {focused: {label: City, in: Billing}}"), "to have the focus")
 	r.fails(lines("click: {css: canvas, x: 100, y: 10}"), "is outside")
+}
+
+func TestASectionMayHaveItsHeadingInAnotherColumn(t *testing.T) {
+	about := "<p>" + strings.Repeat("This is shown to everyone. ", 8) + "</p>"
+	section := func(name string) string {
+		return `<div class=row><div class=left><h3>` + name + `</h3>` + about + `</div><div class=right><button onclick="report('` + name + `')">Save</button></div></div>`
+	}
+	r := newRig(t, `<div><aside><h2>Help</h2>`+about+`</aside><main>`+section("Profile")+section("Billing")+`</main></div><button>Save</button>`)
+	r.passes(lines("click: {name: Save, in: Billing}", "click: {name: Save, in: Profile}", "expect: {hidden: {name: Save, in: Help}}"))
+	r.reported("Billing", "Profile")
+}
+
+func TestControlOrMetaIsTheSystemsShortcutKey(t *testing.T) {
+	newRig(t, `<input aria-label=Name value=Kim>`).passes(lines("focus: Name", "press: ControlOrMeta+a", "press: Backspace", `expect: {value: {label: Name, is: ""}}`))
 }
 
 func TestNumbersWithOneReading(t *testing.T) {

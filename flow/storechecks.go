@@ -3,7 +3,9 @@ package flow
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -40,13 +42,9 @@ func (k *checker) onStores(ctx context.Context, c check) (err error) {
 		}
 	}
 	for _, each := range c.Cookie {
-		address := k.site()
-		if each.Domain != "" {
-			address = "https://" + strings.TrimPrefix(each.Domain, ".")
+		if err == nil {
+			err = k.onCookie(ctx, each)
 		}
-		expect(browser.Cookies, address, func(values map[string]string) *Failure {
-			return compareEach(map[string]wanted{each.Name: each.wanted}, "the cookie %q", entryOf(values))
-		})
 	}
 	for _, each := range []struct {
 		store browser.Store
@@ -66,6 +64,49 @@ func (k *checker) onStores(ctx context.Context, c check) (err error) {
 		})
 	}
 	return err
+}
+
+func (k *checker) onCookie(ctx context.Context, c cookieCheck) error {
+	address := k.site()
+	if c.Domain != "" {
+		address = "https://" + strings.TrimPrefix(c.Domain, ".")
+	}
+	if address == "" {
+		return errNoSite()
+	}
+	cookies, err := k.page.CookiesAt(ctx, address)
+	if err != nil {
+		return fromBrowser(err)
+	}
+	var value *string
+	found, there := cookies[c.Name]
+	if there {
+		value = &found.Value
+	}
+	what := fmt.Sprintf("the cookie %q", c.Name)
+	if f := c.compare(what, value); f != nil {
+		return f.with("There are", quoted(slices.Sorted(maps.Keys(cookies))))
+	}
+	switch {
+	case c.Path != "" && c.Path != found.Path:
+		return notYet("expected %s to have the path %q, and it has %q", what, c.Path, found.Path)
+	case c.HTTPOnly != nil && *c.HTTPOnly != found.HttpOnly:
+		return notYet("expected %s to have http_only: %t, and it has %t", what, *c.HTTPOnly, found.HttpOnly)
+	case c.Secure != nil && *c.Secure != found.Secure:
+		return notYet("expected %s to have secure: %t, and it has %t", what, *c.Secure, found.Secure)
+	case c.SameSite != "" && sameSites[c.SameSite] != found.SameSite:
+		return notYet("expected %s to have same_site: %s, and it has %s", what, c.SameSite, sameSiteName(found.SameSite))
+	}
+	return nil
+}
+
+func sameSiteName(mode http.SameSite) string {
+	for name, each := range sameSites {
+		if each == mode {
+			return name
+		}
+	}
+	return "no such setting"
 }
 
 // readStored is for an extract that names a cookie or an item.

@@ -78,10 +78,17 @@ func (s sentCheck) Validate() error {
 type cookieCheck struct {
 	Name string `key:"name,required,short" doc:"The cookie's name. With nothing else, it only has to be there."`
 	wanted
-	Domain string `key:"domain" doc:"The host whose cookie it is. Default: the page's."`
+	Domain   string `key:"domain" doc:"The host whose cookie it is. Default: the page's."`
+	Path     string `key:"path" doc:"The path that it has."`
+	HTTPOnly *bool  `key:"http_only" doc:"Whether it is hidden from the page's scripts."`
+	Secure   *bool  `key:"secure" doc:"Whether it is sent over HTTPS only."`
+	SameSite string `key:"same_site" enum:"strict lax none" doc:"The SameSite that it was set with."`
 }
 
 func (c cookieCheck) Validate() error {
+	if c.isAbsence() && (c.Path != "" || c.HTTPOnly != nil || c.Secure != nil || c.SameSite != "") {
+		return errors.New("a cookie that is absent has no path, http_only, secure or same_site: remove them")
+	}
 	if !c.given() {
 		return nil
 	}

@@ -129,7 +129,7 @@ type cookie struct {
 	Value    *string `key:"value" doc:"Its value."`
 	Remove   bool    `key:"remove" doc:"Remove it, in place of a value."`
 	Domain   string  `key:"domain" doc:"A domain that gets it, with its subdomains. Default: the page's host alone."`
-	Path     string  `key:"path" doc:"Default: /."`
+	Path     string  `key:"path" doc:"Default: /, in place of the cookies of that name on every path."`
 	HTTPOnly bool    `key:"http_only" doc:"Hide it from the page's scripts."`
 	Secure   bool    `key:"secure" doc:"Send it over HTTPS only."`
 	SameSite string  `key:"same_site" enum:"strict lax none" doc:"Whether requests from other sites carry it."`
