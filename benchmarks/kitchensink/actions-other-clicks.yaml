@@ -1,0 +1,9 @@
+version: 2
+name: A double click and a right click each turn a text into a field
+description: Stands for actions 7 and 8.
+url: ${base}/commands/actions
+steps:
+  - click: {text: Double click to edit, count: 2}
+  - expect: {hidden: {css: .action-div}, visible: {css: .action-input-hidden}}
+  - click: {text: Right click to edit, button: right}
+  - expect: {hidden: {css: .rightclick-action-div}, visible: {css: .rightclick-action-input-hidden}}

@@ -1,0 +1,14 @@
+version: 2
+name: Cookies that the flow sets are there until it clears them
+description: Stands for cookies 4, and 3 and 7 in part.
+url: ${base}/commands/cookies
+steps:
+  - expect: {empty: cookies}
+  - cookie: {name: theme, value: dark}
+  - cookie: {name: theme, value: light, domain: shop.localhost}
+  - expect:
+      cookie:
+        - {name: theme, is: dark, http_only: false, secure: false, path: /}
+        - {name: theme, is: light, http_only: false, secure: false, path: /, domain: www.shop.localhost}
+  - clear: cookies
+  - expect: {empty: cookies, cookie: {name: theme, absent: true, domain: shop.localhost}}

@@ -1,0 +1,13 @@
+version: 2
+name: One button is clicked by seven descriptions
+description: Stands for querying 5.
+url: ${base}/commands/querying
+steps:
+  - for_each:
+      in: [button, .btn.btn-large, "[name=submission]", "#main", "#main[role=button]"]
+      as: selector
+      steps:
+        - click: {css: "${selector}", in: {testid: best-practices-selecting-elements}}
+  - click: Submit
+  - click: {testid: submit}
+  - expect: {focused: Submit}
