@@ -13,6 +13,7 @@ import (
 	"webagent/internal/safety/untrusted"
 
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -174,7 +175,14 @@ func (p *Page) Press(ctx context.Context, key, ref string) (Outcome, error) {
 		if err != nil || slices.Contains(slices.Collect(maps.Values(taken)), true) {
 			return err
 		}
-		return p.reload(ctx)
+		return p.reload(ctx, page.ReloadParams{IgnoreCache: new(skipsCache(keys))})
+	})
+}
+
+// skipsCache tells a hard reload from a plain one.
+func skipsCache(keys []*kb.Key) bool {
+	return slices.ContainsFunc(keys, func(key *kb.Key) bool {
+		return key.Key == "Shift" || (key.Key == "Control" && keys[len(keys)-1].Key == "F5")
 	})
 }
 

@@ -65,7 +65,7 @@ func (p *Page) Navigate(ctx context.Context, address string) (Outcome, error) {
 		a.did = "Opened the address"
 		// The browser would only scroll to the fragment.
 		if strings.Contains(address, "#") && isSameAddress(address, p.Document().URL) {
-			return p.reload(ctx)
+			return p.reload(ctx, page.ReloadParams{})
 		}
 		return p.load(ctx, address)
 	})
@@ -79,17 +79,17 @@ func isSameAddress(a, b string) bool {
 func (p *Page) Reload(ctx context.Context) (Outcome, error) {
 	return p.act(ctx, func(a *action) error {
 		a.did = "Reloaded the page"
-		return p.reload(ctx)
+		return p.reload(ctx, page.ReloadParams{})
 	})
 }
 
-func (p *Page) reload(ctx context.Context) error {
+func (p *Page) reload(ctx context.Context, how page.ReloadParams) error {
 	t := p.currentTab()
 	if address, _, _ := strings.Cut(p.Document().URL, "#"); locked(p, func() bool { return t.posted }) {
 		return p.load(ctx, address)
 	}
 	moves := locked(p, func() int { return t.moves })
-	devtools.Send(t.session, page.Reload, page.ReloadParams{})
+	devtools.Send(t.session, page.Reload, how)
 	_, err := p.atMost(ctx, announceLimit, func() bool { return t.moves > moves || t.main.navigating })
 	return err
 }
