@@ -18,6 +18,7 @@ type check struct {
 	NoText    []phrase       `key:"no_text" doc:"The page shows none of these."`
 	In        *target        `key:"in" doc:"Look for text and no_text in this element only."`
 	Exact     bool           `key:"exact" doc:"Each text must be all of a block or a cell, or with in, all of that element."`
+	AnySpaces bool           `key:"ignore_spaces" doc:"With exact: it makes no difference where the spaces are, as in an account number."`
 	Appeared  []phrase       `key:"appeared" doc:"This was shown at some time since the last action began."`
 	Visible   *target        `key:"visible" doc:"This element can be seen."`
 	Hidden    *target        `key:"hidden" doc:"No such element can be seen."`
@@ -67,6 +68,8 @@ func (c check) Validate() error {
 		return errors.New("say which element is meant, as in {element: Save, style: {color: red}}")
 	case c.Element != nil && ofElement == 0 && c.Scroll == nil:
 		return errors.New("element goes with style, attribute, class, no_class, number or scroll; to see that it is there, use visible")
+	case c.AnySpaces && !c.Exact:
+		return errors.New("ignore_spaces needs exact: true, since without spaces nothing says where a word ends")
 	case c.Exact && c.texts() == nil && c.NoText == nil:
 		return errors.New("exact goes with text or no_text; for an element, put it in the target")
 	case c.Exact && slices.ContainsFunc(slices.Concat(c.texts(), c.NoText), func(p phrase) bool { return p.Words == "" }):

@@ -114,6 +114,9 @@ func (k *checker) passageOf(ctx context.Context, c check, g browser.Glance) (pas
 	if c.Exact {
 		p.absent = wholeText
 	}
+	if c.AnySpaces {
+		p.shown, p.absent = anySpacing, anySpacing
+	}
 	return p, nil
 }
 

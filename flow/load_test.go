@@ -25,6 +25,7 @@ func TestFaultsAreFoundBeforeABrowserStarts(t *testing.T) {
 		"steps:\n- expect: {}":                              "checks nothing",
 		"steps:\n- expect: {text: Done, timeout: 5}":        "with its unit",
 		"steps:\n- expect: {text: {pattern: '('}}":          "not a regular expression",
+		"steps:\n- expect: {text: a, ignore_spaces: true}":  "needs exact",
 		"steps:\n- press: Entr":                             "a.yaml:2: ",
 		"steps:\n- goto: /basket":                           "relative to nothing",
 		"steps:\n- wait: 2s":                                "steps wait by themselves",

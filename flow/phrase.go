@@ -59,6 +59,7 @@ const (
 	anyPart    extent = iota // Version 1: any whole words.
 	wholeWords               // Within one block, and with a compound as one word.
 	wholeText                // All of a name or a cell.
+	anySpacing               // The same, wherever its spaces are.
 )
 
 func (p *phrase) forBrowser(e extent) *browser.Phrase {
@@ -73,6 +74,8 @@ func (p *phrase) forBrowser(e extent) *browser.Phrase {
 
 func fold(text string) string { return phrases.Fold(text) }
 
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(fold(text)), "") }
+
 func (p phrase) in(text string) bool { return p.within(text, anyPart) }
 
 // within takes a text with a line for each block, and a tab between cells.
@@ -81,8 +84,12 @@ func (p phrase) within(blocks string, e extent) bool {
 		_, found := phrases.FirstMatch(p.Pattern, strings.ReplaceAll(blocks, "\t", " "))
 		return found
 	}
-	if p.Words != "" && e == wholeText {
+	if p.Words != "" && e >= wholeText {
 		parts := slices.Concat(strings.Split(blocks, "\n"), strings.FieldsFunc(blocks, func(r rune) bool { return r == '\n' || r == '\t' }))
+		if e == anySpacing {
+			words := phrases.Words{Text: withoutSpaces(p.Words)}
+			return slices.ContainsFunc(parts, func(part string) bool { return words.Is(withoutSpaces(part)) })
+		}
 		return slices.ContainsFunc(parts, phrases.Words{Text: p.Words}.Is)
 	}
 	return phrases.Words{Text: p.text(), Strict: p.Like != "" || (p.Words != "" && e == wholeWords)}.In(blocks)

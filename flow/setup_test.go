@@ -1,10 +1,12 @@
 package flow
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"webagent/internal/testkit/testsite"
@@ -107,6 +109,25 @@ func TestASectionMayHaveItsHeadingInAnotherColumn(t *testing.T) {
 	r := newRig(t, `<div><aside><h2>Help</h2>`+about+`</aside><main>`+section("Profile")+section("Billing")+`</main></div><button>Save</button>`)
 	r.passes(lines("click: {name: Save, in: Billing}", "click: {name: Save, in: Profile}", "expect: {hidden: {name: Save, in: Help}}"))
 	r.reported("Billing", "Profile")
+}
+
+func TestAWholeTextIsComparedApartFromItsSpaces(t *testing.T) {
+	r := newRig(t, `<p id=typed>no9386011117947</p><table><tr><td>Account<td id=shown>NO93 8601&nbsp;1117 947</table>`)
+	const loosely = ", exact: true, ignore_spaces: true}"
+	r.passes(lines("extract: {css: '#typed', into: account}", "expect: {text: '${account}', in: {css: '#shown'}"+loosely,
+		"expect: {text: N O 9386011117947, no_text: NO93 8601"+loosely))
+	r.fails(lines("expect: {text: NO9386011117948"+loosely), "expected the text")
+	r.fails(lines("expect: {no_text: NO9386011117947, in: {role: table}"+loosely), "expected no text")
+	r.fails(lines("expect: {text: NO9386011117947, in: {css: '#shown'}, exact: true}"), "expected the text")
+}
+
+func TestAReloadWithShiftBypassesTheCache(t *testing.T) {
+	var served atomic.Int32
+	r := newRig(t, testsite.Pages{"/": `<p id=out></p><script src=/app.js></script>`, "/app.js": func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "max-age=3600")
+		fmt.Fprintf(w, "out.textContent = 'Release %d'", served.Add(1))
+	}})
+	r.passes(lines("press: F5", "expect: Release 1", "press: Shift+F5", "expect: Release 2", "press: ControlOrMeta+Shift+r", "expect: Release 3", "press: Control+F5", "expect: Release 4"))
 }
 
 func TestControlOrMetaIsTheSystemsShortcutKey(t *testing.T) {
