@@ -1,6 +1,5 @@
 version: 2
 name: Lists and a slider keep what is chosen
-description: Stands for actions 11 and 13.
 url: ${base}/commands/actions
 steps:
   - expect: {value: {role: combobox, is: --Select a fruit--}}

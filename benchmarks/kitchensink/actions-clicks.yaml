@@ -1,6 +1,5 @@
 version: 2
 name: A button, points on a canvas and a row of labels take clicks
-description: Stands for actions 6, in part.
 url: ${base}/commands/actions
 steps:
   - click: Click to toggle popover
@@ -31,3 +30,7 @@ steps:
       steps:
         - click: {text: and me, nth: "${place}"}
   - expect: {count: {role: tooltip, text: clicked, is: 6}}
+
+  # Something lies over this button, so only the keyboard reaches it.
+  - press: {key: Enter, name: I'm being covered}
+  - expect: {visible: {role: tooltip, text: forced the click}}

@@ -1,6 +1,5 @@
 version: 2
 name: Fields answer to the focus, can be emptied, and are sent
-description: Stands for actions 2 to 5.
 url: ${base}/commands/actions
 steps:
   - focus: Password

@@ -1,6 +1,5 @@
 version: 2
 name: A double click and a right click each turn a text into a field
-description: Stands for actions 7 and 8.
 url: ${base}/commands/actions
 steps:
   - click: {text: Double click to edit, count: 2}

@@ -1,6 +1,5 @@
 version: 2
 name: The page and its panes scroll
-description: Stands for actions 12 and 14.
 url: ${base}/commands/actions
 steps:
   - for_each:

@@ -1,6 +1,5 @@
 version: 2
 name: Boxes and radio buttons are ticked and cleared
-description: Stands for actions 9 and 10, both in part.
 url: ${base}/commands/actions
 steps:
   - for_each:

@@ -1,6 +1,5 @@
 version: 2
 name: A field takes text and editing keys
-description: Stands for actions 1, in part.
 url: ${base}/commands/actions
 steps:
   - fill: {label: Email address, value: kim@example.com}

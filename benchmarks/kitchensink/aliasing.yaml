@@ -1,6 +1,5 @@
 version: 2
 name: A button in a table changes, and another fetches a comment
-description: Stands for aliasing 1 and 2.
 url: ${base}/commands/aliasing
 steps:
   - click: {name: Change, nth: 1}

@@ -1,6 +1,5 @@
 version: 2
 name: A table, a link, some paragraphs and a late number are as they should be
-description: Stands for assertions 1, 2, 4 to 6 and 9.
 url: ${base}/commands/assertions
 steps:
   - expect: {element: {role: row, nth: last}, class: success}
@@ -17,5 +16,8 @@ steps:
   # A target fails if it has several matches, so there is just one such element.
   - expect: {element: {css: .docs-header div}, attribute: {class: {contains: heading-}}}
   - expect: {text: Introduction, exact: true, in: {css: .docs-header div}}
+
+  - extract: {css: .two-elements .first, into: words}
+  - expect: {text: "${words}", in: {css: .two-elements .second}, exact: true, ignore_spaces: true}
 
   - expect: {element: {css: "#random-number"}, number: {min: 1, max: 10}}

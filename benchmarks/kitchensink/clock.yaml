@@ -1,6 +1,5 @@
 version: 2
 name: The page reads the time that the flow sets
-description: Stands for spies_stubs_clocks 4 and 5.
 url: ${base}/commands/spies-stubs-clocks
 setup:
   - clock: {at: 2033-05-18T03:33:20Z, frozen: true}   # 2,000,000,000 seconds after the start of 1970

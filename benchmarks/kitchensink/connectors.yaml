@@ -1,6 +1,5 @@
 version: 2
 name: Three lists have their items, and a hidden text stays hidden
-description: Stands for connectors 1, 2 and 5, and 3 in part.
 url: ${base}/commands/connectors
 steps:
   - expect: {count: {role: listitem, in: {css: .connectors-each-ul}, is: 3}}

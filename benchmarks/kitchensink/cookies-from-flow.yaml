@@ -1,6 +1,5 @@
 version: 2
 name: Cookies that the flow sets are there until it clears them
-description: Stands for cookies 4, and 3 and 7 in part.
 url: ${base}/commands/cookies
 steps:
   - expect: {empty: cookies}

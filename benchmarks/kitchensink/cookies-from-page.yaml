@@ -1,6 +1,5 @@
 version: 2
 name: Each button sets one cookie, which can be taken away again
-description: Stands for cookies 1, 2, 5 and 6.
 url: ${base}/commands/cookies
 steps:
   - for_each:

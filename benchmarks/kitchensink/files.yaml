@@ -1,6 +1,5 @@
 version: 2
 name: A stored file answers in the server's place
-description: Stands for files 1.
 url: ${base}/commands/files
 steps:
   - stub: {method: GET, url: /api/comments/*, file: comment.json}

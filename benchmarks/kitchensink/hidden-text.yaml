@@ -1,6 +1,5 @@
 version: 2
 name: One paragraph is hidden and the other is shown
-description: Stands for cypress_api 5.
 url: ${base}/cypress-api
 steps:
   - expect: {element: {css: .dom-p .hidden}, style: {display: none}}

@@ -1,6 +1,5 @@
 version: 2
 name: The address is just the one that was opened
-description: Stands for location 1 to 3.
 url: ${base}/commands/location
 steps:
   # A pattern sees the whole address: the scheme, the host, the port, and that nothing follows the path.

@@ -1,6 +1,5 @@
 version: 2
 name: A click gives a field the focus, and a picture is taken
-description: Stands for misc 2 and 3.
 url: ${base}/commands/misc
 steps:
   - click: {label: Name}

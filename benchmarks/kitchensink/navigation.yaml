@@ -1,6 +1,5 @@
 version: 2
 name: The menu, the history and a reload lead to the right pages
-description: Stands for navigation 1, and 2 and 3 in part.
 url: ${base}/
 steps:
   - click: {role: button, name: Commands}
@@ -15,6 +14,8 @@ steps:
         - forward
         - expect: {url: /commands/navigation}
   - reload
+  - expect: {url: /commands/navigation, status: 200}
+  - press: Shift+F5
   - expect: {url: /commands/navigation, status: 200}
   - goto: /commands/navigation
     timeout: 50s

@@ -1,6 +1,5 @@
 version: 2
 name: The API lists comments and users, and takes a post
-description: Stands for network_requests 3 to 5, utilities 1, and network_requests 1 and 2 in part.
 url: ${base}/commands/network-requests
 steps:
   - request: {url: /api/comments, status: 200, answer: {count: {min: 500, max: 501}, headers: {content-type: {contains: json}}}}

@@ -1,6 +1,5 @@
 version: 2
 name: The page gets, posts and updates a comment
-description: Stands for network_requests 6.
 url: ${base}/commands/network-requests
 steps:
   - click: Get Comment

@@ -1,6 +1,5 @@
 version: 2
 name: One button is clicked by seven descriptions
-description: Stands for querying 5.
 url: ${base}/commands/querying
 steps:
   - for_each:

@@ -1,6 +1,5 @@
 version: 2
 name: Elements are found by selector, by text and inside others
-description: Stands for querying 1 to 4.
 url: ${base}/commands/querying
 steps:
   - expect: {text: Button, in: {css: "#query-btn"}}

@@ -1,6 +1,5 @@
 version: 2
 name: The page stores six items, which can be taken away singly or together
-description: Stands for storage 1 to 5.
 url: ${base}/commands/storage
 steps:
   - run: _fill-storage.yaml

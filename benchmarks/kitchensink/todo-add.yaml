@@ -1,6 +1,5 @@
 version: 2
 name: The list starts with two tasks, and a new one goes last
-description: Stands for todo 1 and 2.
 url: ${base}/todo
 steps:
   - expect: {count: {role: listitem, in: {css: .todo-list}, is: 2}}

@@ -1,6 +1,5 @@
 version: 2
 name: A finished task is marked, filtered and cleared away
-description: Stands for todo 3 to 6.
 url: ${base}/todo
 steps:
   - check: {role: checkbox, row: Pay electric bill}

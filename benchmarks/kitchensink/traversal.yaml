@@ -1,6 +1,5 @@
 version: 2
 name: Elements stand where they should among their neighbours
-description: Stands for traversal 1 to 18.
 url: ${base}/commands/traversal
 # These tests are about the order and nesting of elements, which only a selector can say.
 steps:

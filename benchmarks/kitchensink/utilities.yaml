@@ -1,6 +1,5 @@
 version: 2
 name: A click marks an item of a list
-description: Stands for utilities 2.
 url: ${base}/utilities
 steps:
   - expect: {element: {role: listitem, text: Watches}, no_class: active}

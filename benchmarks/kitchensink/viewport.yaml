@@ -1,6 +1,5 @@
 version: 2
 name: The menu folds away in a narrow window
-description: Stands for viewport 1.
 url: ${base}/commands/viewport
 steps:
   - expect: {visible: {css: "#navbar"}}

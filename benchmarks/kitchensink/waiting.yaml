@@ -1,6 +1,5 @@
 version: 2
 name: Three fields take text, and a comment arrives
-description: Stands for waiting 1 and 2.
 url: ${base}/commands/waiting
 steps:
   - for_each:

@@ -1,6 +1,5 @@
 version: 2
 name: The page has its title, and is in UTF-8
-description: Stands for window 2 and 3.
 url: ${base}/commands/window
 steps:
   - expect: {title: Kitchen Sink}
