@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -198,6 +199,8 @@ var sameSites = map[http.SameSite]network.CookieSameSite{
 	http.SameSiteLaxMode: network.CookieSameSiteLax, http.SameSiteStrictMode: network.CookieSameSiteStrict, http.SameSiteNoneMode: network.CookieSameSiteNone,
 }
 
+var securePrefix = regexp.MustCompile(`(?i)^__(secure|host|http)-`)
+
 func (p *Page) keepCookie(ctx context.Context, from *url.URL, c *http.Cookie) error {
 	// Chrome would take our word for any domain.
 	domain, host := strings.ToLower(strings.TrimPrefix(c.Domain, ".")), strings.ToLower(from.Hostname())
@@ -207,6 +210,11 @@ func (p *Page) keepCookie(ctx context.Context, from *url.URL, c *http.Cookie) er
 	param := &network.CookieParam{
 		Name: c.Name, Value: when(c.Quoted, `"`) + c.Value + when(c.Quoted, `"`), URL: from.String(), Domain: when(domain != "", "."+domain), Path: c.Path,
 		HTTPOnly: c.HttpOnly, Secure: c.Secure, SameSite: sameSites[c.SameSite],
+	}
+	// Chrome marks each cookie from an https address as secure. That is left to stand for one that it would refuse otherwise.
+	needsSecure := c.Secure || c.SameSite == http.SameSiteNoneMode || securePrefix.MatchString(c.Name)
+	if from.Scheme == "https" && !needsSecure {
+		param.URL, param.SourceScheme = "http"+strings.TrimPrefix(param.URL, "https"), network.CookieSourceSchemeSecure
 	}
 	if c.MaxAge != 0 {
 		c.Expires = time.Unix(time.Now().Unix()+int64(c.MaxAge), 0)

@@ -43,6 +43,15 @@ func TestTheFlagsOfACookieAreChecked(t *testing.T) {
 	r.fails(lines("expect: {cookie: {name: gone, secure: false}}"), "there is none")
 }
 
+func TestACookieOfAnHTTPSSiteIsSecureOnlyIfItHasToBe(t *testing.T) {
+	const site = ", domain: shop.localhost}"
+	newRig(t, `Home`).passes(lines(
+		"cookie: {name: plain, value: 1, secure: true"+site, "cookie: {name: plain, value: 2, path: /"+site, "expect: {cookie: {name: plain, is: 2, secure: false"+site+"}",
+		"cookie: {name: __Secure-id, value: 3"+site, "expect: {cookie: {name: __Secure-id, secure: true"+site+"}",
+		"cookie: {name: shared, value: 4, same_site: none"+site, "expect: {cookie: {name: shared, secure: true"+site+"}",
+	))
+}
+
 func TestOneItemOfStorageIsRemoved(t *testing.T) {
 	r := newRig(t, `<script>localStorage.a = localStorage.b = sessionStorage.a = 1</script>`)
 	r.passes(lines(`local_storage: {a: {remove: true}, never: {remove: true}, blank: ""}`, "session_storage: {a: {remove: true}}",
