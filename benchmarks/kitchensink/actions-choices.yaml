@@ -3,15 +3,14 @@ name: Lists and a slider keep what is chosen
 url: ${base}/commands/actions
 steps:
   - expect: {value: {role: combobox, is: --Select a fruit--}}
-  - for_each:
-      in: [apples, bananas]
-      as: fruit
-      steps:
-        - select: {role: combobox, option: "${fruit}"}
-        - expect: {element: {css: ".action-select :checked"}, attribute: {value: "fr-${fruit}"}}
+  # An option is named by its text, or by the value that the form would send.
+  - select: {role: combobox, option: apples}
+  - expect: {element: {css: ".action-select :checked"}, attribute: {value: fr-apples}}
+  - select: {role: combobox, option: fr-bananas}
+  - expect: {value: {role: combobox, is: bananas}}
 
   - for_each:
-      in: [apples, oranges, bananas]
+      in: [apples, fr-oranges, bananas]
       as: fruit
       steps:
         - select: {role: listbox, option: "${fruit}"}
