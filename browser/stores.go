@@ -150,6 +150,8 @@ func (p *Page) cookiesOf(ctx context.Context, address string) (cookies []*networ
 
 func (p *Page) cookieHeader(ctx context.Context, address string) (string, error) {
 	jar, err := reply(ctx, devtools.Send(p.session(), network.GetCookies, network.GetCookiesParams{URLs: []string{address}}))
+	// Chrome lists them in no fixed order. A server takes the first of a name, so the longest path has to lead.
+	slices.SortFunc(jar.Cookies, func(a, b *network.Cookie) int { return cmp.Or(len(b.Path)-len(a.Path), cmp.Compare(a.Name, b.Name)) })
 	var pairs []string
 	for _, c := range jar.Cookies {
 		pairs = append(pairs, strings.TrimPrefix(c.Name+"="+c.Value, "="))

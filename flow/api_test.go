@@ -38,7 +38,7 @@ func lines(steps ...string) string {
 func TestARequestSharesTheBrowsersCookiesAndFillsVariables(t *testing.T) {
 	r := newRig(t, testsite.Pages{
 		"/orders/90071992547409931": "<p>Your mug</p><p id=c></p><script>c.textContent = document.cookie</script>",
-		"/login":                    api(303, "", "Location", "/order", "Set-Cookie", "sid=7; HttpOnly", "Set-Cookie", "seen=1", "Set-Cookie", "evil=1; Domain=example.com"),
+		"/login":                    api(303, "", "Location", "/order", "Set-Cookie", "sid=7; HttpOnly", "Set-Cookie", "sid=8; Path=/echo", "Set-Cookie", "seen=1", "Set-Cookie", "evil=1; Domain=example.com"),
 		"/order":                    api(200, `{"id": 90071992547409931, "items": [{"name": "mug", "price": 5.0}]}`),
 		"/echo":                     echo,
 	})
@@ -52,7 +52,7 @@ setup:
       into: {order: /id}
 steps:
   - expect: {text: [Your mug, seen=1], no_text: sid=7}
-  - request: {url: "/echo?q=${base}", json: {n: 007, m: 1.10, t: "1", ok: true}, answer: {json: {method: POST, cookie: "sid=7; seen=1", body: '{"m":1.10,"n":"007","ok":true,"t":"1"}'}}}
+  - request: {url: "/echo?q=${base}", json: {n: 007, m: 1.10, t: "1", ok: true}, answer: {json: {method: POST, cookie: "sid=8; seen=1; sid=7", body: '{"m":1.10,"n":"007","ok":true,"t":"1"}'}}}
 `)
 	r.fails(lines("request: {url: /order, status: [201, 204]}"), "a.yaml:5", "to answer 201 or 204, and it answered 200", `"name": "mug"`)
 	r.fails(lines("request: {url: /order, into: {n: /items/3}}"), "nothing at /items/3")
