@@ -1,7 +1,7 @@
 // Finds the elements that a query describes. browser/locate.go says what each field means.
 
 import { paneFor } from './controls.js';
-import { closest, FAR, parentOf, within } from './dom.js';
+import { childrenOf, closest, FAR, parentOf, within } from './dom.js';
 import { frameIdOf, holdsFrame } from './frames.js';
 import { declaredRole, isEditor, isField, NAMED_BY_LABEL } from './kinds.js';
 import { findBlocker, isBehind } from './layers.js';
@@ -152,7 +152,7 @@ function boxHeadedBy(heading) {
   let box = heading;
   while (box.parentElement?.querySelectorAll(peers).length === 1) box = box.parentElement;
   const isTwin = (/** @type {Element} */ other) => other !== box && other.localName === box.localName && other.className === box.className && other.querySelector(heading.localName);
-  return [...box.parentElement?.children ?? []].some(isTwin) ? box : undefined;
+  return childrenOf(box.parentElement).some(isTwin) ? box : undefined;
 }
 
 /**
