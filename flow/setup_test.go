@@ -1,9 +1,12 @@
 package flow
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"regexp"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"webagent/internal/testkit/testsite"
@@ -21,6 +24,32 @@ func TestCookiesAndStorageAreSetCheckedAndCleared(t *testing.T) {
 	r.fails(lines("expect: {empty: cookies}"), "to be empty", `"deep"`)
 	r.fails(lines("expect: {local_storage: {theme: {not: dark}}}"), "there is none")
 	r.fails(lines("cookie: {name: a, value: 'x;y'}"), "does not accept")
+}
+
+func TestACookieIsReplacedAndRemovedWhateverItsPath(t *testing.T) {
+	r := newRig(t, `<script>document.cookie = 'id=1; path=/shop'; document.cookie = 'id=2; path=/api'; document.cookie = 'other=3'</script>`)
+	r.passes(lines("cookie: {name: id, remove: true}", "expect: {cookie: [{name: id, absent: true}, other]}"))
+	r.passes(lines("cookie: {name: id, value: 4}", "cookie: {name: id, remove: true, path: /}", "expect: {cookie: {name: id, absent: true}}"))
+	r.passes(lines("cookie: {name: id, remove: true, path: /shop}", "expect: {cookie: {name: id, is: 2, path: /api}}"))
+}
+
+func TestTheFlagsOfACookieAreChecked(t *testing.T) {
+	r := newRig(t, `<script>document.cookie = 'open=1'</script>`)
+	r.passes(lines("cookie: {name: sid, value: 7, http_only: true, secure: true, same_site: strict}",
+		"expect: {cookie: [{name: sid, http_only: true, secure: true, same_site: strict, path: /}, {name: open, http_only: false, secure: false}]}"))
+	for key, says := range map[string]string{"http_only: true": "it has false", "secure: true": "it has false", "same_site: lax": "no such setting", "path: /api": `it has "/"`} {
+		r.fails(lines("expect: {cookie: {name: open, "+key+"}}"), says)
+	}
+	r.fails(lines("expect: {cookie: {name: gone, secure: false}}"), "there is none")
+}
+
+func TestACookieOfAnHTTPSSiteIsSecureOnlyIfItHasToBe(t *testing.T) {
+	const site = ", domain: shop.localhost}"
+	newRig(t, `Home`).passes(lines(
+		"cookie: {name: plain, value: 1, secure: true"+site, "cookie: {name: plain, value: 2, path: /"+site, "expect: {cookie: {name: plain, is: 2, secure: false"+site+"}",
+		"cookie: {name: __Secure-id, value: 3"+site, "expect: {cookie: {name: __Secure-id, secure: true"+site+"}",
+		"cookie: {name: shared, value: 4, same_site: none"+site, "expect: {cookie: {name: shared, secure: true"+site+"}",
+	))
 }
 
 func TestOneItemOfStorageIsRemoved(t *testing.T) {
@@ -79,6 +108,39 @@ func TestTargetsInAContainerAndChecksOnLooks(t *testing.T) {
 	r.fails(lines("expect: {hidden: {name: Pay, in: Biling}}"), `nothing on the page matches "Biling"`)
 	r.fails(lines("expect: {focused: {label: City, in: Billing}}"), "to have the focus")
 	r.fails(lines("click: {css: canvas, x: 100, y: 10}"), "is outside")
+}
+
+func TestASectionMayHaveItsHeadingInAnotherColumn(t *testing.T) {
+	about := "<p>" + strings.Repeat("This is shown to everyone. ", 8) + "</p>"
+	section := func(name string) string {
+		return `<div class=row><div class=left><h3>` + name + `</h3>` + about + `</div><div class=right><button onclick="report('` + name + `')">Save</button></div></div>`
+	}
+	r := newRig(t, `<div><aside><h2>Help</h2>`+about+`</aside><main>`+section("Profile")+section("Billing")+`</main></div><button>Save</button>`)
+	r.passes(lines("click: {name: Save, in: Billing}", "click: {name: Save, in: Profile}", "expect: {hidden: {name: Save, in: Help}}"))
+	r.reported("Billing", "Profile")
+}
+
+func TestAWholeTextIsComparedApartFromItsSpaces(t *testing.T) {
+	r := newRig(t, `<p id=typed>no9386011117947</p><table><tr><td>Account<td id=shown>NO93 8601&nbsp;1117 947</table>`)
+	const loosely = ", exact: true, ignore_spaces: true}"
+	r.passes(lines("extract: {css: '#typed', into: account}", "expect: {text: '${account}', in: {css: '#shown'}"+loosely,
+		"expect: {text: N O 9386011117947, no_text: NO93 8601"+loosely))
+	r.fails(lines("expect: {text: NO9386011117948"+loosely), "expected the text")
+	r.fails(lines("expect: {no_text: NO9386011117947, in: {role: table}"+loosely), "expected no text")
+	r.fails(lines("expect: {text: NO9386011117947, in: {css: '#shown'}, exact: true}"), "expected the text")
+}
+
+func TestAReloadWithShiftBypassesTheCache(t *testing.T) {
+	var served atomic.Int32
+	r := newRig(t, testsite.Pages{"/": `<p id=out></p><script src=/app.js></script>`, "/app.js": func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "max-age=3600")
+		fmt.Fprintf(w, "out.textContent = 'Release %d'", served.Add(1))
+	}})
+	r.passes(lines("press: F5", "expect: Release 1", "press: Shift+F5", "expect: Release 2", "press: ControlOrMeta+Shift+r", "expect: Release 3", "press: Control+F5", "expect: Release 4"))
+}
+
+func TestControlOrMetaIsTheSystemsShortcutKey(t *testing.T) {
+	newRig(t, `<input aria-label=Name value=Kim>`).passes(lines("focus: Name", "press: ControlOrMeta+a", "press: Backspace", `expect: {value: {label: Name, is: ""}}`))
 }
 
 func TestNumbersWithOneReading(t *testing.T) {
