@@ -58,7 +58,7 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().String("config", "", "YAML `file` of defaults for the flags, or none (default $WEBAGENT_CONFIG, else config.yaml in $WEBAGENT_HOME)")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		runCommand(), chatCommand(), testCommand(), evalCommand(), serveCommand(), workerCommand(), mcpCommand(),
+		runCommand(), chatCommand(), testCommand(), exportCommand(), evalCommand(), serveCommand(), workerCommand(), mcpCommand(),
 		observeCommand(), diagnoseCommand(), memoryCommand(), demoCommand(), doctorCommand(), versionCommand(),
 	)
 	return root

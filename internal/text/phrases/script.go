@@ -33,7 +33,7 @@ func (w Words) Matcher() Matcher {
 	var source strings.Builder
 	folded := Fold(w.Text)
 	for _, e := range w.edges(starts, compoundStarts, folded) {
-		source.WriteString("(?<!" + scriptName.ReplaceAllString(e.forbidden, `\p{sc=$1}`) + ")")
+		source.WriteString("(?<!" + inScript(e.forbidden) + ")")
 	}
 	for _, r := range norm.NFC.String(strings.Join(strings.Fields(w.Text), " ")) {
 		switch {
@@ -48,10 +48,35 @@ func (w Words) Matcher() Matcher {
 		}
 	}
 	for _, e := range w.edges(ends, compoundEnds, folded) {
-		source.WriteString("(?!" + scriptName.ReplaceAllString(e.forbidden, `\p{sc=$1}`) + ")")
+		source.WriteString("(?!" + inScript(e.forbidden) + ")")
 	}
 	return Matcher{Text: w.Text, Source: source.String(), Flags: "iv", Strict: w.Strict}
 }
+
+// ScriptEdge is one rule on where words end, for JavaScript that learns its words only as it runs.
+type ScriptEdge struct {
+	// Applies is tried on the words. If it matches, Forbidden may not stand beside them.
+	Applies     string `json:"applies"`
+	Forbidden   string `json:"forbidden"`
+	AtStart     bool   `json:"atStart"`
+	OfCompounds bool   `json:"ofCompounds"`
+}
+
+// ScriptEdges returns all the rules that Matcher chooses from.
+func ScriptEdges() (all []ScriptEdge) {
+	add := func(edges []edge, atStart, ofCompounds bool) {
+		for _, e := range edges {
+			all = append(all, ScriptEdge{inScript(e.applies.String()), inScript(e.forbidden), atStart, ofCompounds})
+		}
+	}
+	add(starts, true, false)
+	add(compoundStarts, true, true)
+	add(ends, false, false)
+	add(compoundEnds, false, true)
+	return all
+}
+
+func inScript(source string) string { return scriptName.ReplaceAllString(source, `\p{sc=$1}`) }
 
 // PatternMatcher translates a pattern in Go's syntax, RE2, so that it means the same in JavaScript.
 func PatternMatcher(pattern string) (Matcher, error) {
@@ -83,7 +108,9 @@ func translate(node *syntax.Regexp) string {
 		return "[" + strings.Join(parts, "") + "]"
 	case syntax.OpConcat:
 		return strings.Join(parts, "")
-	case syntax.OpAlternate, syntax.OpCapture:
+	case syntax.OpCapture:
+		return "(" + parts[0] + ")"
+	case syntax.OpAlternate:
 		return "(?:" + strings.Join(parts, "|") + ")"
 	case syntax.OpStar, syntax.OpPlus, syntax.OpQuest, syntax.OpRepeat:
 		return "(?:" + parts[0] + ")" + quantifier(node)
