@@ -22,7 +22,7 @@ export function demand(holds, message) {
 export function newVariables() {
   const uniques = { unique: `u${randomUUID().replaceAll('-', '').slice(0, 9)}`, 'unique.number': String(randomInt(1e8, 1e9)), 'unique.uuid': randomUUID() };
   return new Proxy(Object.create(null), {
-    get(all, /** @type {keyof uniques} */ name) {
+    get(all, /** @type {keyof typeof uniques} */ name) {
       if (name in all || Object.hasOwn(uniques, name)) return all[name] ?? uniques[name];
       throw new Unclear(`The variable ${String(name)} has not been set.`);
     },
@@ -65,7 +65,7 @@ export function compare(what, value, wanted) {
 }
 
 /** @type {(what: string, values: Record<string, string>, wanted: Record<string, Wanted>, keyFor?: (name: string) => string) => void} */
-export function compareEach(what, values, wanted, keyFor = name => name) {
+export function compareEach(what, values, wanted, keyFor = String) {
   for (const [name, each] of Object.entries(wanted)) compare(`${what} "${name}"`, Object.hasOwn(values, keyFor(name)) ? values[keyFor(name)] : null, each);
 }
 
