@@ -89,7 +89,7 @@ func (x *exporter) locatorIn(scope code, t target, u use) code {
 	} else if t.Of != 0 && x.checking {
 		x.do("await %s(%s).toHaveCount(%d)", x.helper("expect"), locator, t.Of)
 	} else if t.Of != 0 {
-		x.do("await %s(%s).toHaveCount(%d, { timeout: flow.timeout })", x.helper("expect"), locator, t.Of)
+		x.do("await %s(%s).toHaveCount(%d, { timeout: flow.actionTimeout || 1 })", x.helper("expect"), locator, t.Of)
 	}
 	switch skip, _ := t.skip(); {
 	case t.Nth == "":
@@ -120,7 +120,7 @@ func (x *exporter) matches(scope code, t target, u use) (locator code) {
 	}
 	if role != "" {
 		// What aria-hidden hides is still shown, and so not absent.
-		both(jsCall(scope+".getByRole", jsString(role), jsOptions(jsField("name", cmp.Or(name, either)), jsField("includeHidden", jsIfSet(u == toCount)))))
+		both(x.byRole(scope, role, jsOptions(jsField("name", cmp.Or(name, either)), jsField("includeHidden", jsIfSet(u == toCount)))))
 		name, either = "", when(name != "", either)
 	}
 	if t.TestID != "" {
@@ -130,7 +130,7 @@ func (x *exporter) matches(scope code, t target, u use) (locator code) {
 		both(jsCall(scope+".locator", x.selector(t.CSS)))
 	}
 	if t.Label != nil {
-		both(jsCall(x.helper("byLabel"), scope, x.phrase(*t.Label, labelForm)))
+		both(jsCall(x.helper("byLabel"), scope, x.phrase(*t.Label, labelForm), jsOptions(all)))
 	}
 	mayBeUnseen := u == toUpload || (u == toExamine && t.CSS != "")
 	if locator != "" && !mayBeUnseen && (role == "" || u == toCount) {
@@ -147,6 +147,13 @@ func (x *exporter) matches(scope code, t target, u use) (locator code) {
 	narrow(either, "named", "byName", jsOptions("orText: true", all))
 	narrow(jsIfGiven(t.Text, func(p phrase) code { return x.phrase(p, textForm) }), "saying", "byText", jsOptions(all))
 	return locator
+}
+
+func (x *exporter) byRole(scope code, role string, options code) code {
+	if role == "button" {
+		return jsCall(x.helper("byButton"), scope, options)
+	}
+	return jsCall(scope+".getByRole", jsString(role), options)
 }
 
 // locatorOrPage is for a step whose target may be left out.

@@ -55,7 +55,7 @@ export class Flow extends Session {
   /** @type {(list: Locator, option: Phrase, options?: {deselect?: boolean, mustStick?: boolean}) => Promise<void>} */
   async select(list, option, { deselect = false, mustStick = true } = {}) {
     const read = () => list.evaluate(el => (el instanceof HTMLSelectElement ? [...el.options].map(({ label, value, selected }) => ({ label, value, selected, several: el.multiple })) : null));
-    const [all, at] = await retry(this.timeout, async () => {
+    const [all, at] = await retry(this.actionTimeout, async () => {
       const options = await read();
       demand(options, `${list} is not a select element.`);
       const [found] = [options.filter(each => option.test(fold(each.label))), options.filter(each => each.value === option.text)].filter(some => some.length);
@@ -72,7 +72,7 @@ export class Flow extends Session {
   async setChecked(box, checked) {
     if (await box.isChecked() === checked) return;
     await box.click();
-    await retry(this.timeout, async () => demand(!await box.count() || await box.isChecked() === checked, `${box} did not take the click.`));
+    await retry(this.actionTimeout, async () => demand(!await box.count() || await box.isChecked() === checked, `${box} did not take the click.`));
   }
 
   /** Playwright's own reload would send a form again. */

@@ -5,7 +5,7 @@ import { Flow } from './flow.mjs';
 import { ENGINE } from './targets.mjs';
 
 export { expect } from './matchers.mjs';
-export { byLabel, byName, byTestId, byText, container, inCSS, inFrame, inRow, named, position, saying, section } from './targets.mjs';
+export { byButton, byLabel, byName, byTestId, byText, container, inCSS, inFrame, inRow, named, position, saying, section } from './targets.mjs';
 export { env, unquoted } from './values.mjs';
 export { contains, exactly, literally, pattern, whole, words } from './words.mjs';
 

@@ -1,6 +1,6 @@
 // What runs in the page. Each function is sent there as its source, so it may use only those that SHARED lists.
 
-import { fold, isIn } from './words.mjs';
+import { contains, fold, isIn, pattern, whole, words, WORDS_SOURCE } from './words.mjs';
 /** @import { Phrase } from './words.mjs' */
 
 /** @type {(el: Element) => Node[]} As they are drawn, through shadow roots and slots. */
@@ -42,6 +42,7 @@ function textReader(splitsRuns = false) {
 /** The selector engine, for the ways of naming an element that Playwright has not got. */
 function selectorEngine() {
   const ROWS = 'tr,li,article,[role=row],[role=listitem]';
+  const CARD_TEXT = 400;
   const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading]';
   /** @type {(roles: string) => string} */
   const withRoles = roles => roles.split(' ').map(role => `[role=${role}]`).join();
@@ -70,17 +71,17 @@ function selectorEngine() {
 
   /** @type {(root: Element | Document, body: string) => Element[]} */
   function queryAll(root, body) {
-    const { mode, source, flags, kind, best, all } = JSON.parse(body);
+    const [mode, kind, text, all] = /** @type {[string, Phrase['kind']?, string?, 'all'?]} */ (JSON.parse(`[${body}]`));
     const scope = root instanceof Document ? root.documentElement : root;
     const [textOf, cellsOf] = [textReader(), textReader(true)];
-    const wanted = /** @type {Phrase} */ (Object.assign(new RegExp(source, flags), { kind }));
+    const wanted = { contains, pattern, whole, words }[kind ?? 'pattern'](text ?? '');
 
     /** @type {(el: Element) => string[]} */
     function namesOf(el) {
       const labels = [...(/** @type {HTMLInputElement} */ (el).labels ?? []), ...el.querySelectorAll(':scope > legend, :scope > caption')];
       const pointedAt = el.getAttribute('aria-labelledby')?.split(/\s+/).map(id => document.getElementById(id)?.textContent).join(' ');
-      const content = el.matches(BUTTONS) ? textOf(el) || el.querySelector('[alt]')?.getAttribute('alt') : '';
-      return [...labels.map(textOf), pointedAt, content, ...['aria-label', 'placeholder', 'title', 'alt'].map(name => el.getAttribute(name))].map(name => fold(name ?? '')).filter(Boolean);
+      const contents = [...labels, ...(el.matches(BUTTONS) ? [el] : [])].map(each => textOf(each) || each.querySelector('[alt]')?.getAttribute('alt'));
+      return [...contents, pointedAt, ...['aria-label', 'placeholder', 'title', 'alt'].map(name => el.getAttribute(name))].map(name => fold(name ?? '')).filter(Boolean);
     }
     /** @type {(el: Element) => boolean} */
     const isNamed = el => namesOf(el).some(name => wanted.test(name));
@@ -106,12 +107,12 @@ function selectorEngine() {
       // A dialog takes its name from its title. They are one match, not two.
       const distinct = inOrder.filter(el => el.matches(`${BUTTONS},${FIELDS}`) || !inOrder.some(inner => inner !== el && el.contains(inner)));
       if (all) return distinct;
-      const exact = prefer(distinct, el => best && [fold(textOf(el)), ...namesOf(el)].some(text => new RegExp(best, 'iv').test(text)));
+      const exact = prefer(distinct, el => kind !== 'pattern' && [fold(textOf(el)), ...namesOf(el)].some(each => whole(wanted.text).test(each)));
       return prefer(prefer(exact, el => el.matches(`${BUTTONS},${FIELDS}`)), el => el.closest(':modal,[aria-modal=true]'));
     }
     /** @returns {Element | undefined} A row or an item, else a card among its like, else what holds the nearest other text. */
     function row() {
-      const around = above(scope).filter(el => el !== document.body && el !== document.documentElement && textOf(el) !== textOf(scope));
+      const around = above(scope).filter(el => !el.matches('html,body') && !el.querySelector(ROWS) && textOf(el) !== textOf(scope) && textOf(el).length <= CARD_TEXT);
       /** @type {(el: Element) => boolean} */
       const hasTwin = el => [el.previousElementSibling, el.nextElementSibling].some(other => other?.localName === el.localName && other.className === el.className);
       return scope.closest(ROWS) ?? around.find(hasTwin) ?? around[0];
@@ -126,7 +127,12 @@ function selectorEngine() {
       text: () => ranked(showing()),
       name: () => ranked(withName()),
       any: () => ranked([...withName(), ...showing()]),
-      label: () => below(scope).filter(el => el.matches(FIELDS) && isNamed(el)),
+      label() {
+        const found = below(scope).filter(el => isNamed(el) && el.matches(`${FIELDS},[aria-label],[aria-labelledby]`));
+        return all ? found : prefer(prefer(found, isShown), el => el.matches(FIELDS));
+      },
+      field: () => [scope].filter(el => el.matches(FIELDS)),
+      summary: () => below(scope).filter(el => el.matches('summary:not([role])') && (!kind || isNamed(el)) && isShown(el)),
       container() {
         const boxes = withName().filter(el => el.matches(CONTAINERS));
         const headings = below(scope).filter(el => el.matches(HEADINGS) && isShown(el) && says(el));
@@ -152,7 +158,7 @@ function watchText(report) {
   }).observe(document, { subtree: true, childList: true, characterData: true }));
 }
 
-const SHARED = Object.entries({ fold, isIn, drawnIn, textReader }).map(([name, code]) => `const ${name} = ${code};`).join('\n');
+const SHARED = [WORDS_SOURCE, drawnIn, textReader].join('\n');
 
 export const ENGINE = `(() => { ${SHARED} return (${selectorEngine})(); })()`;
 export const TEXT_WATCHER = `(() => { ${SHARED} (${watchText})(text => webagentWrote(text)); })()`;

@@ -26,6 +26,8 @@ const isPlainNo = error => error instanceof Unmet || (!!error?.matcherResult && 
 export class Session {
   vars = newVariables();
   timeout = DEFAULT_TIMEOUT;
+  /** That of the action under way. */
+  actionTimeout = DEFAULT_TIMEOUT;
   /** The address that others are relative to. */
   base = '';
   /** @type {Record<string, string[]>} The hosts of each secret. */
@@ -198,6 +200,7 @@ export class Session {
   /** @type {(body: Body, patience?: Patience) => Promise<void>} What a person does. Later checks look at what it sent and showed. */
   async act(body, { timeout = this.timeout } = {}) {
     await this.#clearAlert();
+    this.actionTimeout = timeout;
     this.context.setDefaultTimeout(Math.max(timeout, LEAST_TIMEOUT));
     this.leftBehind ??= this.#errorPage();
     if (this.text.watched) this.text = { watched: true, before: await textOf(this.page), written: [] };

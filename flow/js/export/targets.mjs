@@ -1,7 +1,6 @@
 // Locators for the targets that Playwright has no method for, and the text that they show.
 
 import { blocksOf } from './inpage.mjs';
-import { whole } from './words.mjs';
 /** @import { Frame, FrameLocator, Locator, Page } from '@playwright/test' */
 /** @import { Phrase } from './words.mjs' */
 /** @typedef {Page | Frame | FrameLocator | Locator} Scope */
@@ -10,10 +9,7 @@ import { whole } from './words.mjs';
 export { ENGINE } from './inpage.mjs';
 
 /** @type {(mode: string, wanted?: Phrase, choice?: Choice) => string} */
-function selector(mode, wanted, { all } = {}) {
-  const best = wanted?.kind === 'words' || wanted?.kind === 'contains' ? whole(wanted.text).source : undefined;
-  return `webagent=${JSON.stringify({ mode, text: wanted?.text, kind: wanted?.kind, all, flags: wanted?.flags, source: wanted?.source, best })}`;
-}
+const selector = (mode, wanted, { all } = {}) => `webagent=${JSON.stringify([mode, ...(wanted ? [wanted.kind, wanted.text] : []), ...(all ? ['all'] : [])]).slice(1, -1)}`;
 
 /** @type {(scope: Scope, wanted: Phrase, choice?: Choice) => Locator} By visible text. */
 export const byText = (scope, wanted, choice) => scope.locator(selector('text', wanted, choice));
@@ -21,8 +17,11 @@ export const byText = (scope, wanted, choice) => scope.locator(selector('text', 
 /** @type {(scope: Scope, wanted: Phrase, choice?: Choice & {orText?: boolean}) => Locator} By name, whatever the role. Controls come first. */
 export const byName = (scope, wanted, choice) => scope.locator(selector(choice?.orText ? 'any' : 'name', wanted, choice));
 
-/** @type {(scope: Scope, wanted: Phrase) => Locator} By label or placeholder. */
-export const byLabel = (scope, wanted) => scope.getByLabel(wanted).or(scope.locator(selector('label', wanted)));
+/** @type {(scope: Scope, wanted: Phrase, choice?: Choice) => Locator} By label or placeholder. Fields come first. */
+export const byLabel = (scope, wanted, choice) => scope.getByLabel(wanted).locator(selector('field')).or(scope.locator(selector('label', wanted, choice)));
+
+/** @type {(scope: Scope, options?: {name?: Phrase, includeHidden?: boolean}) => Locator} To a flow, a summary is a button too. */
+export const byButton = (scope, options) => scope.getByRole('button', options).or(scope.locator(selector('summary', options?.name)));
 
 /** @type {(value: string) => string} A variable's value, for use inside a selector. */
 export const inCSS = value => value.replace(/[^\w\u{80}-\u{10ffff}-]/gu, sign => `\\${sign.charCodeAt(0).toString(16)} `);

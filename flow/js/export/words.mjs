@@ -47,7 +47,7 @@ export const exactly = text => phrase('whole', text, `^\\s*${spelled(fold(text))
 /** @type {(source: string) => Phrase} */
 export const pattern = source => phrase('pattern', source, source, 'u');
 
-/** @type {(wanted: Phrase, blocks: string) => boolean} For a text with a line for each block, and a tab between cells. It also runs in the page. */
+/** @type {(wanted: Phrase, blocks: string) => boolean} For a text with a line for each block, and a tab between cells. */
 export function isIn(wanted, blocks) {
   const lines = blocks.split('\n');
   const parts = { words: lines, whole: [...lines, ...blocks.split(/[\n\t]/)], contains: [blocks], pattern: [...lines, blocks] }[wanted.kind];
@@ -59,3 +59,9 @@ export function firstMatch(wanted, text) {
   const groups = [...text.split('\n'), text].map(each => wanted.exec(fold(each))).find(Boolean);
   return groups?.[Math.min(1, groups.length - 1)];
 }
+
+/** These rules as source, for the code that runs in the page. */
+export const WORDS_SOURCE = [
+  ...Object.entries({ EDGES, LOOK_ALIKES }).map(([name, value]) => `const ${name} = ${JSON.stringify(value)};`),
+  ...Object.entries({ fold, coded, spelled, phrase, bounded, words, contains, whole, pattern, isIn }).map(([name, code]) => `const ${name} = ${code};`),
+].join('\n');
