@@ -91,7 +91,7 @@ func (r *run) clearStubs(ctx context.Context) error {
 func (r *run) reportIdleStubs() {
 	for _, each := range r.stubs {
 		if !slices.ContainsFunc(r.stubs, func(other *laidStub) bool { return other.step.At == each.step.At && other.Used() > 0 }) {
-			r.warn(each.step, r.page.Mask("the stub for "+each.step.Stub.route.String()+" never matched a request: check its url and method, or if the page asks as it loads, move the stub to setup"))
+			r.warn(each.step, r.page.Mask("the stub for "+each.step.Stub.String()+" never matched a request: check its url and method, or if the page asks as it loads, move the stub to setup"))
 		}
 	}
 }
