@@ -15,9 +15,9 @@ import (
 var snapshotRuns = flag.Int("snapshot-runs", 50, "how often to compare each unchanged page with its baseline")
 
 func TestFrontendSnapshotsAreSteadyAndCatchAMove(t *testing.T) {
-	for app, page := range map[string]struct{ path, button, mask string }{
-		"gitea": {"/harbor/tariffs/issues", ".issue-list-new", "relative-time"},
-		"mui":   {"/", "button.MuiButton-root", "time"},
+	for app, page := range map[string]struct{ path, button string }{
+		"gitea": {"/harbor/tariffs/issues", ".issue-list-new"},
+		"mui":   {"/", "button.MuiButton-root"},
 	} {
 		t.Run(app, func(t *testing.T) {
 			r := newRig(t, "")
@@ -26,7 +26,8 @@ func TestFrontendSnapshotsAreSteadyAndCatchAMove(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer site.Stop()
-			flow := fmt.Sprintf("version: 2\nurl: %s%s\nsteps:\n- expect: {snapshot: {name: page, mask: {css: %s}}}", site.URL, page.path, page.mask)
+			// Gitea says how many minutes ago each issue was opened.
+			flow := fmt.Sprintf("version: 2\nurl: %s%s\nsetup: [clock: 2040-06-01T12:00:00Z]\nsteps: [expect: {snapshot: page}]", site.URL, page.path)
 			r.passes(flow)
 			r.options.Frozen = true
 			for run := range *snapshotRuns {
