@@ -6,6 +6,8 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"webagent/browser"
@@ -29,7 +31,7 @@ func TestFrontendSnapshotsAreSteadyAndCatchAMove(t *testing.T) {
 			// Gitea says how many minutes ago each issue was opened.
 			flow := fmt.Sprintf("version: 2\nurl: %s%s\nsetup: [clock: 2040-06-01T12:00:00Z]\nsteps: [expect: {snapshot: page}]", site.URL, page.path)
 			r.passes(flow)
-			r.options.Frozen = true
+			r.options.Frozen, r.options.Report = true, t.TempDir()
 			for run := range *snapshotRuns {
 				if run%10 == 0 { // Another process has other caches of glyphs and images.
 					chrome, err := browser.Launch(t.Context(), testchrome.Options())
@@ -39,7 +41,10 @@ func TestFrontendSnapshotsAreSteadyAndCatchAMove(t *testing.T) {
 					defer chrome.Close()
 					r.options.Browser = func(context.Context) (*browser.Browser, error) { return chrome, nil }
 				}
-				r.passes(flow)
+				if report := r.report(); report.Results[0].Status != Passed {
+					page, _ := report.HTML()
+					t.Fatalf("run %d: %v; -artifacts keeps its report (%v)", run, report.Results[0].Failures, os.WriteFile(filepath.Join(t.ArtifactDir(), "index.html"), page, 0o600))
+				}
 			}
 			r.options.Page.Script = fmt.Sprintf(`new MutationObserver(() => document.querySelector(%q)?.style.setProperty('translate', '4px')).observe(document, {subtree: true, childList: true})`, page.button)
 			r.fails(flow, "differ from the baseline")
