@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -38,7 +39,9 @@ func (p *Page) KeepAnswers(ctx context.Context) error {
 // It needs PageOptions.Journal. matches must not call the Page.
 func (p *Page) Exchanges(ctx context.Context, matches func(Request) bool, withAnswers bool) (all []Exchange, err error) {
 	var logged []loggedRequest
+	var stubbed map[network.RequestID][]byte
 	p.update(func() {
+		stubbed = maps.Clone(p.journal.stubBodies)
 		for _, r := range p.journal.log {
 			if !r.Earlier && matches(r.Request) {
 				logged = append(logged, *r)
@@ -51,7 +54,9 @@ func (p *Page) Exchanges(ctx context.Context, matches func(Request) bool, withAn
 			e.Body = new(p.Mask(string(body)))
 		}
 		// Chrome keeps one body for all the hops of a redirect: the last.
-		if withAnswers && r.Status != 0 && r.Status/100 != 3 {
+		if body, is := stubbed[r.id]; is && withAnswers && r.Status != 0 {
+			e.Answer.Body = append([]byte{}, p.Mask(string(body))...)
+		} else if withAnswers && r.Status != 0 && r.Status/100 != 3 {
 			answer, err := ask(ctx, p, r.session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: r.id})
 			if isFatal(err) {
 				return nil, err

@@ -108,7 +108,10 @@ func (p *Page) onFrameEvent(t *tab, s *devtools.Session, e devtools.Event) {
 		}
 	}
 	devtools.On(e, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
-		if e.TargetInfo.Type != "iframe" {
+		if e.TargetInfo.Type == "worker" && p.options.Journal {
+			p.logWorker(t, e.SessionID)
+			return
+		} else if e.TargetInfo.Type != "iframe" {
 			p.browser.letGo(s, e.SessionID)
 			return
 		}

@@ -141,9 +141,9 @@ func (p *Page) understand(ctx context.Context, heard heardGesture) Gesture {
 		}
 	case g.Kind == GestureUpload:
 		g.Files = p.chosenFiles(ctx, w, heard.Element, g.Count)
-	case g.Kind == GestureBack:
+	case (g.Kind == GestureBack || g.Kind == GestureGoto) && p.currentTab() != nil:
 		_ = p.ready(ctx)
-		if p.historyMove(ctx, heard.tab) > 0 {
+		if g.Kind == GestureBack && p.historyMove(ctx, heard.tab) > 0 {
 			g.Kind = GestureForward
 		}
 	case w != nil:

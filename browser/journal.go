@@ -33,6 +33,7 @@ type journal struct {
 	// loggedBytes counts the bodies in log, and stubbed are the requests that a stub has answered.
 	loggedBytes int
 	stubbed     []network.RequestID
+	stubBodies  map[network.RequestID][]byte
 	console     []string
 	frames      []string
 }

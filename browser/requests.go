@@ -7,7 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
 
 	"webagent/browser/internal/devtools"
 )
@@ -55,7 +58,7 @@ func (p *Page) Requests() (requests []Request) {
 // The methods below run under mu.
 
 func (j *journal) forgetRequests() {
-	j.loggedBytes = 0
+	j.loggedBytes, j.stubBodies = 0, nil
 	j.log = slices.DeleteFunc(j.log, func(r *loggedRequest) bool { return !r.Ended.IsZero() })
 	for _, r := range j.log {
 		r.Earlier = true
@@ -77,6 +80,19 @@ func (j *journal) add(r *loggedRequest) {
 		j.log = slices.Delete(j.log, oldest, oldest+1)
 	}
 	j.log = append(j.log, r)
+}
+
+// logWorker follows a web worker's requests too. Nothing waits for them, and their failures are not the page's.
+func (p *Page) logWorker(t *tab, id target.SessionID) {
+	var s *devtools.Session
+	s = p.browser.conn.Attach(id, func(e devtools.Event) {
+		p.update(func() {
+			p.logRequest(t, s, e, func(Request, string) {})
+			devtools.On(e, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) { p.journal.openRequest(e.RequestID).awaited = false })
+		})
+	})
+	p.watchNetwork(s)
+	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 
 // logRequest tells failed of each request that fails, unless the failure was asked for.

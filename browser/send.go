@@ -39,14 +39,16 @@ func (p *Page) Send(ctx context.Context, call Call) (Answer, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, navigationLimit)
 	defer cancel()
-	for range maxRedirects {
+	for hops := range maxRedirects {
 		answer, err := p.sendOnce(limited, transport, call)
 		if err != nil {
 			return Answer{}, p.explainCall(ctx, call, err)
 		}
 		next, redirected := call.redirectedBy(answer)
 		if !redirected {
-			return p.maskedAnswer(answer), nil
+			answer = p.maskedAnswer(answer)
+			answer.RedirectedTo = when(hops > 0, p.Mask(call.URL))
+			return answer, nil
 		}
 		call = next
 	}

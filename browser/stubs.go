@@ -58,7 +58,7 @@ func (p *Page) stubFor(e *fetch.EventRequestPaused, request Request) *Answer {
 		}
 		stub.used.Add(1)
 		if answer.Status != 0 || answer.Abort {
-			p.journal.noteStubbed(e.NetworkID)
+			p.journal.noteStubbed(e.NetworkID, answer.Body)
 		}
 		if filled, err := p.fillBody(string(answer.Body), answer.Header.Get("Content-Type"), cmp.Or(origin, originOf(e.Request.URL))); err == nil {
 			answer.Body = []byte(filled)
@@ -82,6 +82,10 @@ func readableBy(origin string, header http.Header) http.Header {
 	return all
 }
 
-func (j *journal) noteStubbed(id network.RequestID) {
+func (j *journal) noteStubbed(id network.RequestID, body []byte) {
+	if j.stubBodies == nil || len(j.stubBodies) >= maxRoutine {
+		j.stubBodies = map[network.RequestID][]byte{}
+	}
+	j.stubBodies[id] = body // Chrome has it only if the page reads it.
 	j.stubbed = append(j.stubbed[max(0, len(j.stubbed)-maxRoutine+1):], id)
 }

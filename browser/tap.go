@@ -29,6 +29,8 @@ type Answer struct {
 	Abort bool
 	// Delay holds the request back first.
 	Delay time.Duration
+	// RedirectedTo is where the answer to Page.Send has come from, if that was elsewhere.
+	RedirectedTo string
 }
 
 func (t *Tap) patterns() (patterns []*fetch.RequestPattern) {

@@ -194,3 +194,24 @@ func TestTwoValuesHoldEachOtherOnlyIfTheyAreEqual(t *testing.T) {
 		}
 	})
 }
+
+func TestChecksOnRequestsThatMustNotPassByDefault(t *testing.T) {
+	r := newRig(t, testsite.Pages{
+		"/": `<button onclick="new Worker('/work.js').onmessage = () => this.append('ed')">Work</button><button onclick="fetch('/unread')">Ask</button>`,
+		"/work.js": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/javascript")
+			fmt.Fprint(w, `fetch('/zero', {method: 'POST', body: 'hi'}).then(() => postMessage(1))`)
+		},
+		"/zero":    func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"n": 0.0}`) },
+		"/private": func(w http.ResponseWriter, q *http.Request) { http.Redirect(w, q, "/", http.StatusSeeOther) },
+	})
+	r.passes(lines("click: Work", "expect: Worked", "expect: {request: {url: /zero, body: hi, status: 200}}"))
+	r.fails(lines("click: Work", "expect: Worked", "expect: {request: {url: /zero, times: 0}}"))
+	r.fails(lines("request: {url: /zero, answer: {at: {/n: {not: 0}}}}"), "be something else")
+	r.passes(lines("stub: {url: /unread, json: {n: 1}}", "click: Ask", "expect: {request: {url: /unread, answer: {json: {n: 1}}}}"))
+	holds(t, r.passes(lines("request: {method: DELETE, url: /private}")), "redirected to", "may have done nothing")
+	for step, says := range map[string]string{"stub: {url: /a, status: 404, times: 0}": "at least once", "stub: {url: /a, file: a.json}": "is not JSON", "request: {url: /a, status: []}": "status"} {
+		_, err := Load(r.write("a.yaml", lines(step), "a.json", "{\"a\": 1,}").dir)
+		holds(t, fmt.Sprint(err), "a.yaml:5", says)
+	}
+}

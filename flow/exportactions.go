@@ -174,7 +174,7 @@ func (x *exporter) stub(s step) {
 	x.line("await flow.traffic.stub(%s);", jsObject(
 		x.routeFields(b.route), jsField("status", jsIfSet(b.Status)), jsField("headers", jsMap(b.Headers, x.text)), jsField("json", x.json(b.JSON, x.text)),
 		jsField("body", jsIfGiven(b.Body, x.text)), jsField("path", path), jsField("contentType", kind), jsField("delay", jsIfSet(b.Delay.Milliseconds())),
-		jsField("abort", jsIfSet(b.Abort)), jsField("times", jsIfSet(b.Times))))
+		jsField("abort", jsIfSet(b.Abort)), jsField("times", jsIfGiven(b.Times, jsValue))))
 }
 
 func (x *exporter) extract(s step) {

@@ -44,7 +44,7 @@ func (h HandRecording) Record(ctx context.Context) (steps int, secrets []string,
 	}
 	r.announce(true)
 	if ctx.Err() != nil || errors.Is(err, browser.ErrClosed) {
-		err = nil
+		err = r.save() // The last action may have led on to another address since.
 	}
 	f := r.flow()
 	return len(r.steps), r.secretNames(f), err
@@ -61,6 +61,8 @@ type handRecorder struct {
 	opener    *target
 	typed     map[*fill]typedSecret
 	announced int
+	// address is the latest that was seen, since a closed window has none.
+	address string
 }
 
 // announce holds back a fill that may still grow, or be sent with Enter.

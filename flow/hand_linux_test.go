@@ -74,3 +74,12 @@ func TestAFileThatAPersonChoosesIsRecordedAsAnUpload(t *testing.T) {
 	holds(t, r.ends(Passed), "!click:")
 	r.reported("a.txt", "a.txt")
 }
+
+func TestARecordingWithNoCheckEndsOnItsLastAddress(t *testing.T) {
+	r := newRig(t, deskSite)
+	p := r.sitDown(r.site.URL)
+	p.Do("key ctrl+l type", r.site.URL+"/other\n")
+	p.hears("goto: /other")
+	p.end()
+	holds(t, r.ends(Passed), "expect: {url: /other}")
+}

@@ -54,3 +54,20 @@ func TestFrontendGiteaIsRecordedByHandAndReplays(t *testing.T) {
 		t.Error("Gitea does not list the issue as closed")
 	}
 }
+
+func TestFrontendMUIIsRecordedByHandAndReplays(t *testing.T) {
+	r := newRig(t, "")
+	site, err := startApp(t.Context(), "mui")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer site.Stop()
+	p := r.sitDown(site.URL)
+	p.click(".MuiSelect-select", "click: {role: combobox")
+	p.click(labelled("[role=option]", "Packed"), "click: {role: option, name: Packed}")
+	p.click(".MuiChip-deleteIcon", "x: ")
+	p.typeIn("[role=spinbutton]", "04202027")
+	p.pointAt(".MuiSelect-select", `value: "04"`, `value: "20"`, `value: "2027"`, "is: Packed")
+	p.end()
+	r.passes(r.read("a.yaml") + "  - expect: {value: {label: Due date, is: 04/20/2027}, no_text: Hex bolts}\n")
+}

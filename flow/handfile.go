@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/url"
@@ -57,7 +58,8 @@ func (r *handRecorder) flow() file {
 		f.Secrets = nil
 	}
 	f.Steps = yamlfile.Rewrite(generalise(f.Steps, nil), hider(names))
-	if end := r.routeOf(r.page.Document().URL); end != "" && !slices.ContainsFunc(f.Steps, func(s step) bool { return s.Expect != nil }) {
+	r.address = cmp.Or(r.page.Document().URL, r.address)
+	if end := r.routeOf(r.address); end != "" && !slices.ContainsFunc(f.Steps, func(s step) bool { return s.Expect != nil }) {
 		f.Steps = append(f.Steps, step{Expect: &check{URL: &phrase{Words: end}}})
 	}
 	return f

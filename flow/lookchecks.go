@@ -69,6 +69,8 @@ func (c check) compareMarkup(what string, looks browser.Looks) *Failure {
 	for name, value := range looks.Styles {
 		if value == "" && !strings.HasPrefix(name, "--") {
 			return fail("the browser gives no value for the style %q: check its spelling, or name one of its parts, such as border-top-color", name)
+		} else if value == "" {
+			delete(looks.Styles, name)
 		}
 	}
 	classes := strings.Fields(looks.Attributes["class"])
@@ -88,21 +90,42 @@ func (c check) compareMarkup(what string, looks browser.Looks) *Failure {
 		compareEach(c.Attribute, "the attribute %q of "+what, func(name string) *string { return entryOf(looks.Attributes)(strings.ToLower(name)) }))
 }
 
-// numberShape takes in all that may be one number, so that 1,500 is never read as 1.
-var numberShape = regexp.MustCompile(`(?:^[-−]|\s[-−])?\d+(?:[.,' \x{a0}\x{202f}]\d+)*`)
+var (
+	// numberShape takes in all that may be one number, so that 1,500 is never read as 1.
+	numberShape = regexp.MustCompile(`\d+(?:[.,' \x{a0}\x{202f}]\d+)*`)
+	// These are for the text before a number, and after it.
+	barePoint   = regexp.MustCompile(`(^|[^\pL.,])[.,]$`)
+	minusSign   = regexp.MustCompile(`(^|[^\pL\pN-])[-−](\pL{0,3}\p{Sc}\pZ?)?$`)
+	maybeMinus  = regexp.MustCompile(`[-−–]\pZ?(\pL{0,3}\p{Sc}|[A-Z]{3})?\pZ?$|\(\pL{0,3}\p{Sc}\pZ?$`)
+	minusBehind = regexp.MustCompile(`^[-−]($|\pZ)`)
+)
+
+// numberAt reads a match of numberShape with its sign. A dash that may or may not be one, as in A-7 or 5.00-, leaves it unread.
+func numberAt(text string, place []int) (float64, bool) {
+	before, written := text[:place[0]], text[place[0]:place[1]]
+	if last := len(before) - 1; barePoint.MatchString(before) {
+		before, written = before[:last], "0"+before[last:]+written
+	}
+	if minusSign.MatchString(before) {
+		written = "-" + written
+	} else if maybeMinus.MatchString(before) || minusBehind.MatchString(text[place[1]:]) {
+		return 0, false
+	}
+	return readNumber(written)
+}
 
 func (c check) compareNumber(what string, m browser.Match) *Failure {
 	if c.Number == nil {
 		return nil
 	}
 	text := *cmp.Or(m.Value, &m.Text)
-	found := numberShape.FindAllString(text, 2)
+	found := numberShape.FindAllStringIndex(text, 2)
 	if len(found) != 1 {
 		return notYet("expected one number in %s, and its text is %s", what, quoted([]string{text})[0]).ambiguous()
 	}
-	n, ok := readNumber(found[0])
+	n, ok := numberAt(text, found[0])
 	if !ok {
-		return notYet("%s has the number %q, which is read in different ways: check its text instead", what, found[0]).ambiguous()
+		return notYet("the number in %s can be read in different ways, so check its text instead: %s", what, quoted([]string{text})[0]).ambiguous()
 	}
 	return c.Number.compareNumber("the number in "+what, n)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/go-openapi/jsonpointer"
 
 	"webagent/internal/text/tokens"
+	"webagent/internal/text/yamlfile"
 )
 
 // message is a request or an answer that a check looks into.
@@ -70,13 +71,7 @@ func textOf(value any) string {
 	return asJSON(value)
 }
 
-func asJSON(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It came from JSON.
-	return strings.TrimSpace(text.String())
-}
+func asJSON(value any) string { return yamlfile.JSONText(value) }
 
 func (m *message) headerValue(name string) *string {
 	if values := m.header.Values(name); values != nil {
@@ -168,6 +163,8 @@ func (v valueInJSON) compare(m *message, pointer string) *Failure {
 		return notYet("expected %s to be a list, and it is %s", what, tokens.Shorten(asJSON(value), 30))
 	case isNumber && v.Is != nil && sameNumber(number, *v.Is):
 		value = *v.Is
+	case isNumber && v.Not != nil && sameNumber(number, *v.Not):
+		value = *v.Not
 	}
 	f = v.wanted.compare(what, new(textOf(value)))
 	if f == nil && v.Count != nil {

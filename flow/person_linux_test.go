@@ -64,10 +64,10 @@ func (r *rig) sitDown(address string) *person {
 }
 
 func (p *person) evaluate(expression string, into any) {
-	p.rig.t.Helper()
-	value, err := p.page.Evaluate(p.rig.t.Context(), expression)
+	p.t.Helper()
+	value, err := p.page.Evaluate(p.t.Context(), expression)
 	if err != nil || json.Unmarshal(value, into) != nil {
-		p.rig.t.Fatalf("%s gave %s, %v", expression, value, err)
+		p.t.Fatalf("%s gave %s, %v", expression, value, err)
 	}
 }
 
@@ -86,7 +86,7 @@ func (p *person) findWindow() {
 
 // at returns the command that moves the mouse to an element, once that is there. script may be CSS, or an expression in brackets.
 func (p *person) at(script string) string {
-	p.rig.t.Helper()
+	p.t.Helper()
 	if !strings.HasPrefix(script, "(") {
 		script = fmt.Sprintf("[...document.querySelectorAll(%q)].find(el => el.checkVisibility())", script)
 	}
@@ -102,32 +102,32 @@ func (p *person) at(script string) string {
 }
 
 func (p *person) hears(steps ...string) {
-	p.rig.t.Helper()
+	p.t.Helper()
 	for _, want := range steps {
 		select {
 		case got := <-p.told:
 			if !strings.Contains(got, want) {
-				p.rig.t.Fatalf("got the step %s, want %s\n%s", got, want, p.read("a.yaml"))
+				p.t.Fatalf("got the step %s, want %s\n%s", got, want, p.read("a.yaml"))
 			}
 		case <-time.After(time.Minute):
-			p.rig.t.Fatalf("no step %s came\n%s", want, p.read("a.yaml"))
+			p.t.Fatalf("no step %s came\n%s", want, p.read("a.yaml"))
 		}
 	}
 }
 
 func (p *person) click(script string, steps ...string) {
-	p.rig.t.Helper()
+	p.t.Helper()
 	p.Do(p.at(script) + "click 1")
 	p.hears(steps...)
 }
 
 func (p *person) typeIn(script, text string) {
-	p.rig.t.Helper()
+	p.t.Helper()
 	p.Do(p.at(script)+"click 1 type", text)
 }
 
 func (p *person) pointAt(script string, steps ...string) {
-	p.rig.t.Helper()
+	p.t.Helper()
 	p.Do("key F2")
 	p.click(script, steps...)
 }

@@ -32,6 +32,13 @@ func (r *run) call(ctx context.Context, s step) (summary string, err error) {
 		if err != nil {
 			return fromBrowser(err, browser.Unreachable)
 		}
+		name := name
+		if answer.RedirectedTo != "" {
+			name += ", redirected to " + withoutQuery(answer.RedirectedTo) + ","
+			if call.Method != http.MethodGet && q.Form == nil {
+				r.warn(s, name+" may have done nothing: check that the flow is logged in, and that the address is right")
+			}
+		}
 		summary = fmt.Sprintf("%s answered %d.", name, answer.Status)
 		said, f := q.judge(name, answer, r.vars)
 		if f != nil {

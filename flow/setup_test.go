@@ -181,3 +181,25 @@ func TestAccessibilityIsCheckedInEveryFrame(t *testing.T) {
 	r.passes(lines("expect: {accessible: {level: A, except: button-name}}", "expect: {accessible: {ignore: [Pale, {role: button}]}}", "expect: {accessible: {in: {role: main}, ignore: Pale}}"))
 	r.fails(lines("expect: {accessible: {level: aaa, in: {role: main}, ignore: Pale}}"), "color-contrast-enhanced")
 }
+
+func TestANumberKeepsItsSign(t *testing.T) {
+	for text, want := range map[string]string{
+		"Balance: -$5.00": "-5", "$-5": "-5", "Due:-7": "-7", "−1.5 °C": "-1.5", "Rate .5": "0.5", "-.5": "-0.5", "No.5": "5", "Inbox (3)": "3", "Wait...3": "3",
+		"A-7": "", "Total - 5": "", "5.00-": "", "($5.00)": "", "–5": "", "-EUR 5": "",
+	} {
+		got := ""
+		if n, ok := numberAt(text, numberShape.FindStringIndex(text)); ok {
+			got = fmt.Sprint(n)
+		}
+		if got != want {
+			t.Errorf("%q is read as %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestChecksOnLooksThatCouldNeverFailAreRefused(t *testing.T) {
+	r := newRig(t, "<h1>Title</h1>")
+	r.fails(lines("expect: {element: Title, style: {color: {not: blakc}}}"), "can never be")
+	r.fails(lines("expect: {element: Title, style: {--accent: {not: red}}}"), "there is none")
+	r.fails(lines("expect: {accessible: {in: {css: h1}, ignore: {css: body}}}"), "all of it is ignored")
+}

@@ -28,8 +28,8 @@ func TestFrontendSnapshotsAreSteadyAndCatchAMove(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer site.Stop()
-			// Gitea says how many minutes ago each issue was opened.
-			flow := fmt.Sprintf("version: 2\nurl: %s%s\nsetup: [clock: 2040-06-01T12:00:00Z]\nsteps: [expect: {snapshot: page}]", site.URL, page.path)
+			// Gitea says how many minutes ago each issue was opened. On a busy machine, its script for the row of tabs may run before all tabs are there, which moves them.
+			flow := fmt.Sprintf("version: 2\nurl: %s%s\nsetup: [clock: 2040-06-01T12:00:00Z]\nsteps: [expect: {snapshot: {name: page, mask: {css: overflow-menu}}}]", site.URL, page.path)
 			r.passes(flow)
 			r.options.Frozen, r.options.Report = true, t.TempDir()
 			for run := range *snapshotRuns {

@@ -3,12 +3,15 @@ package flow
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"mime"
 	"net/http"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"webagent/browser"
 )
@@ -39,6 +42,9 @@ func (s *stub) load(from source, path string) (err error) {
 		read = from.read
 	}
 	s.content, err = read(path, maxStubBytes)
+	if err == nil && strings.EqualFold(filepath.Ext(path), ".json") && !json.Valid(s.content) {
+		return fmt.Errorf("%s is not JSON (%w): mend it, or to serve broken JSON on purpose, give it as the stub's body", path, json.Unmarshal(s.content, new(any)))
+	}
 	return err
 }
 
@@ -70,7 +76,7 @@ func (r *run) addStub(ctx context.Context, s step) error {
 	}
 	route, own := s.Stub.route, slices.Clone(r.checker.own)
 	matches := func(q browser.Request) bool { return route.matches(q, own) }
-	r.stubs = append(r.stubs, &laidStub{Stub: &browser.Stub{Matches: matches, Answer: s.Stub.answer(), Times: s.Stub.Times}, step: s})
+	r.stubs = append(r.stubs, &laidStub{Stub: &browser.Stub{Matches: matches, Answer: s.Stub.answer(), Times: *cmp.Or(s.Stub.Times, new(0))}, step: s})
 	var inForce []*browser.Stub
 	for _, each := range r.stubs {
 		if !each.cleared {
@@ -91,7 +97,7 @@ func (r *run) clearStubs(ctx context.Context) error {
 func (r *run) reportIdleStubs() {
 	for _, each := range r.stubs {
 		if !slices.ContainsFunc(r.stubs, func(other *laidStub) bool { return other.step.At == each.step.At && other.Used() > 0 }) {
-			r.warn(each.step, r.page.Mask("the stub for "+each.step.Stub.String()+" never matched a request: check its url and method, or if the page asks as it loads, move the stub to setup"))
+			r.warn(each.step, r.page.Mask("the stub for "+each.step.Stub.String()+" never matched a request: check its url and method, and that no later stub answers first, or if the page asks as it loads, move the stub to setup"))
 		}
 	}
 }

@@ -34,6 +34,8 @@ type request struct {
 func (r request) Validate() error {
 	if count(r.JSON != nil, r.Form != nil, r.Body != nil) > 1 {
 		return errors.New("a request has one body: give only one of json, form and body")
+	} else if r.Status != nil && len(r.Status) == 0 {
+		return errors.New("the list under status is empty: name one, or leave it out")
 	}
 	faults := []error{checkMethod(r.Method), checkHeaders(r.Headers), checkStatus(r.Status...)}
 	for _, name := range slices.Sorted(maps.Keys(r.Into)) {
@@ -101,7 +103,7 @@ type stub struct {
 	File    string            `key:"file" doc:"A file to answer with, relative to this one."`
 	Delay   time.Duration     `key:"delay" doc:"How long the answer takes. With nothing else, the server's own answer is delayed."`
 	Abort   bool              `key:"abort" doc:"Fail the request, as if the connection had broken."`
-	Times   int               `key:"times" doc:"Answer only this many requests."`
+	Times   *int              `key:"times" doc:"Answer only this many requests."`
 
 	content []byte // File's.
 }
@@ -114,6 +116,8 @@ func (s stub) Validate() error {
 	switch {
 	case count(s.JSON != nil, s.Body != nil, s.File != "") > 1:
 		return errors.New("a stub has one body: give only one of json, body and file")
+	case s.Times != nil && *s.Times < 1:
+		return errors.New("a stub answers at least once: to check that nothing is sent, use expect with request and times: 0")
 	case s.Abort && s.answers():
 		return errors.New("an aborted request has no answer: remove abort, or the status, headers and body")
 	case !s.Abort && !s.answers() && s.Delay == 0:

@@ -1,7 +1,9 @@
 // Runs axe-core, which Go has loaded into this world, on one frame at a time.
 
+import { within } from '../observe/dom.js';
 import { frameIdOf } from '../observe/frames.js';
 import { resolve } from '../observe/refs.js';
+import { Refusal } from '../observe/refusal.js';
 /** @import Axe from 'axe-core' */
 
 const LISTED_ELEMENTS = 5;
@@ -21,6 +23,8 @@ const axe = () => Reflect.get(globalThis, 'axe');
 export async function auditFrame(scope, tags, except, ignored) {
   // Its preloading would fetch style sheets again, as if the page had.
   options = { runOnly: tags, rules: Object.fromEntries((except ?? []).map(id => [id, { enabled: false }])), preload: false, resultTypes: ['violations', 'incomplete'] };
+  const whole = typeof scope === 'string' && (scope ? resolve(scope) : document.body);
+  if (whole && ignored?.some(ref => within(whole, resolve(ref)))) throw new Refusal('invalid', 'Nothing is left to check, because all of it is ignored.');
   /** @type {any} */
   const given = typeof scope === 'string' ? { ...(scope && { include: [resolve(scope)] }) } : scope;
   const context = () => ({ ...withCopiedLists(given), exclude: [...(given.exclude ?? []), ...(ignored ?? []).map(resolve)] });

@@ -47,6 +47,8 @@ export async function examine(ref, styles) {
   return {
     styles: Object.fromEntries(Object.entries(styles ?? {}).map(([name, spellings]) => {
       const value = computed.getPropertyValue(name);
+      const impossible = value && spellings?.find(each => each && !CSS.supports(name, each));
+      if (impossible) throw new Refusal('invalid', `The style ${name} can never be ${JSON.stringify(impossible)}: check its spelling and its unit.`);
       return [name, spellings?.find(each => colourOf(each) && colourOf(each) === colourOf(value)) ?? value];
     })),
     attributes: Object.fromEntries(attributes.map(name => [name.toLowerCase(), el.getAttribute(name)])),

@@ -19,6 +19,8 @@ const choices = new Map();
 /** @type {Set<string>} */
 const heldKeys = new Set();
 let textAtKey = '';
+/** @type {Element | null} A field whose new text is yet to be reported. */
+let edited = null;
 
 /** @type {(event: Event) => Element | null} */
 const fieldOf = event => closest(event.composedPath()[0] === event.target ? focusedElement() ?? null : /** @type {Element} */ (event.composedPath()[0]), el => takesText(el) || el.matches('input,select'));
@@ -58,7 +60,18 @@ export function onEdit(event) {
   if (el instanceof HTMLSelectElement) {
     holdBack(event);
     if (event.type === 'input') reportChoice(el);
-  } else if (el && event.type === 'input' && !el.matches('[type=checkbox],[type=radio],[type=file]')) reportText(el);
+  } else if (el && event.type === 'input' && !el.matches('[type=checkbox],[type=radio],[type=file]')) {
+    if (edited !== el) flushEdit();
+    edited = el;
+    // A date field's script, for one, rewrites what has been typed into its parts.
+    if (isEditor(el)) setTimeout(flushEdit);
+    else flushEdit();
+  }
+}
+
+export function flushEdit() {
+  if (edited) reportText(edited);
+  edited = null;
 }
 
 /** @param {HTMLInputElement} input One whose file chooser has opened. It may be outside the document. */

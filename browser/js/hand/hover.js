@@ -1,6 +1,6 @@
 // Works out which controls are on show only because the pointer has rested on something.
 
-import { closest, parentOf, within } from '../observe/dom.js';
+import { closest, elementAt, parentOf, within } from '../observe/dom.js';
 import { CONTROLS, controlRole, hasAny, reactsToHover } from '../observe/roles.js';
 
 const LOOK_EVERY = 100;
@@ -20,7 +20,12 @@ function look(cause) {
 }
 
 /** What is on show after an action has come by that action. */
-export const forgetHovering = () => look(() => null);
+export function forgetHovering() {
+  look(() => null);
+  for (const { effect, playState } of document.getAnimations()) {
+    if (playState === 'running' && effect instanceof KeyframeEffect) for (const fadingIn of effect.target?.querySelectorAll(CONTROLS) ?? []) shown.set(fadingIn, null);
+  }
+}
 
 /** @param {Element} under What the pointer is on now. */
 export function noteHovering(under) {
@@ -37,6 +42,9 @@ export function revealerOf(el) {
   const under = shown.get(/** @type {Element} */ (closest(el, each => shown.has(each))));
   if (!under?.isConnected) return null;
   const opener = closest(under, controlRole) ?? under;
+  const box = opener.getBoundingClientRect();
+  // What lies under an open menu's backdrop cannot be hovered over.
+  if (!within(elementAt(box.left + box.width / 2, box.top + box.height / 2), opener)) return null;
   let around = opener;
   for (let level = 0; level < NEAR_LEVELS && !within(el, around); level++) around = parentOf(around) ?? around;
   const beside = within(el, around) && around.getBoundingClientRect().height < innerHeight / 2 && around !== document.body;

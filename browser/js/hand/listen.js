@@ -1,7 +1,7 @@
 // Listens to a person who works the page by hand, ahead of the page's own listeners.
 
 import { elementAt } from '../observe/dom.js';
-import { noteChoices, notePasswords, onEdit, onKeyDown, onKeyUp } from './fields.js';
+import { flushEdit, noteChoices, notePasswords, onEdit, onKeyDown, onKeyUp } from './fields.js';
 import { forgetHovering, noteHovering } from './hover.js';
 import { onPress } from './pointer.js';
 import { isPersons } from './report.js';
@@ -14,6 +14,7 @@ function onMove({ clientX, clientY }) {
 
 /** @type {[string[], (event: any) => void][]} */
 const LISTENERS = [
+  [['pointerdown', 'keydown', 'keyup'], flushEdit],
   [['pointerdown', 'keydown'], notePasswords],
   [['pointerdown', 'keydown', 'focusin'], noteChoices],
   [['pointermove'], onMove],

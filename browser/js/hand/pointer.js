@@ -35,6 +35,9 @@ const isLeftToPerson = el => takesText(el) || (isField(el) && !/^(checkbox|radio
 const isOnScrollbar = ({ offsetX, offsetY }, hit) => (hit.scrollHeight > hit.clientHeight && hit.clientWidth > 0 && offsetX >= hit.clientWidth + (hit === document.documentElement ? scrollX : 0)) ||
   (hit !== document.documentElement && hit.scrollWidth > hit.clientWidth && hit.clientHeight > 0 && offsetY >= hit.clientHeight);
 
+/** @type {(el: Element, hit: Element) => boolean} An icon within a home-made control may have a job of its own, as the cross on a chip has. */
+const isPlaceBound = (el, hit) => el instanceof HTMLCanvasElement || (hit instanceof SVGElement && el.matches('div[role=button],span[role=button]') && !!el.textContent?.trim());
+
 export function flushClick() {
   if (!waiting) return;
   clearTimeout(waiting.timer);
@@ -95,7 +98,7 @@ function released(event, { hit, x, y, pointing }) {
   const box = el.getBoundingClientRect();
   const click = {
     button: BUTTONS[event.button], count: (waiting?.click.count ?? 0) + 1, hover: numberOf(revealerOf(el)), x: Math.floor(x - box.left), y: Math.floor(y - box.top),
-    hold: [event.ctrlKey && 'Control', event.metaKey && 'Meta', event.shiftKey && 'Shift'].filter(Boolean).join('+'), onDrawing: el instanceof HTMLCanvasElement,
+    hold: [event.ctrlKey && 'Control', event.metaKey && 'Meta', event.shiftKey && 'Shift'].filter(Boolean).join('+'), onDrawing: isPlaceBound(el, hit),
   };
   clearTimeout(waiting?.timer);
   waiting = { el, click, timer: setTimeout(flushClick, DOUBLE_CLICK_TIME) };

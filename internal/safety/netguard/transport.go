@@ -58,4 +58,6 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 func (t *Transport) CloseIdleConnections() { t.inner.CloseIdleConnections() }
 
 // AcceptAnyCertificate is for a user who has asked to ignore certificate errors. Call it before the first request.
-func (t *Transport) AcceptAnyCertificate() { t.inner.TLSClientConfig = &tls.Config{InsecureSkipVerify: true} }
+func (t *Transport) AcceptAnyCertificate() {
+	t.inner.TLSClientConfig = &tls.Config{InsecureSkipVerify: true}
+}

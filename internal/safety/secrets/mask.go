@@ -86,6 +86,9 @@ func echoes(text string) string {
 	return pattern
 }
 
+// backslash may come several times, or in an address, where JSON has been quoted again.
+const backslash = `(?:\\|%5[cC])`
+
 func spellings(r rune) string {
 	plain := regexp.QuoteMeta(string(r))
 	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
@@ -96,10 +99,10 @@ func spellings(r rune) string {
 		percent += fmt.Sprintf("%%(?:25)?%02x", b)
 	}
 	for _, unit := range utf16.Encode([]rune{r}) {
-		escaped += fmt.Sprintf(`\\u%04x`, unit)
+		escaped += fmt.Sprintf(`%s{1,4}u%04x`, backslash, unit)
 	}
 	entity := map[rune]string{'"': "|&quot;", '\'': "|&apos;"}[r] + "|" + regexp.QuoteMeta(html.EscapeString(string(r)))
-	return fmt.Sprintf(`(?:\\?%s|(?i:%s|%s|&#%d;|&#x%x;%s))`, plain, percent, escaped, r, r, entity)
+	return fmt.Sprintf(`(?:%s{0,3}(?:%s|(?i:%s))|(?i:%s|&#%d;|&#x%x;%s))`, backslash, plain, percent, escaped, r, r, entity)
 }
 
 // Mask replaces each secret in text with its reference. Masking twice changes nothing.

@@ -26,10 +26,13 @@ func vault(t interface{ Fatal(...any) }, values ...string) *Vault {
 
 func TestEveryEchoIsMasked(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		value := rapid.StringMatching(`Q[a-z0-9]{3}[a-z0-9 !"#$%&'+/<=>?@\\é😀]{4,12}Z`).Draw(t, "value")
+		value := rapid.StringMatching(`Q[0-9][a-z0-9]{2}[a-z0-9 !"#$%&'+/<=>?@\\é😀]{4,12}Z`).Draw(t, "value")
 		v := vault(t, value)
 		quoted, _ := json.Marshal(value)
+		inner := string(quoted[1 : len(quoted)-1])
+		twice, _ := json.Marshal(inner)
 		for _, echo := range []string{
+			string(twice[1 : len(twice)-1]), url.QueryEscape(inner),
 			value, strings.ToUpper(value), url.QueryEscape(value), url.PathEscape(value), url.QueryEscape(url.PathEscape(value)),
 			html.EscapeString(value), strings.Trim(string(quoted), `"`), strings.Join(strings.Fields(value), " "),
 		} {

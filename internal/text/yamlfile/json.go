@@ -86,10 +86,13 @@ func (j JSON) Value() any {
 }
 
 // Text returns it as JSON.
-func (j JSON) Text() string {
+func (j JSON) Text() string { return JSONText(j.Value()) }
+
+// JSONText writes a value that has come from JSON, with <, > and & as they are.
+func JSONText(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(j.Value()) // Value holds only what JSON can.
+	_ = encoder.Encode(value)
 	return strings.TrimSpace(text.String())
 }
