@@ -116,7 +116,7 @@ linters:
           deny: [{pkg: github.com/chromedp, desc: only browser talks to Chrome}]
         openai:
           files: ["$all", "!${base-path}/model/**"]
-          deny: [{pkg: github.com/openai, desc: only model talks to a model server}]
+          deny: [{pkg: github.com/openai, desc: only model talks to a model server}, {pkg: github.com/anthropics, desc: only model talks to a model server}]
         http:
           files: ["$all", "!${base-path}/api/internal/{routes,request,viewer}/**"]
           deny:

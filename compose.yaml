@@ -13,6 +13,7 @@ x-webagent: &webagent
     WEBAGENT_MODEL: ${WEBAGENT_MODEL:?}
     OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
     OPENAI_API_KEY: ${OPENAI_API_KEY:-}
+    ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
 
 services:
   server:

@@ -34,7 +34,7 @@ type (
 // Environment is what a program gives an agent, as opposed to what a user chooses. All of it is optional.
 type Environment struct {
 	// Model and Fallback are used as they are, and the options of the group model then have no effect on them.
-	// Without a Model, those options say which to use on the server at OPENAI_BASE_URL, with OPENAI_API_KEY.
+	// Without a Model, those options say which to use on the server that model.Config.FromEnvironment finds.
 	Model, Fallback model.Model
 	// Rescue is needed for Options.RescueModel, unless Model is a *model.Client whose server has that model too.
 	Rescue model.Model
@@ -155,7 +155,7 @@ func (a *Agent) openModels(options Options, env *Environment) (err error) {
 		if localmodel.Is(name, os.Getenv("OPENAI_BASE_URL") != "") {
 			return nil, fmt.Errorf("only the webagent command can start the local model %s: run llama-server yourself, and set OPENAI_BASE_URL", name)
 		}
-		client, err := model.New(options.ModelConfig(model.Config{Model: name, BaseURL: os.Getenv("OPENAI_BASE_URL"), APIKey: os.Getenv("OPENAI_API_KEY")}))
+		client, err := model.New(options.ModelConfig(model.Config{Model: name}.FromEnvironment()))
 		if err != nil {
 			return nil, err
 		}

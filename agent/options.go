@@ -79,13 +79,16 @@ type Options struct {
 	RescueModel string   `json:"rescue_model,omitempty" group:"assist" arg:"name" maxLength:"200" doc:"The name of a stronger model, which answers from change_strategy until there is progress."`
 	Verify      string   `json:"verify,omitempty" group:"assist" arg:"way" byDefault:"rules" enum:"rules,judge,off" doc:"The way to question a claim of success: by rules, also by a model as judge, or off."`
 	FailOnDoubt bool     `json:"fail_on_doubt,omitempty" group:"assist" doc:"End a run as failed if there is a doubt about its claim of success."`
+
+	MaxCost   float64 `json:"max_cost,omitempty" group:"limits" arg:"cost" minimum:"0" doc:"Limit on a run's cost, in the currency of the model's prices."`
+	KeepPages *bool   `json:"keep_pages,omitempty" group:"model" doc:"Keep earlier pages in the conversation, so that each request extends the last. It is on where the model's server needs that, as for Claude."`
 }
 
 // Settings returns what the options mean for the loop.
 func (o Options) Settings() loop.Settings {
 	o = o.withDefaults()
 	return loop.Settings{
-		MaxSteps: o.MaxSteps, MaxTime: time.Duration(o.MaxTime), MaxTokens: o.MaxTokens, ContextWindow: o.ContextWindow,
+		MaxSteps: o.MaxSteps, MaxTime: time.Duration(o.MaxTime), MaxTokens: o.MaxTokens, MaxCost: o.MaxCost, ContextWindow: o.ContextWindow,
 		Flash: o.Flash, Vision: o.Vision, Ask: o.Ask, ApprovalTimeout: time.Duration(o.ApproveTimeout), Schema: o.Schema,
 		NoLoopDetection: o.NoLoopDetection, Once: o.Once, Verify: loop.Verification(strings.ToLower(o.Verify)), FailOnDoubt: o.FailOnDoubt,
 		Detection: fingerprint.Config{Patience: time.Duration(o.Patience), Repeats: o.LoopRepeats, Idle: o.LoopIdle, Window: o.LoopWindow},
@@ -116,7 +119,7 @@ func (o Options) PageOptions() browser.PageOptions {
 func (o Options) ModelConfig(base model.Config) model.Config {
 	base.Guided = *cmp.Or(o.Guided, &base.Guided)
 	base.Temperature, base.Seed = cmp.Or(o.Temperature, base.Temperature), cmp.Or(o.Seed, base.Seed)
-	base.ReasoningEffort = cmp.Or(o.ReasoningEffort, base.ReasoningEffort)
+	base.ReasoningEffort, base.KeepPages = cmp.Or(o.ReasoningEffort, base.ReasoningEffort), cmp.Or(o.KeepPages, base.KeepPages)
 	return base
 }
 

@@ -50,3 +50,5 @@ func (s sharing) Complete(ctx context.Context, request model.Request, stream fun
 }
 
 func (s sharing) Guided() bool { return model.IsGuided(s.inner) }
+
+func (s sharing) KeepsPages() bool { return model.KeepsPages(s.inner) }

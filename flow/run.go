@@ -8,7 +8,11 @@ import (
 	"slices"
 	"time"
 
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
+
 	"webagent/browser"
+	"webagent/internal/process/tracing"
 	"webagent/internal/safety/urlpassword"
 	"webagent/internal/text/yamlfile"
 )
@@ -211,6 +215,8 @@ func (r *run) show(ctx context.Context, s step, do func(*StepResult) error) erro
 	if len(r.result.Steps) >= maxStepsRun {
 		err = fail("the flow has run %d steps, which is the limit: split it", maxStepsRun)
 	} else if err == nil {
+		_, span := tracing.Start(ctx, "flow step", trace.WithAttributes(attribute.String("webagent.flow.at", shown.At)))
+		defer func() { endSpan(span, shown.Status) }()
 		err = do(&shown)
 	}
 	if s.Tab != nil || s.AI != "" {
@@ -253,4 +259,12 @@ func placed(at yamlfile.Place, err error) error {
 		return err
 	}
 	return at.Errorf("%v", err)
+}
+
+func endSpan(span trace.Span, status Status) {
+	span.SetAttributes(attribute.String("webagent.status", string(status)))
+	if !status.OK() {
+		tracing.Fail(span, string(status), "")
+	}
+	span.End()
 }

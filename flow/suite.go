@@ -8,7 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
+
 	"webagent/browser"
+	"webagent/internal/process/tracing"
 	"webagent/loop"
 	"webagent/model"
 )
@@ -145,6 +149,8 @@ func (f *flow) runWithRetries(ctx context.Context, options *Options, inherited [
 		e.result.Status, e.result.Failures = Skipped, []*Failure{{Message: obstacle}}
 		return e
 	}
+	ctx, span := tracing.Start(ctx, "flow", trace.WithAttributes(attribute.String("webagent.flow.file", f.At.File)))
+	defer func() { endSpan(span, e.result.Status) }()
 	var earlier []Result
 	for {
 		e.result = fresh

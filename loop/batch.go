@@ -72,7 +72,9 @@ func (b *batch) add(made model.Call) {
 		var e effect
 		var err error
 		if skip == "" {
-			e, err = b.execute(c, at)
+			ctx, endSpan := b.startCallSpan(c)
+			defer endSpan()
+			e, err = b.execute(ctx, c, at)
 		}
 		previous.wait()
 		b.finish(c, skip, e, err)
@@ -93,8 +95,8 @@ func (b *batch) wait() error {
 	return b.fatal
 }
 
-func (b *batch) execute(c *call, at int) (effect, error) {
-	if err := context.Cause(b.ctx); err != nil {
+func (b *batch) execute(ctx context.Context, c *call, at int) (effect, error) {
+	if err := context.Cause(ctx); err != nil {
 		return effect{}, err
 	}
 	misuse := effect{step: fingerprint.Step{Kind: fingerprint.Act, Action: c.Name}}
@@ -120,7 +122,7 @@ func (b *batch) execute(c *call, at int) (effect, error) {
 	if err := t.session.breakers.check(chosen.Name); err != nil {
 		return effect{step: step}, err
 	}
-	e, err := chosen.run(b.ctx, t, args)
+	e, err := chosen.run(ctx, t, args)
 	t.session.breakers.record(chosen.Name, err)
 	step.Result, step.Waited, step.Progress, step.Confirmed = e.step.Result, e.step.Waited, e.step.Progress, e.step.Confirmed
 	e.step = step

@@ -27,6 +27,7 @@ func (t *turn) compact(ctx context.Context, size func() int) error {
 	floor := report.Before - requestSize(model.Request{Messages: c.messages()[1:]})
 	goal := max(0, t.room()-floor)*6/10 + min(floor, t.room())
 
+	c.dropPages()
 	c.trimResults(1, trimmedResult)
 	for keep := keptSteps; keep >= 1 && size() > goal && (keep == keptSteps || size() > t.room()); keep -= 2 {
 		old := c.olderThan(keep)

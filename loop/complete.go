@@ -30,7 +30,11 @@ func (t *turn) complete(ctx context.Context, offered []tool, calls *batch) (mode
 			return model.Message{}, err
 		}
 		if overflows == 0 {
-			t.emit(Event{Kind: StepStarted, Text: request.Messages[len(request.Messages)-1].Text, URL: t.view.URL, Title: t.view.Title})
+			shown := request.Messages[len(request.Messages)-1].Text
+			if t.sentPage != nil {
+				shown = t.lastMessage(t.sentPage.view, extra) // Whoever reads the events has no use for a difference.
+			}
+			t.emit(Event{Kind: StepStarted, Text: shown, URL: t.view.URL, Title: t.view.Title})
 		}
 		reply, err := t.stream(ctx, request, calls)
 		if failure, ok := errors.AsType[*model.Error](err); ok && failure.Cause == model.Overflow && overflows < maxOverflows {
@@ -56,7 +60,10 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 	}
 	t.found = nil
 	reply, err := t.retry(ctx, func() (model.Reply, error) {
-		reply, err := t.model.Complete(ctx, model.Request{Messages: t.inModelsForm(request.Messages), Tools: request.Tools}, func(chunk model.Chunk) {
+		if t.sentPage != nil {
+			t.sentPage.message = request.Messages[len(request.Messages)-1]
+		}
+		reply, err := t.model.Complete(ctx, model.Request{Messages: t.inModelsForm(request.Messages), Tools: request.Tools, Lasting: request.Lasting}, func(chunk model.Chunk) {
 			text.add(chunk.Text)
 			if chunk.Call != nil {
 				text.flush()
@@ -73,7 +80,7 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 			add(reply.Message.Calls[received])
 		}
 		// Asking again would repeat the actions that have begun, so what arrived counts as the reply.
-		if _, broke := errors.AsType[*model.Error](err); broke && len(calls.calls) > 0 {
+		if failure, broke := errors.AsType[*model.Error](err); broke && len(calls.calls) > 0 && failure.Cause != model.Refused && failure.Cause != model.Filtered {
 			t.emit(Event{Kind: Retrying, Text: err.Error() + "; going on with the calls that arrived whole"})
 			err = nil
 		}
@@ -94,6 +101,9 @@ func (t *turn) retry(ctx context.Context, send func() (model.Reply, error)) (mod
 	for tries := 0; ; tries++ {
 		reply, err := send()
 		t.charge(reply.Usage, t.rescuing)
+		if err == nil && t.settings.MaxCost > 0 && reply.Usage.Cost == 0 {
+			return reply, errors.New("the limit on cost cannot hold, since this reply's cost is not known: give the model's --prices, and use a server that reports its usage")
+		}
 		failure, ok := errors.AsType[*model.Error](err)
 		if !ok || (failure.Cause != model.Transient && failure.Cause != model.TooLong) {
 			return reply, err

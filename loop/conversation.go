@@ -30,6 +30,8 @@ type entry struct {
 	whole []model.Message
 	// summary is a summaryEntry's text without the notes.
 	summary string
+	// page is the message that a step answered, if that is kept. It is not saved, since the page is opened anew.
+	page *keptPage
 }
 
 func userEntry(kind entryKind, text string) entry {
@@ -55,10 +57,10 @@ func (c *conversation) addNote(text string) {
 	}
 }
 
-func (c *conversation) addStep(reply model.Message, calls []model.Call, results []model.Message) {
+func (c *conversation) addStep(page *keptPage, reply model.Message, calls []model.Call, results []model.Message) {
 	reply.Role, reply.Calls = model.Assistant, calls
 	if reply.Text != "" || len(calls) > 0 {
-		c.entries = append(c.entries, entry{kind: stepEntry, messages: append([]model.Message{reply}, results...)})
+		c.entries = append(c.entries, entry{kind: stepEntry, page: page, messages: append([]model.Message{reply}, results...)})
 	}
 }
 

@@ -20,7 +20,7 @@ type EventKind string
 const (
 	RunStarted    EventKind = "run_started"  // Text is the task.
 	PageOpened    EventKind = "page_opened"  // URL, State and Detection: where the first step begins.
-	StepStarted   EventKind = "step_started" // Text is the request's last message; URL and Title.
+	StepStarted   EventKind = "step_started" // Text is the request's last message, with the page whole; URL and Title.
 	TextDelta     EventKind = "text_delta"   // Text is the next piece of the reply. The only kind that may be dropped.
 	ModelReplied  EventKind = "reply"        // Text and Usage.
 	ToolChanged   EventKind = "tool"         // Tool.

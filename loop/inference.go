@@ -59,6 +59,8 @@ func (t *turn) limitReached(working context.Context) *ending {
 		return &ending{OutOfBudget, end.Reason}
 	case limit > 0 && used >= limit:
 		return &ending{OutOfBudget, fmt.Sprintf("used %d tokens, and the limit is %d", used, limit)}
+	case t.settings.MaxCost > 0 && t.result.Usage.Cost >= t.settings.MaxCost:
+		return &ending{OutOfBudget, fmt.Sprintf("cost %.4g, and the limit is %g", t.result.Usage.Cost, t.settings.MaxCost)}
 	case late != nil && late.status == OutOfBudget:
 		return late
 	}
@@ -68,13 +70,14 @@ func (t *turn) limitReached(working context.Context) *ending {
 // takeStep asks the model once and runs its calls, each as soon as it is whole.
 func (t *turn) takeStep(ctx context.Context, offered []tool) (*batch, error) {
 	t.step = t.result.Steps + 1
+	ctx = t.startStepSpan(ctx)
 	t.joinInputs(false)
 	calls := t.startBatch(ctx, offered)
 	reply, err := t.complete(ctx, offered, calls)
 	if fatal := calls.wait(); fatal != nil {
 		err = fatal
 	}
-	t.session.conversation.addStep(reply, calls.made(), calls.results())
+	t.session.conversation.addStep(t.sentPage, reply, calls.made(), calls.results())
 	return calls, err
 }
 
@@ -133,6 +136,7 @@ func (t *turn) addGuidance(due ...planner.Guidance) {
 		if guidance.Evidence != "" && guidance.Pattern != fingerprint.Drift {
 			t.circling = guidance.Evidence
 		}
+		t.traceGuidance(guidance)
 		t.emit(Event{Kind: GuidanceGiven, Guidance: &guidance})
 	}
 }

@@ -21,15 +21,27 @@ const (
 
 // buildRequest returns the next request, compacting the conversation first if it would not fit.
 func (t *turn) buildRequest(ctx context.Context, offered []tool, extra *string) (model.Request, error) {
-	tools := t.offer(offered)
+	tools, c, keeps := t.offer(offered), &t.session.conversation, t.keepsPages()
 	assemble := func(page string) model.Request {
+		history := c.messages
+		t.sentPage = nil
+		if keeps {
+			latest, _ := c.keptPages()
+			page, latest = latest.after(page)
+			history, t.sentPage = c.withPages, &latest
+		}
 		last := model.Message{Role: model.User, Text: t.lastMessage(page, *extra)}
 		if t.screenshot != nil {
 			last.Images = [][]byte{t.screenshot}
 		}
-		return model.Request{Messages: append(t.session.conversation.messages(), last), Tools: tools}
+		return model.Request{Messages: append(history(), last), Tools: tools, Lasting: keeps}
 	}
 	size := func() int { return t.sizeOf(assemble(t.view.Text)) }
+	if _, kept := c.keptPages(); keeps && kept > 0 && (kept > maxKeptTokens || size() > t.room()) {
+		before := size()
+		c.dropPages()
+		t.emit(Event{Kind: Compacted, Compaction: &Compaction{Before: before, After: size()}})
+	}
 	if size() > t.room() {
 		more, err := t.runHook(ctx, t.session.config.Hooks.BeforeCompaction)
 		if err != nil {

@@ -20,9 +20,9 @@ const (
 	Waiting Status = "waiting"
 
 	Succeeded   Status = "succeeded"     // The model said so, and any checks agree.
-	Failed      Status = "failed"        // The model gave up, or the checks contradict it.
+	Failed      Status = "failed"        // The model gave up or refused, or the checks contradict it.
 	Stuck       Status = "stuck"         // The ladder reached terminate, or the model stopped calling tools.
-	OutOfBudget Status = "out_of_budget" // Steps, time or tokens ran out.
+	OutOfBudget Status = "out_of_budget" // Steps, time, tokens or money ran out.
 	Denied      Status = "denied"        // A person refused an action.
 	Cancelled   Status = "cancelled"     // A person stopped the run.
 	Interrupted Status = "interrupted"   // Its process died.

@@ -67,7 +67,7 @@ func newConversation(instructions string, earlier *Conversation) conversation {
 		return c
 	}
 	for _, e := range earlier.saved.Entries {
-		c.entries = append(c.entries, entry{e.Kind, e.Messages, e.Whole, e.Summary})
+		c.entries = append(c.entries, entry{kind: e.Kind, messages: e.Messages, whole: e.Whole, summary: e.Summary})
 	}
 	c.notes = slices.Clone(earlier.saved.Notes)
 	return c

@@ -25,6 +25,8 @@ type TurnState struct {
 	TokensLeft int
 	// Closing says that only the closing call is left.
 	Closing bool
+	// CostLeft is 0 without a limit, and else above 0.
+	CostLeft float64
 }
 
 // State returns how far the turn has come.
@@ -33,6 +35,9 @@ func (current Turn) State() TurnState {
 	s := TurnState{URL: t.view.URL, Plan: t.planner.Plan(), ContextWindow: t.settings.ContextWindow, StepsLeft: t.settings.MaxSteps - t.step + 1, Closing: t.isClosing()}
 	if used, limit := t.spend(model.Usage{}), t.settings.MaxTokens; limit > 0 {
 		s.TokensLeft = max(1, limit-used.InputTokens-used.OutputTokens)
+	}
+	if limit := t.settings.MaxCost; limit > 0 {
+		s.CostLeft = max(limit/1e6, limit-t.spend(model.Usage{}).Cost)
 	}
 	return s
 }

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"webagent/internal/process/tracing"
 )
 
 const (
@@ -180,7 +182,7 @@ func (s *Session) enqueue(ctx context.Context, task Task) (*job, error) {
 	}
 	trace := make([]byte, 16)
 	_, _ = rand.Read(trace)
-	task.ID, task.TraceID = cmp.Or(task.ID, "run_"+newID()), cmp.Or(task.TraceID, fmt.Sprintf("%x", trace))
+	task.ID, task.TraceID = cmp.Or(task.ID, "run_"+newID()), cmp.Or(task.TraceID, tracing.ID(ctx), fmt.Sprintf("%x", trace))
 	task.Text = s.page.Mask(task.Text)
 	j := &job{task: task, done: make(chan struct{})}
 	j.ctx, j.cancel = context.WithCancelCause(ctx)

@@ -105,6 +105,8 @@ type Settings struct {
 	Verify Verification
 	// FailOnDoubt ends a turn as Failed if its claim of success has a doubt.
 	FailOnDoubt bool
+	// MaxCost limits Usage.Cost. It is checked before each step, and a reply of unknown cost ends the turn. Default: no limit.
+	MaxCost float64
 }
 
 // Validate reports the first setting that cannot work.
@@ -112,8 +114,8 @@ func (s Settings) Validate() error {
 	switch {
 	case s.MaxSteps < 0 || s.MaxSteps > maxMaxSteps:
 		return fmt.Errorf("the step limit must be between 1 and %d", maxMaxSteps)
-	case s.MaxTime < 0 || s.ApprovalTimeout < 0 || s.MaxTokens < 0:
-		return errors.New("the limits on time and tokens cannot be negative")
+	case s.MaxTime < 0 || s.ApprovalTimeout < 0 || s.MaxTokens < 0 || !(s.MaxCost >= 0):
+		return errors.New("the limits on time, tokens and cost cannot be negative")
 	case !slices.Contains([]Verification{"", VerifyRules, VerifyJudge, VerifyOff}, s.Verify):
 		return errors.New("a claim is verified by rules, by a judge, or not at all: give rules, judge or off")
 	case s.FailOnDoubt && s.Verify == VerifyOff:

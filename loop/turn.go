@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"go.opentelemetry.io/otel/trace"
 
 	"webagent/browser"
 	"webagent/fingerprint"
@@ -42,6 +43,9 @@ type turn struct {
 	// These go into the next request's last message, and no further.
 	due        []planner.Guidance
 	screenshot []byte
+	// sentPage is the last message of the latest request, if it is to stay in the conversation.
+	sentPage *keptPage
+	stepSpan trace.Span
 	// limit is a request size that the server has refused, less a margin, or 0.
 	limit int
 	// inputs are what the user has added to the task.
@@ -84,7 +88,9 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 	}
 }
 
-func (t *turn) run(ctx context.Context) Result {
+func (t *turn) run(ctx context.Context) (result Result) {
+	ctx, endSpan := t.startRunSpan(ctx)
+	defer func() { t.endStepSpan(); endSpan(result) }()
 	ctx = context.WithValue(browser.WithOnce(browser.WithApprover(ctx, t.approve), t.settings.Once), turnKey{}, t)
 	t.emit(Event{Kind: RunStarted, Text: t.job.task.Text})
 	defer t.prefill(ctx)()
@@ -163,6 +169,8 @@ func (t *turn) respond(ctx context.Context, end *ending, failure error) Result {
 	r := &t.result
 	if stopped, ok := errors.AsType[*ending](failure); ok {
 		end = stopped
+	} else if refusal, ok := errors.AsType[*model.Error](failure); ok && refusal.Cause == model.Refused {
+		end = &ending{Failed, t.page.Mask(refusal.Message)}
 	} else if failure != nil && ctx.Err() != nil && !errors.Is(failure, browser.ErrClosed) {
 		end = &ending{Cancelled, "it was interrupted"}
 	}

@@ -7,44 +7,14 @@ import (
 	"strings"
 )
 
-// quirk is a set of things that a server has said it cannot take.
-type quirk uint32
-
-const (
-	noTools quirk = 1 << iota
-	strictTurns
-	noSystemRole
-	noUsageOption
-	noReasoning
-	// guided is chosen by the user, but changes a request in the same way.
-	guided
-)
-
-var quirkSigns = map[quirk]*regexp.Regexp{
-	noTools:       regexp.MustCompile(`(?i)(not|n't) support (tool|function)|(tools?|function)[ _a-z]{0,20} (is |are )?(not |un)supported|enable-auto-tool-choice|tools param requires|that support tool use`),
-	strictTurns:   regexp.MustCompile(`(?i)roles must alternate|unexpected role 'user' after role 'tool'`),
-	noSystemRole:  regexp.MustCompile(`(?i)system role (is )?not supported|does not support 'system'|developer instruction is not enabled`),
-	noUsageOption: regexp.MustCompile(`stream_options`),
-	noReasoning:   regexp.MustCompile(`(?i)encrypted content is not supported`),
-}
-
-func quirkBehind(e *Error) (found quirk) {
-	for q, sign := range quirkSigns {
-		if e != nil && e.status != 0 && sign.MatchString(e.said) {
-			found |= q
-		}
-	}
-	return found
-}
-
 // adapt returns the request in a form that the server takes. It leaves the caller's messages alone,
 // and treats a message the same way however many follow it, so that the server's cache stays valid.
 func adapt(request Request, known quirk) Request {
 	request.Messages = mend(request.Messages)
 	if known&guided != 0 {
-		request = Request{Messages: guidedMessages(request)}
+		request.Messages, request.Tools = guidedMessages(request), nil
 	} else if known&noTools != 0 {
-		request = Request{Messages: textMessages(request)}
+		request.Messages, request.Tools = textMessages(request), nil
 	}
 	var messages []Message
 	for _, m := range request.Messages {

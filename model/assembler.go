@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"slices"
@@ -31,6 +32,25 @@ type assembler struct {
 	usage  Usage
 	// ended is set by any finish reason, and truncated by one that says the output was cut short.
 	ended, truncated bool
+	// refusal is what the model gave as one. blocked is Refused or Filtered, if the finish reason says so.
+	refusal string
+	blocked Cause
+}
+
+// stop takes a finish reason, in the words of any of the APIs.
+func (a *assembler) stop(reason string) {
+	kind, _, _ := strings.Cut(strings.ToLower(reason), ":") // Gemini adds its own after a colon.
+	switch kind {
+	case "":
+		return
+	case "length", "max_tokens", "max_output_tokens", "model_context_window_exceeded":
+		a.truncated = true
+	case "refusal":
+		a.blocked = Refused
+	case "content_filter", "safety", "prohibited_content", "blocklist", "recitation", "spii":
+		a.blocked = Filtered
+	}
+	a.ended = kind != "error"
 }
 
 type draft struct {
@@ -131,6 +151,10 @@ func (a *assembler) finish(err error) (Reply, error) {
 	text := a.text.String()
 	switch {
 	case err != nil:
+	case a.blocked == Filtered:
+		err = filtered("its reply", "")
+	case a.blocked == Refused || (a.ended && strings.TrimSpace(a.refusal) != ""):
+		err = &Error{Cause: Refused, Message: "the model refused the task" + inBrackets(cmp.Or(a.refusal, text))}
 	case !a.ended:
 		err = transient("the model's reply broke off")
 	case a.truncated && len(a.whole) < len(a.drafts):

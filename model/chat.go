@@ -8,54 +8,65 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/shared"
 )
 
-// chatState is what servers add to Chat Completions and want back: DeepSeek's and OpenRouter's reasoning, and Gemini's signatures.
+// chatState is what servers add to Chat Completions and want back: reasoning under the names of DeepSeek, vLLM and OpenRouter, and Gemini's signatures.
 type chatState struct {
 	Reasoning string                     `json:"reasoning_content,omitempty"`
+	Thought   string                     `json:"reasoning,omitempty"`
 	Details   []map[string]any           `json:"reasoning_details,omitempty"`
 	Calls     map[string]json.RawMessage `json:"extra_content,omitempty"`
 }
 
-func (c *Client) chat(ctx context.Context, request Request, known quirk, reply *assembler, options []option.RequestOption) error {
-	params := openai.ChatCompletionNewParams{Model: c.config.Model, ReasoningEffort: shared.ReasoningEffort(c.config.ReasoningEffort)}
-	if known&noUsageOption == 0 {
+func (x *exchange) chat(ctx context.Context) error {
+	params := openai.ChatCompletionNewParams{Model: x.model, ReasoningEffort: shared.ReasoningEffort(x.effort())}
+	if x.known&noUsageOption == 0 {
 		params.StreamOptions.IncludeUsage = openai.Bool(true)
 	}
-	if c.config.Temperature != nil {
-		params.Temperature = openai.Float(*c.config.Temperature)
+	if temperature := x.temperature(); temperature != nil {
+		params.Temperature = openai.Float(*temperature)
 	}
-	if reply.guided {
+	if x.reply.guided {
 		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "step", Schema: guidedSchema(reply.tools)},
+			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "step", Schema: guidedSchema(x.reply.tools)},
 		}
 	}
-	if c.config.Seed != nil {
-		params.Seed = openai.Int(*c.config.Seed)
+	if seed := x.seed(); seed != nil {
+		params.Seed = openai.Int(*seed)
 	}
-	for _, m := range request.Messages {
-		params.Messages = append(params.Messages, c.chatMessage(m))
+	if x.prefilling {
+		params.MaxTokens = openai.Int(1)
 	}
-	for _, tool := range request.Tools {
+	if x.breakpoints != nil && !x.isClaude() {
+		params.PromptCacheOptions.Mode, params.PromptCacheKey = "explicit", openai.String(x.conversation)
+	}
+	for i, m := range x.Messages {
+		params.Messages = append(params.Messages, x.chatMessage(i, m))
+	}
+	for _, tool := range x.Tools {
 		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(shared.FunctionDefinitionParam{
 			Name: tool.Name, Description: openai.String(tool.Description), Parameters: schemaFields(tool.Schema),
 		}))
 	}
-	service := openai.NewChatCompletionService(options...)
+	service := openai.NewChatCompletionService(x.openAIOptions()...)
 	stream := service.NewStreaming(ctx, params)
 	defer stream.Close()
 	state := chatState{Calls: map[string]json.RawMessage{}}
 	defer func() {
-		if data, _ := json.Marshal(state); string(data) != "{}" {
-			reply.state = &State{Owner: c.owner(), Data: data}
+		if state.Reasoning != "" || state.Details != nil {
+			state.Thought = "" // The same again, under another name.
+		}
+		if asJSON(state) != "{}" {
+			x.keepState(state)
 		}
 	}()
 	for stream.Next() {
-		if err := takeChunk(stream.Current(), reply, &state); err != nil {
+		if err := takeChunk(stream.Current(), x.reply, &state); err != nil {
 			return err
 		}
 	}
@@ -77,38 +88,55 @@ func dataURL(jpeg []byte) string {
 	return "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(jpeg)
 }
 
-func (c *Client) chatMessage(m Message) openai.ChatCompletionMessageParamUnion {
-	switch {
-	case m.Role == System:
-		return openai.SystemMessage(m.Text)
-	case m.Role == ToolResult:
-		return openai.ToolMessage(m.Text, m.CallID)
-	case m.Role == User && len(m.Images) == 0:
-		return openai.UserMessage(m.Text)
-	case m.Role == User:
-		parts := []openai.ChatCompletionContentPartUnionParam{openai.TextContentPart(m.Text)}
-		for _, image := range m.Images {
-			parts = append(parts, openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{URL: dataURL(image)}))
-		}
-		return openai.UserMessage(parts)
+type object = map[string]any
+
+// marked returns the parts of the message with that index, with a breakpoint on the last if one belongs there.
+func (x *exchange) marked(index int, parts ...object) []object {
+	switch last := parts[len(parts)-1]; {
+	case !slices.Contains(x.breakpoints, index):
+	case x.isClaude():
+		last["cache_control"] = object{"type": "ephemeral"}
+	default:
+		last["prompt_cache_breakpoint"] = object{"mode": "explicit"}
 	}
-	var state chatState
-	_ = json.Unmarshal(c.stateOf(m), &state)
+	return parts
+}
+
+func (x *exchange) chatMessage(index int, m Message) openai.ChatCompletionMessageParamUnion {
+	if m.Role != Assistant {
+		message := object{"role": m.Role, "content": m.Text}
+		if m.Role == ToolResult {
+			message["tool_call_id"] = m.CallID
+		}
+		// With breakpoints all messages are in parts, so that none changes its form as they move on.
+		if len(m.Images) > 0 || x.breakpoints != nil {
+			parts := []object{{"type": "text", "text": m.Text}}
+			for _, image := range m.Images {
+				parts = append(parts, object{"type": "image_url", "image_url": object{"url": dataURL(image)}})
+			}
+			message["content"] = x.marked(index, parts...)
+		}
+		return param.Override[openai.ChatCompletionMessageParamUnion](message)
+	}
+	state := stateOf[chatState](m)
 	assistant := &openai.ChatCompletionAssistantMessageParam{}
 	if m.Text != "" {
 		assistant.Content.OfString = openai.String(m.Text)
 	}
 	for _, call := range m.Calls {
-		param := &openai.ChatCompletionMessageFunctionToolCallParam{ID: call.ID}
-		param.Function.Name, param.Function.Arguments = call.Name, call.Arguments
+		function := &openai.ChatCompletionMessageFunctionToolCallParam{ID: call.ID}
+		function.Function.Name, function.Function.Arguments = call.Name, call.Arguments
 		if extra := state.Calls[call.ID]; extra != nil {
-			param.SetExtraFields(map[string]any{"extra_content": extra})
+			function.SetExtraFields(map[string]any{"extra_content": extra})
 		}
-		assistant.ToolCalls = append(assistant.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{OfFunction: param})
+		assistant.ToolCalls = append(assistant.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{OfFunction: function})
 	}
 	extras := map[string]any{}
 	if state.Reasoning != "" {
 		extras["reasoning_content"] = state.Reasoning
+	}
+	if state.Thought != "" {
+		extras["reasoning"] = state.Thought
 	}
 	if state.Details != nil {
 		extras["reasoning_details"] = state.Details
@@ -118,22 +146,21 @@ func (c *Client) chatMessage(m Message) openai.ChatCompletionMessageParamUnion {
 }
 
 func takeChunk(chunk openai.ChatCompletionChunk, reply *assembler, state *chatState) error {
-	if u := chunk.Usage; u.PromptTokens > 0 {
-		cached := int(u.PromptTokensDetails.CachedTokens)
-		_ = json.Unmarshal([]byte(u.JSON.ExtraFields["prompt_cache_hit_tokens"].Raw()), &cached) // DeepSeek's name for it.
-		reply.usage = Usage{InputTokens: int(u.PromptTokens), CachedTokens: cached, OutputTokens: int(u.CompletionTokens)}
+	if chunk.Usage.PromptTokens > 0 {
+		reply.usage = chatUsage(chunk.Usage)
 	}
 	if len(chunk.Choices) == 0 {
 		return nil
 	}
 	choice := chunk.Choices[0]
 	delta := choice.Delta
-	var reasoning string
+	var reasoning, thought string
+	_ = json.Unmarshal([]byte(delta.JSON.ExtraFields["reasoning"].Raw()), &thought)
 	_ = json.Unmarshal([]byte(delta.JSON.ExtraFields["reasoning_content"].Raw()), &reasoning)
-	state.Reasoning += reasoning
+	state.Reasoning, state.Thought, reply.refusal = state.Reasoning+reasoning, state.Thought+thought, reply.refusal+delta.Refusal
 	details := delta.JSON.ExtraFields["reasoning_details"].Raw()
 	state.addDetails(details)
-	if err := reply.grow(len(reasoning) + len(details)); err != nil {
+	if err := reply.grow(len(reasoning) + len(thought) + len(details)); err != nil {
 		return err
 	}
 	if err := reply.addText(delta.Content + delta.Refusal); err != nil {
@@ -156,10 +183,24 @@ func takeChunk(chunk openai.ChatCompletionChunk, reply *assembler, state *chatSt
 			return err
 		}
 	}
-	if reason := choice.FinishReason; reason != "" {
-		reply.ended, reply.truncated = reason != "error", reason == "length" || reason == "content_filter"
-	}
+	reply.stop(choice.FinishReason)
 	return nil
+}
+
+func chatUsage(u openai.CompletionUsage) Usage {
+	// DeepSeek, LiteLLM and OpenRouter add these.
+	var more struct {
+		Hits   int `json:"prompt_cache_hit_tokens"`
+		Writes int `json:"cache_creation_input_tokens"`
+		Cost   float64
+	}
+	_ = json.Unmarshal([]byte(u.RawJSON()), &more)
+	// Gemini counts thinking in the total alone.
+	output := max(u.CompletionTokens, u.TotalTokens-u.PromptTokens)
+	return Usage{
+		InputTokens: int(u.PromptTokens), OutputTokens: int(output), ReasoningTokens: int(max(u.CompletionTokensDetails.ReasoningTokens, output-u.CompletionTokens)),
+		CachedTokens: max(int(u.PromptTokensDetails.CachedTokens), more.Hits), CacheWriteTokens: max(int(u.PromptTokensDetails.CacheWriteTokens), more.Writes), Cost: max(0, more.Cost),
+	}
 }
 
 // addDetails joins the pieces of each reasoning block, whose signature covers its whole text.

@@ -96,7 +96,7 @@ func TestUsageAndCost(t *testing.T) {
 	for _, cached := range []string{`"prompt_tokens_details":{"cached_tokens":600}`, `"prompt_cache_hit_tokens":600`} {
 		s := serve(t, Config{Prices: Prices{Input: 1000, Cached: 500, Output: 4000}},
 			events(finish("stop"), `{"choices":[],"usage":{"prompt_tokens":1000,"completion_tokens":75,`+cached+`}}`))
-		if reply, _ := s.Complete(t.Context(), request, nil); reply.Usage != (Usage{1000, 600, 75, 1}) {
+		if reply, _ := s.Complete(t.Context(), request, nil); reply.Usage != (Usage{InputTokens: 1000, CachedTokens: 600, OutputTokens: 75, Cost: 1}) {
 			t.Errorf("got %+v", reply.Usage)
 		}
 	}
@@ -280,7 +280,7 @@ func TestResponses(t *testing.T) {
 	s := serve(t, Config{API: Responses}, events(call...), events(append(call[2:4:4], `{"type":"response.incomplete","response":{}}`)...),
 		events(`{"type":"response.failed","response":{"error":{"code":"context_length_exceeded","message":"too long"}}}`))
 	reply, err := s.Complete(t.Context(), request, nil)
-	if err != nil || reply.Message.Text != "Clicking" || written(reply.Message.Calls) != `click{"ref":"e1"} back{}` || reply.Usage != (Usage{9, 4, 2, 0}) {
+	if err != nil || reply.Message.Text != "Clicking" || written(reply.Message.Calls) != `click{"ref":"e1"} back{}` || reply.Usage != (Usage{InputTokens: 9, CachedTokens: 4, OutputTokens: 2}) {
 		t.Fatalf("got %+v, %v", reply, err)
 	}
 	next := after(reply)

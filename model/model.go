@@ -1,4 +1,4 @@
-// Package model is one small interface to a language model, and its client for OpenAI-compatible servers.
+// Package model is one small interface to a language model, and its client for servers with OpenAI's or Anthropic's API.
 package model
 
 import (
@@ -19,6 +19,13 @@ type Model interface {
 func IsGuided(m Model) bool {
 	guided, ok := m.(interface{ Guided() bool })
 	return ok && guided.Guided()
+}
+
+// KeepsPages reports whether a model's server needs each request to extend the one before, so that earlier pages have to stay
+// in the conversation. It says so with a method KeepsPages() bool, which a Model that wraps another should pass on.
+func KeepsPages(m Model) bool {
+	keeper, ok := m.(interface{ KeepsPages() bool })
+	return ok && keeper.KeepsPages()
 }
 
 // Role says who a message is from.
@@ -79,6 +86,8 @@ type Tool struct {
 type Request struct {
 	Messages []Message
 	Tools    []Tool
+	// Lasting says that the last message will be in the next request too, so it is worth caching.
+	Lasting bool
 }
 
 // Chunk is a piece of a reply: some text, or one whole call.
@@ -93,16 +102,21 @@ type Reply struct {
 	Usage   Usage
 }
 
-// Usage counts tokens. Cached tokens are a part of the input tokens.
+// Usage counts tokens. Those that were read from a cache, or written to one, are a part of the input tokens. Reasoning is a part of the output.
 type Usage struct {
 	InputTokens  int `json:"input_tokens"`
 	CachedTokens int `json:"cached_tokens"`
 	OutputTokens int `json:"output_tokens"`
-	// Cost is in the currency of the prices that were given, and absent without them.
-	Cost float64 `json:"cost,omitempty"`
+	// Cost is in the currency of the prices that were given, or else the server's own figure, if it gives one.
+	Cost             float64 `json:"cost,omitempty"`
+	CacheWriteTokens int     `json:"cache_write_tokens,omitempty"`
+	ReasoningTokens  int     `json:"reasoning_tokens,omitempty"`
 }
 
 // Add returns the sum of two usages.
 func (u Usage) Add(more Usage) Usage {
-	return Usage{u.InputTokens + more.InputTokens, u.CachedTokens + more.CachedTokens, u.OutputTokens + more.OutputTokens, u.Cost + more.Cost}
+	return Usage{
+		u.InputTokens + more.InputTokens, u.CachedTokens + more.CachedTokens, u.OutputTokens + more.OutputTokens, u.Cost + more.Cost,
+		u.CacheWriteTokens + more.CacheWriteTokens, u.ReasoningTokens + more.ReasoningTokens,
+	}
 }

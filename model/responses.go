@@ -3,72 +3,86 @@ package model
 import (
 	"context"
 	"encoding/json"
-	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/responses"
 	"github.com/openai/openai-go/v3/shared"
 )
 
-// responses speaks the Responses API without storing anything on the server, so reasoning comes
-// back encrypted and is sent again with the message it led to.
-func (c *Client) responses(ctx context.Context, request Request, known quirk, reply *assembler, options []option.RequestOption) error {
-	params := responses.ResponseNewParams{Model: c.config.Model, Store: openai.Bool(false)}
-	if known&noReasoning == 0 {
+// responses speaks the Responses API without storing anything on the server. So reasoning comes back
+// encrypted, and is sent again with the message that it led to, as is each text's phase.
+func (x *exchange) responses(ctx context.Context) error {
+	params := responses.ResponseNewParams{Model: x.model, Store: openai.Bool(false)}
+	if x.known&noReasoning == 0 {
 		params.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
 	}
-	params.Reasoning.Effort = shared.ReasoningEffort(c.config.ReasoningEffort)
-	if c.config.Temperature != nil {
-		params.Temperature = openai.Float(*c.config.Temperature)
+	params.Reasoning.Effort = shared.ReasoningEffort(x.effort())
+	if temperature := x.temperature(); temperature != nil {
+		params.Temperature = openai.Float(*temperature)
 	}
-	for _, m := range request.Messages {
-		for _, item := range c.inputItems(m) {
+	if x.breakpoints != nil && !x.isClaude() {
+		params.PromptCacheOptions.Mode, params.PromptCacheKey = "explicit", openai.String(x.conversation)
+	}
+	for i, m := range x.Messages {
+		for _, item := range x.inputItems(i, m) {
 			params.Input.OfInputItemList = append(params.Input.OfInputItemList, param.Override[responses.ResponseInputItemUnionParam](item))
 		}
 	}
-	for _, tool := range request.Tools {
+	for _, tool := range x.Tools {
 		params.Tools = append(params.Tools, responses.ToolUnionParam{OfFunction: &responses.FunctionToolParam{
 			Name: tool.Name, Description: openai.String(tool.Description), Parameters: schemaFields(tool.Schema), Strict: openai.Bool(false),
 		}})
 	}
-	service := responses.NewResponseService(options...)
+	service := responses.NewResponseService(x.openAIOptions()...)
 	stream := service.NewStreaming(ctx, params)
 	defer stream.Close()
-	var reasoning []json.RawMessage
+	var kept []any
 	for stream.Next() {
 		event := stream.Current()
-		if event.Type == "response.output_item.done" && event.Item.Type == "reasoning" && event.Item.EncryptedContent != "" {
-			reasoning = append(reasoning, json.RawMessage(event.Item.RawJSON()))
-			data, _ := json.Marshal(reasoning)
-			reply.state = &State{Owner: c.owner(), Data: data}
+		if item := itemToKeep(event); item != nil {
+			kept = append(kept, item)
+			x.keepState(kept)
 		}
-		if err := c.takeEvent(event, reply); err != nil {
+		if err := x.takeEvent(event); err != nil {
 			return err
 		}
 	}
 	return stream.Err()
 }
 
-func (c *Client) inputItems(m Message) (items []any) {
-	type object = map[string]any
-	if m.Role == ToolResult {
-		return []any{object{"type": "function_call_output", "call_id": m.CallID, "output": m.Text}}
+func itemToKeep(event responses.ResponseStreamEventUnion) any {
+	switch item := event.Item; {
+	case event.Type != "response.output_item.done":
+	case item.Type == "reasoning" && item.EncryptedContent != "":
+		return json.RawMessage(item.RawJSON())
+	case item.Type == "message" && item.Phase != "":
+		var text strings.Builder
+		for _, part := range item.AsMessage().Content {
+			text.WriteString(part.Text)
+		}
+		return object{"type": "message", "role": Assistant, "phase": item.Phase, "content": text.String()}
 	}
-	var reasoning []json.RawMessage
-	_ = json.Unmarshal(c.stateOf(m), &reasoning)
-	for _, item := range reasoning {
-		items = append(items, item)
-	}
-	if len(m.Images) > 0 {
+	return nil
+}
+
+func (x *exchange) inputItems(index int, m Message) (items []object) {
+	var content any = m.Text
+	if m.Role != Assistant && (len(m.Images) > 0 || x.breakpoints != nil) {
 		parts := []object{{"type": "input_text", "text": m.Text}}
 		for _, image := range m.Images {
 			parts = append(parts, object{"type": "input_image", "image_url": dataURL(image), "detail": "auto"})
 		}
-		items = append(items, object{"type": "message", "role": m.Role, "content": parts})
-	} else if m.Text != "" {
-		items = append(items, object{"type": "message", "role": m.Role, "content": m.Text})
+		content = x.marked(index, parts...)
+	}
+	if m.Role == ToolResult {
+		return []object{{"type": "function_call_output", "call_id": m.CallID, "output": content}}
+	}
+	items = stateOf[[]object](m)
+	if content != "" && !slices.ContainsFunc(items, func(item object) bool { return item["type"] == "message" }) {
+		items = append(items, object{"type": "message", "role": m.Role, "content": content})
 	}
 	for _, call := range m.Calls {
 		items = append(items, object{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": call.Arguments})
@@ -76,13 +90,17 @@ func (c *Client) inputItems(m Message) (items []any) {
 	return items
 }
 
-func (c *Client) takeEvent(event responses.ResponseStreamEventUnion, reply *assembler) error {
+func (x *exchange) takeEvent(event responses.ResponseStreamEventUnion) error {
+	reply := x.reply
 	index := event.OutputIndex
 	if !event.JSON.OutputIndex.Valid() {
 		index = -1
 	}
 	switch event.Type {
-	case "response.output_text.delta", "response.refusal.delta":
+	case "response.refusal.delta":
+		reply.refusal += event.Delta
+		return reply.addText(event.Delta)
+	case "response.output_text.delta":
 		return reply.addText(event.Delta)
 	case "response.output_item.added":
 		if event.Item.Type == "function_call" {
@@ -100,11 +118,13 @@ func (c *Client) takeEvent(event responses.ResponseStreamEventUnion, reply *asse
 	case "response.completed", "response.incomplete":
 		u := event.Response.Usage
 		reply.usage = Usage{InputTokens: int(u.InputTokens), CachedTokens: int(u.InputTokensDetails.CachedTokens), OutputTokens: int(u.OutputTokens)}
+		reply.usage.CacheWriteTokens, reply.usage.ReasoningTokens = int(u.InputTokensDetails.CacheWriteTokens), int(u.OutputTokensDetails.ReasoningTokens)
+		reply.stop(string(event.Response.IncompleteDetails.Reason))
 		reply.ended, reply.truncated = true, event.Type == "response.incomplete"
 	case "response.failed":
-		return c.failure(http.StatusInternalServerError, []byte(event.Response.Error.RawJSON()))
+		return x.streamFailure([]byte(event.Response.Error.RawJSON()))
 	case "error":
-		return c.failure(http.StatusInternalServerError, []byte(event.RawJSON()))
+		return x.streamFailure([]byte(event.RawJSON()))
 	}
 	return nil
 }

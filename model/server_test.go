@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,8 +17,9 @@ import (
 // server answers each request with the next of its replies, and keeps the requests' bodies.
 type server struct {
 	*Client
-	mu       sync.Mutex
-	requests []string
+	mu                sync.Mutex
+	requests, notices []string
+	headers           []http.Header
 }
 
 func serve(t *testing.T, config Config, replies ...http.HandlerFunc) *server {
@@ -25,7 +27,7 @@ func serve(t *testing.T, config Config, replies ...http.HandlerFunc) *server {
 	mock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
-		s.requests = append(s.requests, r.URL.Path+" "+string(body))
+		s.requests, s.headers = append(s.requests, r.URL.RequestURI()+" "+string(body)), append(s.headers, r.Header)
 		n := len(s.requests)
 		s.mu.Unlock()
 		if n > len(replies) {
@@ -35,11 +37,12 @@ func serve(t *testing.T, config Config, replies ...http.HandlerFunc) *server {
 		replies[n-1](w, r)
 	}))
 	t.Cleanup(mock.Close)
-	config.Model, config.BaseURL, config.APIKey = "m", mock.URL+"/v1", "sk-test-key-123"
+	config.Model, config.BaseURL, config.APIKey = cmp.Or(config.Model, "m"), mock.URL+cmp.Or(config.BaseURL, "/v1"), "sk-test-key-123"
 	var err error
 	if s.Client, err = New(config); err != nil {
 		t.Fatal(err)
 	}
+	s.OnNotice(func(text string) { s.notices = append(s.notices, text) })
 	t.Cleanup(s.Close)
 	return s
 }

@@ -134,7 +134,7 @@ func (s settings) check(cmd *cobra.Command) error {
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		switch at := s[name].At; {
 		case strings.HasSuffix(name, "key") || strings.HasSuffix(name, "token"):
-			return at.Errorf("keys and tokens are not read from this file: set OPENAI_API_KEY, WEBAGENT_TOKEN or WEBAGENT_KEY")
+			return at.Errorf("keys and tokens are not read from this file: set OPENAI_API_KEY, ANTHROPIC_API_KEY, WEBAGENT_TOKEN or WEBAGENT_KEY")
 		case !slices.Contains(known, name):
 			return at.Errorf("%s has no setting %q: %s", cmd.CommandPath(), name, spelling.Advice(name, known))
 		case s[name].IsBlank():

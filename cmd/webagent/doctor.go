@@ -2,11 +2,10 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"time"
+	"strings"
 
 	"webagent/agent"
 	"webagent/api"
@@ -27,32 +26,31 @@ func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the browser, the model, the data folder and the database, and say how to fix each",
-		Long:  "Check the browser, the model, the data folder and the database, and say how to fix each.\n\nA server's model is sent one short request. A local model is started and timed, if it has been downloaded.\nThe database is set up or upgraded, as by serve.",
+		Long:  "Check the browser, the model, the data folder and the database, and say how to fix each.\n\nA server's model is sent three requests, of about 12,000 tokens in all, to try tools, the cache and images.\nA local model is started and timed, if it has been downloaded.\nThe database is set up or upgraded, as by serve.",
 		Args:  cobra.NoArgs,
 		RunE: interruptible(func(ctx context.Context, cmd *cobra.Command, _ []string) (outcome error) {
 			screen := terminal.NewScreen(os.Stdout, false)
 			if path := configPath(cmd); path != "" {
 				screen.Print(terminal.Good, "ok    %-8s %s", "config", path)
 			}
-			for _, check := range []struct {
-				name string
-				run  func() (string, error)
-			}{
-				{"browser", func() (string, error) { return checkBrowser(ctx, &chrome) }},
-				{"model", func() (string, error) { return checkModel(ctx, &models, download) }},
-				{"data", checkHome},
-				{"database", func() (string, error) { return checkDatabase(ctx, db.database()) }},
-			} {
-				found, err := check.run()
-				if slow, ok := errors.AsType[slowness](err); ok {
-					screen.Print(terminal.Warning, "slow  %-8s %s. %s.", check.name, found, string(slow))
-				} else if err != nil {
-					screen.Print(terminal.Bad, "FAIL  %-8s %v", check.name, err)
-					outcome = &exit{code: exitOutcome}
-				} else {
-					screen.Print(terminal.Good, "ok    %-8s %s", check.name, found)
+			report := func(name string) func(string, error) {
+				return func(found string, err error) {
+					if slow, ok := errors.AsType[slowness](err); ok {
+						screen.Print(terminal.Warning, "slow  %-8s %s. %s.", name, found, string(slow))
+					} else if advice, ok := errors.AsType[caution](err); ok {
+						screen.Print(terminal.Warning, "note  %-8s %s. %s.", name, found, string(advice))
+					} else if err != nil {
+						screen.Print(terminal.Bad, "FAIL  %-8s %v", name, err)
+						outcome = &exit{code: exitOutcome}
+					} else {
+						screen.Print(terminal.Good, "ok    %-8s %s", name, found)
+					}
 				}
 			}
+			report("browser")(checkBrowser(ctx, &chrome))
+			checkModel(ctx, &models, download, report)
+			report("data")(checkHome())
+			report("database")(checkDatabase(ctx, db.database()))
 			return outcome
 		}),
 	}
@@ -77,33 +75,41 @@ func checkBrowser(ctx context.Context, flags *browserFlags) (string, error) {
 	return flags.version + " starts and opens a page", err
 }
 
-func checkModel(ctx context.Context, flags *modelFlags, download bool) (string, error) {
-	if _, err := flags.options.resolve(""); err != nil {
-		return "", err
-	}
-	if err := flags.resolve(); err != nil {
-		return "", err
-	}
-	name := flags.options.Model
-	if flags.isLocal(name) {
-		return checkLocalModel(ctx, flags.localOptions(name), download)
-	}
+func checkModel(ctx context.Context, flags *modelFlags, download bool, report func(name string) func(string, error)) {
 	var closing closers
 	defer closing.close()
-	client, err := flags.open(ctx, flags.configOf(name), &closing)
+	_, err := flags.options.resolve("")
+	if err == nil {
+		err = flags.resolve()
+	}
+	name := flags.options.Model
+	if err == nil && flags.isLocal(name) {
+		report("model")(checkLocalModel(ctx, flags.localOptions(name), download))
+		return
+	}
+	var client model.Model
+	config := flags.configOf(name)
+	if err == nil {
+		client, err = flags.open(ctx, config, &closing)
+	}
 	if err != nil {
-		return "", err
+		report("model")("", err)
+		return
 	}
-	began := time.Now()
-	reply, err := client.Complete(ctx, model.Request{
-		Messages: []model.Message{{Role: model.User, Text: "Call the tool named ready."}},
-		Tools:    []model.Tool{{Name: "ready", Description: "Say that you are ready.", Schema: json.RawMessage(`{"type":"object","properties":{}}`)}},
-	}, nil)
-	if err == nil && len(reply.Message.Calls) == 0 {
-		err = fmt.Errorf("%s answers but did not call a tool when asked to: choose a model that supports tool calls", name)
+	t := newTrial(client, config.BaseURL)
+	found, err := t.tools(ctx)
+	report("model")(strings.Replace(found, "the model", name, 1), err)
+	if len(t.usage) == 2 {
+		report("cache")(t.cache())
+		report("speed")(t.speed())
+		report("images")(t.images(ctx))
 	}
-	return fmt.Sprintf("%s called a tool in %.1f s", name, time.Since(began).Seconds()), err
 }
+
+// caution is a check that found no fault, but something that the user should know.
+type caution string
+
+func (c caution) Error() string { return string(c) }
 
 // slowness is a check that passed, with what would make it faster.
 type slowness string

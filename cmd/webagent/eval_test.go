@@ -93,3 +93,17 @@ func TestEvalPlaysMiniWoB(t *testing.T) {
 	e := b.results().Episodes
 	holds(t, fmt.Sprint(e[0].Passed, *e[0].Reward, e[1].Passed, *e[1].Reward, e[1].FalseClaim, e[1].Status), "true 1 false -1 falseended_by_page")
 }
+
+func TestAnEvalKeepsTheModelsHeadersOutOfItsResults(t *testing.T) {
+	b := newBench(t, done)
+	b.write("a.yaml", "site: demo\ntasks: [{name: look, task: Look., js: 'true'}]")
+	p := b.command("eval", "a.yaml", "--out", "out", "--model-header", "X-A: planted,1", "--model-header", "X-B: ${env.OPENAI_API_KEY}").exits(0)
+	files, _ := filepath.Glob(filepath.Join(b.dir, "out", "*.*"))
+	for _, file := range files {
+		holds(t, b.read(filepath.Join("out", filepath.Base(file)))+p.stdout.String()+p.stderr.String(), "!planted")
+	}
+	if len(files) == 0 {
+		t.Error("there are no results")
+	}
+	holds(t, &b.command("run", "x", "--model-header", "planted").exits(2).stderr, "--model-header", "!planted")
+}

@@ -49,6 +49,12 @@ func given(set *pflag.FlagSet, except ...string) (args []string) {
 		if !flag.Changed || slices.Contains(except, flag.Name) {
 			return
 		}
+		if list, ok := flag.Value.(pflag.SliceValue); ok && flag.Value.Type() == "stringArray" {
+			for _, item := range list.GetSlice() {
+				args = append(args, "--"+flag.Name+"="+item)
+			}
+			return
+		}
 		value := flag.Value.String()
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
 			value = strings.Join(list.GetSlice(), ",")
@@ -101,11 +107,11 @@ func (f *variantFlags) variant(name, flags string, models *variantModels) (v eva
 	}
 	instructions := own.options.Instructions
 	// How the server is reached changes no result, and its address may hold a key.
-	settings := append([]string{"--model=" + localmodel.FullName(own.options.Model)}, given(own.set, "model", "base-url", "rpm", "model-timeout")...)
+	settings := append([]string{"--model=" + localmodel.FullName(own.options.Model)}, given(own.set, "model", "base-url", "model-header", "rpm", "model-timeout")...)
 	if instructions != "" {
 		settings = append(settings, fmt.Sprintf("(%.4x)", sha256.Sum256([]byte(instructions))))
 	}
-	key := strings.Join(given(own.modelSet), " ")
+	key := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(given(own.modelSet), " "))))
 	resources := models.of(key, &own.model)
 	v = evals.Variant{Name: name, Settings: strings.Join(settings, " "), ModelKey: key, Options: own.options.Options}
 	// Variants that share a model may differ in this one.

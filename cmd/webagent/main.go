@@ -13,6 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"webagent/cmd/webagent/internal/terminal"
+	"webagent/internal/process/tracing"
+	"webagent/internal/process/tracing/otlp"
 	"webagent/internal/safety/untrusted"
 	"webagent/loop"
 )
@@ -72,7 +75,8 @@ func execute() int {
 	root.SetFlagErrorFunc(explainFlag)
 	// A closed pipe must not end the process before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	err := root.Execute()
+	defer otlp.Start(version(), func(err error) { warn(err.Error()) })()
+	err := root.ExecuteContext(tracing.Under(context.Background(), os.Getenv("TRACEPARENT")))
 	if err == nil {
 		return 0
 	}
@@ -81,9 +85,14 @@ func execute() int {
 		code, err = e.code, e.err
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "webagent:", untrusted.Printable(strings.TrimSpace(err.Error())))
+		warn(err.Error())
 	}
 	return code
+}
+
+func warn(text string) {
+	erase := map[bool]string{true: "\r\x1b[K"}[terminal.CanRedraw(os.Stderr)] // A line of progress may be there.
+	fmt.Fprintln(os.Stderr, erase+"webagent:", untrusted.Printable(strings.TrimSpace(text)))
 }
 
 func explainFlag(cmd *cobra.Command, err error) error {

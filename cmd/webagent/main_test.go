@@ -155,10 +155,11 @@ func TestChatKeepsTheBrowserAndPassesOnAnswers(t *testing.T) {
 }
 
 func TestObserveDoctorAndVersion(t *testing.T) {
-	b := newBench(t, "ready {}", "401")
+	b := newBench(t, `open_locker {"locker":"7"}`, `answer {"text":"1"}`, `answer {"text":"grey"}`, "401")
 	site := testsite.Serve(t, func(r *http.Request) string { return "<button>" + r.Header.Get("X-Team") + "</button>" })
 	holds(t, &b.command("observe", site.URL, "--header", "X-Team: a=b:c").exits(0).stdout, `[e1] button "a=b:c"`)
-	holds(t, &b.command("doctor").exits(0).stdout, "ok    browser  ", "scripted called a tool", "ok    data")
+	holds(t, &b.command("doctor").exits(0).stdout, "ok    browser  ", "note  model    scripted calls tools, but did not pass on",
+		"note  cache    the second step read 0 of its 1000", "ok    speed", "note  images", "ok    data")
 	holds(t, &b.command("doctor", "--chrome", "/none").exits(1).stdout, "FAIL  browser", "--chrome", "FAIL  model", "OPENAI_API_KEY")
 	holds(t, &b.command("version").exits(0).stdout, "webagent ")
 	holds(t, &b.command("--version").exits(0).stdout, versionLine())

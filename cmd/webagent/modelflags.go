@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,14 +20,16 @@ import (
 )
 
 var errNoModel = errors.New("no model is set: use --model local to download a small open model (1.9 GB) and run it here, " +
-	"or name one with --model and its server with OPENAI_BASE_URL and OPENAI_API_KEY")
+	"or name one with --model, and set OPENAI_API_KEY or ANTHROPIC_API_KEY, or OPENAI_BASE_URL for another server")
 
 // modelFlags say how to reach the model server. Which model it runs, and how, is among the options.
 type modelFlags struct {
 	options              *optionFlags
 	server               model.Config
 	prices, rescuePrices []float64
-	rescueCosts          model.Prices
+	headers              []string
+	// notify is told what the server has forced, in place of the terminal.
+	notify func(text string)
 }
 
 // register adds the model's options too.
@@ -34,11 +37,12 @@ func (f *modelFlags) register(set *pflag.FlagSet, options *optionFlags) {
 	f.options = options
 	options.register(set, "model")
 	set.Lookup("model").Usage = "the model's `name`, or local, local:REPO or a GGUF file to run one here (default $WEBAGENT_MODEL)"
-	set.StringVar(&f.server.BaseURL, "base-url", "", "`URL` of an OpenAI-compatible server (default $OPENAI_BASE_URL, else OpenAI's)")
-	set.StringVar((*string)(&f.server.API), "api", "", "`protocol`: chat or responses (default responses for OpenAI's server, else chat)")
+	set.StringVar(&f.server.BaseURL, "base-url", "", "`URL` of the model's server (default $OPENAI_BASE_URL, else OpenAI's, or Anthropic's for Claude)")
+	set.StringArrayVar(&f.headers, "model-header", nil, "a `header` for the model's server, as 'Name: value' or 'Name: ${env.VARIABLE}', kept secret (repeatable)")
+	set.StringVar((*string)(&f.server.API), "api", "", "`protocol`: chat, responses or anthropic (default: responses at OpenAI, anthropic at Anthropic, else chat)")
 	set.IntVar(&f.server.RPM, "rpm", 0, "at most this many `requests` a minute")
 	set.DurationVar(&f.server.Stall, "model-timeout", 0, "how long the server may send nothing (default 3m, 20m for a local model)")
-	set.Float64SliceVar(&f.prices, "prices", nil, "`prices` of a million tokens as INPUT,OUTPUT[,CACHED], to report cost")
+	set.Float64SliceVar(&f.prices, "prices", nil, "`prices` of a million tokens as INPUT,OUTPUT[,CACHED[,CACHE_WRITE]], to report cost")
 	set.Lookup("prices").DefValue = ""
 }
 
@@ -48,31 +52,34 @@ func (f *modelFlags) registerRescue(set *pflag.FlagSet) {
 	set.Lookup("rescue-prices").DefValue = ""
 }
 
-func pricesOf(flag string, p []float64) (model.Prices, error) {
-	switch {
-	case len(p) == 2 && min(p[0], p[1]) >= 0:
-		return model.Prices{Input: p[0], Output: p[1], Cached: p[0]}, nil
-	case len(p) == 3 && min(p[0], p[1], p[2]) >= 0:
-		return model.Prices{Input: p[0], Output: p[1], Cached: p[2]}, nil
-	case p != nil:
-		return model.Prices{}, errors.New(flag + " takes two or three amounts, such as 0.40,1.60,0.10 for input, output and cached input")
+func setPrices(c *model.Config, flag string, p []float64) error {
+	c.Prices, c.CacheWriteRate = model.Prices{}, 0
+	if p == nil {
+		return nil
+	} else if len(p) < 2 || len(p) > 4 || slices.Min(p) < 0 {
+		return errors.New(flag + " takes two to four amounts, such as 0.40,1.60,0.10 for input, output and cached input, and then writing to the cache")
 	}
-	return model.Prices{}, nil
+	c.Prices = model.Prices{Input: p[0], Output: p[1], Cached: p[0]}
+	if len(p) > 2 {
+		c.Prices.Cached = p[2]
+	}
+	if len(p) > 3 && p[0] > 0 {
+		c.CacheWriteRate = p[3] / p[0]
+	}
+	return nil
 }
 
 // resolve adds the environment's settings and checks the whole, once the options are resolved. It starts nothing.
 func (f *modelFlags) resolve() error {
 	c, o := &f.server, f.options
 	o.Model = strings.TrimSpace(cmp.Or(o.Model, os.Getenv("WEBAGENT_MODEL")))
-	c.BaseURL, c.APIKey = cmp.Or(c.BaseURL, os.Getenv("OPENAI_BASE_URL")), os.Getenv("OPENAI_API_KEY")
 	c.API = model.API(strings.ToLower(string(c.API)))
 	if o.Model == "" {
 		return errNoModel
 	}
-	var badPrices, badRescuePrices error
-	c.Prices, badPrices = pricesOf("--prices", f.prices)
-	f.rescueCosts, badRescuePrices = pricesOf("--rescue-prices", f.rescuePrices)
-	if err := cmp.Or(badPrices, badRescuePrices); err != nil {
+	var badHeader error
+	c.Header, badHeader = modelHeaders(f.headers)
+	if err := cmp.Or(badHeader, setPrices(c, "--prices", f.prices), setPrices(&model.Config{}, "--rescue-prices", f.rescuePrices)); err != nil {
 		return err
 	}
 	for _, name := range []string{o.Model, o.FallbackModel, o.RescueModel} {
@@ -93,7 +100,9 @@ func (f *modelFlags) resolve() error {
 func (f *modelFlags) configOf(name string) model.Config {
 	config := f.server
 	config.Model = name
+	config = config.FromEnvironment()
 	if f.isLocal(name) {
+		config.Header = nil
 		config.Guided, config.Prefill = config.API != model.Responses, true
 		// A CPU can take minutes to read a prompt before its first word.
 		config.Stall = cmp.Or(config.Stall, 20*time.Minute)
@@ -101,7 +110,9 @@ func (f *modelFlags) configOf(name string) model.Config {
 	return f.options.ModelConfig(config)
 }
 
-func (f *modelFlags) isLocal(name string) bool { return localmodel.Is(name, f.server.BaseURL != "") }
+func (f *modelFlags) isLocal(name string) bool {
+	return localmodel.Is(name, cmp.Or(f.server.BaseURL, os.Getenv("OPENAI_BASE_URL")) != "")
+}
 
 func (f *modelFlags) localOptions(name string) localmodel.Options {
 	return localmodel.Options{Name: name, Folder: filepath.Join(home(), "models"), Context: f.options.ContextWindow, Status: status.New(os.Stderr, terminal.CanRedraw(os.Stderr))}
@@ -122,7 +133,8 @@ func (f *modelFlags) openRescue(ctx context.Context, closing *closers) (model.Mo
 		return nil, nil
 	}
 	config := f.configOf(name)
-	config.Guided, config.Prices = config.Guided && f.isLocal(name), f.rescueCosts
+	config.Guided = config.Guided && f.isLocal(name)
+	_ = setPrices(&config, "", f.rescuePrices) // resolve has checked them.
 	return f.open(ctx, config, closing)
 }
 
@@ -139,6 +151,10 @@ func (f *modelFlags) open(ctx context.Context, config model.Config, closing *clo
 	client, err := model.New(config)
 	if err != nil {
 		return nil, err
+	}
+	client.OnNotice(warn)
+	if f.notify != nil {
+		client.OnNotice(f.notify)
 	}
 	closing.add(client.Close)
 	return client, nil

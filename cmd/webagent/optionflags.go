@@ -62,6 +62,8 @@ func (f *optionFlags) define(set *pflag.FlagSet, option optiontags.Option) {
 		set.StringArrayVar(field, name, nil, usage+" (repeatable)")
 	case **bool:
 		setIfGiven(f, option, field, set.Bool(name, false, usage))
+	case *float64:
+		set.Float64Var(field, name, 0, usage)
 	case **float64:
 		setIfGiven(f, option, field, set.Float64(name, 0, usage))
 	case **int64:

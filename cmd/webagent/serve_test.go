@@ -110,3 +110,14 @@ func TestADeadChromeIsReplaced(t *testing.T) {
 	letGo <- true
 	holds(t, []any{server.Ends(id, loop.Succeeded).Attempts, site.Reports()}, "[2 [a]]")
 }
+
+func TestARunIsTracedUnderItsCallersSpan(t *testing.T) {
+	b, site := newBench(t, done), testsite.Serve(t, buyPage)
+	received := b.receiveSpans()
+	server := b.serve()
+	run := server.Expect(http.StatusCreated, "POST /v1/runs?wait=60", testapi.JSON{"task": "Look.", "url": site.URL}, "Traceparent", traceparent)
+	_ = server.Process.Signal(syscall.SIGTERM)
+	server.Exit()
+	holds(t, run, callersTrace)
+	holds(t, received(callersTrace), callersSpan+" > invoke_agent webagent > step > chat scripted")
+}

@@ -64,6 +64,7 @@ func (f *serviceFlags) resolve() (hasModel bool, err error) {
 	if c.Concurrency == 0 {
 		return false, nil
 	}
+	f.model.notify = func(text string) { c.Log.Warn(text) }
 	err = f.model.resolve()
 	c.ContextWindow = f.options.ContextWindow
 	switch {

@@ -93,10 +93,11 @@ func startOf(current, given string) string {
 	return cmp.Or(strings.TrimSpace(given), strings.TrimPrefix(current, "about:blank"))
 }
 
-// settings leave time and approvals to the parent's context, and share out its tokens.
+// settings leave time and approvals to the parent's context, and share out its tokens and money.
 func (c *delegation) settings(state loop.TurnState, children int) loop.Settings {
 	s := c.parent.Settings
 	s.MaxSteps, s.MaxTokens = min(childSteps, state.StepsLeft), (state.TokensLeft+children-1)/children
+	s.MaxCost = state.CostLeft / float64(children)
 	s.MaxTime, s.ApprovalTimeout, s.Ask, s.AskToRetry, s.Schema = 0, math.MaxInt64, false, false, nil
 	if s.Verify == loop.VerifyJudge {
 		s.Verify = loop.VerifyRules // The judge is for the whole task.

@@ -6,9 +6,7 @@ import (
 	"encoding/hex"
 	"log/slog"
 	"net/http"
-	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -19,22 +17,26 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"webagent/api/internal/store"
+	"webagent/internal/process/tracing"
 )
 
 const probeLimit = 3 * time.Second
 
 type traceKey struct{}
 
-var traceparent = regexp.MustCompile(`^[\da-f]{2}-([\da-f]{32})-[\da-f]{16}-[\da-f]{2}`)
+// clientTrace is a request's trace, and the span in it that the client has named, if it has.
+type clientTrace struct{ id, parent string }
 
 // traceOf carries on a client's W3C trace, or begins one.
-func traceOf(r *http.Request) string {
-	if match := traceparent.FindStringSubmatch(r.Header.Get("Traceparent")); match != nil && strings.Trim(match[1], "0") != "" {
-		return match[1]
+func traceOf(r *http.Request) clientTrace {
+	const length = len("00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01")
+	parent := r.Header.Get("Traceparent")
+	if id := tracing.ID(tracing.Under(r.Context(), parent)); id != "" {
+		return clientTrace{id, parent[:length]}
 	}
 	id := make([]byte, 16)
 	_, _ = rand.Read(id)
-	return hex.EncodeToString(id)
+	return clientTrace{id: hex.EncodeToString(id)}
 }
 
 // observer logs and times each request, by its route and never by its address or body.
@@ -51,7 +53,7 @@ func (s *service) observer() gin.HandlerFunc {
 		c.Next()
 		status, level := c.Writer.Status(), slog.LevelInfo
 		took.WithLabelValues(route, strconv.Itoa(status)).Observe(time.Since(began).Seconds())
-		details := []any{"route", route, "status", status, "seconds", time.Since(began).Round(time.Microsecond).Seconds(), "trace_id", trace}
+		details := []any{"route", route, "status", status, "seconds", time.Since(began).Round(time.Microsecond).Seconds(), "trace_id", trace.id}
 		if len(c.Errors) > 0 {
 			level, details = slog.LevelError, append(details, "error", c.Errors.Last().Error())
 		} else if c.Request.Method == http.MethodGet && status < http.StatusBadRequest {

@@ -115,8 +115,8 @@ func (s *service) submit(ctx context.Context, in Submitting, asked request.Reque
 	if err := asked.Check(s.AllowPrivate, names); err != nil {
 		return nil, problem(err)
 	}
-	trace, _ := ctx.Value(traceKey{}).(string)
-	run, fresh, err := s.Store.Submit(ctx, store.Submission{Request: asked, TraceID: trace, Key: in.Key, MaxQueued: s.MaxQueued})
+	trace, _ := ctx.Value(traceKey{}).(clientTrace)
+	run, fresh, err := s.Store.Submit(ctx, store.Submission{Request: asked, TraceID: trace.id, Traceparent: trace.parent, Key: in.Key, MaxQueued: s.MaxQueued})
 	if err != nil {
 		return nil, problem(err)
 	}

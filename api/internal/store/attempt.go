@@ -28,7 +28,8 @@ type Assignment struct {
 	Run     Run
 	Request request.Request
 	// Turn numbers the attempt in its session, from 1.
-	Turn int64
+	Turn        int64
+	Traceparent string
 }
 
 // Claim starts an attempt.
@@ -49,6 +50,7 @@ func (s *Store) Claim(ctx context.Context, h Hold, worker string) (a Assignment,
 			return err
 		}
 		begun := 0
+		a.Traceparent = r.Traceparent
 		if !r.isActive() { // It is active if only the answer to an earlier try was lost.
 			begun, r.worker, r.Received, r.Spent = 1, worker, 0, r.Run.Usage
 			r.Run.Result = blankResult(r.Run.ID, r.Run.TraceID)

@@ -41,9 +41,10 @@ type record struct {
 	// Received counts the events from the current attempt's worker.
 	Received int `json:"received"`
 	// Spent is the usage of earlier attempts.
-	Spent      model.Usage `json:"spent"`
-	NotBefore  time.Time   `json:"not_before,omitzero"`
-	Cancelling bool        `json:"cancelling,omitempty"`
+	Spent       model.Usage `json:"spent"`
+	NotBefore   time.Time   `json:"not_before,omitzero"`
+	Cancelling  bool        `json:"cancelling,omitempty"`
+	Traceparent string      `json:"traceparent,omitempty"`
 
 	seq    int64
 	job    int64

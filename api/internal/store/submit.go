@@ -16,7 +16,8 @@ import (
 // Submission is a request that has been checked.
 type Submission struct {
 	request.Request
-	TraceID string
+	// Traceparent is the client's header of that name, if it is valid.
+	TraceID, Traceparent string
 	// Key, if set, makes a repeat of the submission return the first one's run.
 	Key string
 	// MaxQueued is how many runs may wait.
@@ -38,7 +39,7 @@ func (s *Store) Submit(ctx context.Context, sub Submission) (run Run, fresh bool
 	if err := s.makeRoom(ctx, sub.MaxQueued); err != nil {
 		return Run{}, false, err
 	}
-	r := &record{Retries: sub.Common().Retries, IsFlow: sub.Flow != nil, Run: Run{Result: blankResult(newID("run"), sub.TraceID), CreatedAt: now()}}
+	r := &record{Retries: sub.Common().Retries, IsFlow: sub.Flow != nil, Traceparent: sub.Traceparent, Run: Run{Result: blankResult(newID("run"), sub.TraceID), CreatedAt: now()}}
 	if sub.Task != nil {
 		r.Run.SessionID = sub.Task.SessionID
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"webagent/api/internal/store"
+	"webagent/internal/process/tracing"
 	"webagent/loop"
 	"webagent/model"
 )
@@ -86,7 +87,7 @@ type attempt struct {
 func (a *attempt) carryOut(claimed time.Time) (broke bool) {
 	a.lost, a.lose = context.WithCancelCause(a.working)
 	defer a.lose(nil)
-	ctx, stop := context.WithCancelCause(a.lost)
+	ctx, stop := context.WithCancelCause(tracing.WithID(tracing.Under(a.lost, a.Traceparent), a.Run.TraceID))
 	defer stop(nil)
 	a.stop, a.journal.added = stop, make(chan struct{}, 1)
 	defer a.leases.hold(a.hold.Job, claimed, a.lose)()
@@ -187,7 +188,7 @@ func change(wanted agent.Options, name string) func(*model.Config) {
 		if name != "" && name != c.Model {
 			c.Model, c.Prices = name, model.Prices{}
 		}
-		if c.Guided {
+		if c.Guided && c.API == model.Responses {
 			c.API = model.ChatCompletions
 		}
 	}

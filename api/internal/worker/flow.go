@@ -109,3 +109,5 @@ func (f fenced) Complete(ctx context.Context, r model.Request, stream func(model
 }
 
 func (f fenced) Guided() bool { return model.IsGuided(f.Model) }
+
+func (f fenced) KeepsPages() bool { return model.KeepsPages(f.Model) }

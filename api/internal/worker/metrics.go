@@ -44,7 +44,7 @@ func (m *metrics) count(run store.Run) {
 	m.ended.WithLabelValues(string(run.Status)).Inc()
 	m.took.Observe(run.EndedAt.Sub(run.StartedAt).Seconds())
 	m.steps.Add(float64(run.Steps))
-	for kind, count := range map[string]int{"input": run.Usage.InputTokens, "cached": run.Usage.CachedTokens, "output": run.Usage.OutputTokens} {
+	for kind, count := range map[string]int{"input": run.Usage.InputTokens, "cached": run.Usage.CachedTokens, "cache_write": run.Usage.CacheWriteTokens, "reasoning": run.Usage.ReasoningTokens, "output": run.Usage.OutputTokens} {
 		m.tokens.WithLabelValues(kind).Add(float64(max(0, count)))
 	}
 	for _, given := range run.Guidance {

@@ -171,7 +171,11 @@ func (screen *Screen) Conclude(r loop.Result) {
 	for _, path := range r.Downloads {
 		screen.Print(Normal, "Saved %s", path)
 	}
-	usage := fmt.Sprintf("%d tokens in (%d cached), %d out", r.Usage.InputTokens, r.Usage.CachedTokens, r.Usage.OutputTokens)
+	written := map[bool]string{true: fmt.Sprintf(", %d written to the cache", r.Usage.CacheWriteTokens)}[r.Usage.CacheWriteTokens > 0]
+	usage := fmt.Sprintf("%d tokens in (%d cached%s), %d out", r.Usage.InputTokens, r.Usage.CachedTokens, written, r.Usage.OutputTokens)
+	if r.Usage.ReasoningTokens > 0 {
+		usage += fmt.Sprintf(" (%d thinking)", r.Usage.ReasoningTokens)
+	}
 	if r.Usage.Cost > 0 {
 		usage += fmt.Sprintf(", cost %.4f", r.Usage.Cost)
 	}
