@@ -42,7 +42,7 @@ func (x *exchange) anthropic(ctx context.Context) error {
 		options = append(options, option.WithHeader("X-Api-Key", x.config.APIKey)) // Gateways know this older header best.
 	}
 	if temperature := x.temperature(); temperature != nil {
-		options = append(options, option.WithJSONSet("temperature", *temperature)) // Only older models take it, so the SDK has no field.
+		options = append(options, option.WithJSONSet("temperature", *temperature)) // Anthropic's own server now refuses it, so the SDK has no field.
 	}
 	service := anthropic.NewMessageService(options...)
 	stream := service.NewStreaming(ctx, x.anthropicParams())

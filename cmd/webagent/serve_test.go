@@ -115,7 +115,7 @@ func TestARunIsTracedUnderItsCallersSpan(t *testing.T) {
 	b, site := newBench(t, done), testsite.Serve(t, buyPage)
 	received := b.receiveSpans()
 	server := b.serve()
-	run := server.Expect(http.StatusCreated, "POST /v1/runs?wait=60", testapi.JSON{"task": "Look.", "url": site.URL}, "Traceparent", traceparent)
+	run := server.Expect(http.StatusCreated, "POST /v1/runs?wait=60", testapi.JSON{"task": "Look.", "url": site.URL}, "Traceparent: "+traceparent)
 	_ = server.Process.Signal(syscall.SIGTERM)
 	server.Exit()
 	holds(t, run, callersTrace)
