@@ -28,16 +28,22 @@ type State struct {
 // so that progress goes straight down and only a return bends away from it.
 type Graph struct {
 	Height int
-	Nodes  []*Node
-	Edges  []*Edge
+	// Left is the room for the arcs, and Width that and the texts'.
+	Left, Width int
+	Nodes       []*Node
+	Edges       []*Edge
 	// Link goes before a step's number to make its address.
 	Link string
+	// Narrow is the same run laid out for a phone. It has none of its own.
+	Narrow *Graph
 }
 
 // Node is a state, with what was done in it.
 type Node struct {
 	Number, Y int
 	Label     string
+	// LabelRows is the label as it is drawn.
+	LabelRows []Row
 	Last      bool
 	Lines     []*Line
 }
@@ -46,6 +52,7 @@ type Node struct {
 type Line struct {
 	Y, Step    int
 	Text, Rung string
+	Rows       []Row
 
 	steps []int
 	what  string
@@ -79,17 +86,23 @@ func NewGraph(moves []Move, link string) *Graph {
 	if len(moves) == 0 {
 		return nil
 	}
-	b := &graphBuilder{Graph: Graph{Link: link}, nodes: map[uint64]*Node{}, edges: map[[2]*Node]*Edge{}}
+	g := wideLayout.draw(moves, link)
+	g.Narrow = narrowLayout.draw(moves, link)
+	return g
+}
+
+func (l layout) draw(moves []Move, link string) *Graph {
+	b := &graphBuilder{Graph: Graph{Link: link, Left: l.left, Width: l.width}, nodes: map[uint64]*Node{}, edges: map[[2]*Node]*Edge{}}
 	for _, m := range moves {
 		b.add(m)
 	}
 	b.node(moves[len(moves)-1].To).Last = true
 	b.Height = nodeGap
 	for _, n := range b.Nodes {
-		b.Height = n.place(b.Height) + nodeGap
+		b.Height = n.place(b.Height, l) + nodeGap
 	}
 	for _, e := range b.Edges {
-		e.route()
+		e.route(l)
 	}
 	return &b.Graph
 }
@@ -130,7 +143,7 @@ func (b *graphBuilder) add(m Move) {
 }
 
 // place returns where its last line stands.
-func (n *Node) place(y int) int {
+func (n *Node) place(y int, room layout) int {
 	actions := n.Lines
 	n.Y, n.Lines = y, nil
 	for _, l := range actions {
@@ -141,9 +154,12 @@ func (n *Node) place(y int) int {
 		l.Text = fmt.Sprintf("%s: %s → %s", listSteps(l.steps), tokens.Shorten(l.what, 16), where)
 		n.Lines = append(append(n.Lines, l), l.rungs...)
 	}
+	n.LabelRows = rowsOf(n.Label, room.labelColumns, 0)
+	y += n.LabelRows[len(n.LabelRows)-1].Y
 	for _, l := range n.Lines {
-		y += lineHeight
-		l.Y = y
+		l.Y = y + lineHeight
+		l.Rows = rowsOf(l.Text, room.columns, l.Y)
+		y = l.Rows[len(l.Rows)-1].Y
 	}
 	return y
 }
@@ -161,7 +177,7 @@ func listSteps(steps []int) string {
 	return "Steps " + strings.ReplaceAll(strings.Trim(fmt.Sprint(steps), "[]"), " ", ", ")
 }
 
-func (e *Edge) route() {
+func (e *Edge) route(l layout) {
 	const r = nodeRadius
 	y1, y2, span := e.from.Y, e.to.Y, e.to.Number-e.from.Number
 	e.Y = (y1 + y2) / 2
@@ -172,7 +188,7 @@ func (e *Edge) route() {
 		e.Path = fmt.Sprintf("M0 %d V%d", y1+r, y2-r-2)
 	default:
 		// The longer an arc is, the further out it goes. One that leads on differs from one that leads back.
-		bulge := min(90+22*max(span, -span), 190) + 11*cmp.Compare(span, 0)
+		bulge := min(l.leastBulge+l.bulgeStep*max(span, -span), l.mostBulge) + l.bulgeStep/2*cmp.Compare(span, 0)
 		e.Path, e.X = fmt.Sprintf("M%d %d C%d %[2]d %[3]d %d %d %[4]d", -r, y1, -bulge, y2, -r-2), -(3*bulge+r)/4
 	}
 	e.Rungs = e.Rungs[max(0, len(e.Rungs)-maxMarks):]
