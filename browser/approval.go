@@ -80,7 +80,7 @@ func (p *Page) seekApproval(ctx context.Context, w *world, verb string, g *unapp
 	if u, err := url.Parse(p.urlOf(w)); err == nil && u.Host != "" {
 		what += " on " + u.Host
 	}
-	if err := approve(ctx, untrusted.Escape(fmt.Sprintf("May the agent %s %s?", verb, what))); err != nil {
+	if err := p.awaitApproval(ctx, approve, untrusted.Escape(fmt.Sprintf("May the agent %s %s?", verb, what))); err != nil {
 		return err
 	}
 	return p.run(ctx, w, "approve")

@@ -55,6 +55,8 @@ type Page struct {
 	kept []string
 	news struct{ paths, notes []string }
 
+	remote remoteState
+
 	// mu guards what the browser's events change. It is never held while waiting.
 	mu        sync.Mutex
 	changed   chan struct{}

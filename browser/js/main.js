@@ -16,6 +16,7 @@ import { forgetPrint, notePrint, takeOverPrint, takePrint } from './act/printing
 import { chooseScroller, finishScroll } from './act/scroll.js';
 import { clearCovers, drawCovers, drawnText, insertSecret, secretBoxes } from './act/secrets.js';
 import { boxesFromFrame, boxOfRef, pageBoxes, resumeMotion, stillMotion, wireBox } from './act/stills.js';
+import { concealTyped, typedByPerson, watchTyping } from './act/takeover.js';
 import { collecting } from './collect/calls.js';
 import { watchChooser } from './hand/fields.js';
 import { forgetHovering } from './hand/hover.js';
@@ -149,6 +150,17 @@ const calls = {
   wholeText: () => ({ ...wholeText(), frameNames: allFrameNames() }),
   settle: async (/** @type {number} */ limit, /** @type {boolean} */ paint) => ({ ...await settle(limit, paint), printout: takePrint() }),
   begin: beginAction,
+  typedByPerson,
+  yieldToPerson() {
+    setNamesToApprove([]);
+    endAction();
+    watchTyping();
+  },
+  takeBackFromPerson() {
+    concealTyped();
+    endAction();
+    takeVanishedMessages('');
+  },
   tookLastKey: () => !!lastKey?.defaultPrevented,
   read: (/** @type {string} */ ref, /** @type {boolean} */ links) => read(ref ? resolve(ref) : undefined, links),
   focusCodeEditor: (/** @type {string} */ ref) => void focusEditor(ref),
