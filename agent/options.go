@@ -82,6 +82,8 @@ type Options struct {
 
 	MaxCost   float64 `json:"max_cost,omitempty" group:"limits" arg:"cost" minimum:"0" doc:"Limit on a run's cost, in the currency of the model's prices."`
 	KeepPages *bool   `json:"keep_pages,omitempty" group:"model" doc:"Keep earlier pages in the conversation, so that each request extends the last. It is on where the model's server needs that, as for Claude."`
+
+	ApproveWrites bool `json:"approve_writes,omitempty" group:"task" doc:"Every write waits for a person's yes."`
 }
 
 // Settings returns what the options mean for the loop.

@@ -31,9 +31,9 @@ type Config struct {
 	// Listener gets the HTTP API and the viewer. With MetricsOnly it gets only the metrics, and with none the process only works.
 	Listener    net.Listener
 	MetricsOnly bool
-	// Token must come with each request. Without one, only this machine's own clients are served.
+	// Token is the operator's, and sees the runs of all teams. Without one, only this machine's own clients are served.
 	Token string
-	// MaxQueued is how many runs may wait before more are refused. Default: 20,000.
+	// MaxQueued is how many runs of one team may wait before more are refused. Default: 20,000.
 	MaxQueued int
 	// AllowPrivate lets the browser and webhooks reach private and loopback addresses.
 	AllowPrivate bool

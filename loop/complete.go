@@ -63,7 +63,7 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 		if t.sentPage != nil {
 			t.sentPage.message = request.Messages[len(request.Messages)-1]
 		}
-		reply, err := t.model.Complete(ctx, model.Request{Messages: t.inModelsForm(request.Messages), Tools: request.Tools, Lasting: request.Lasting}, func(chunk model.Chunk) {
+		reply, err := t.model.Complete(ctx, model.Request{Messages: t.inModelsForm(request.Messages), Tools: request.Tools, Lasting: request.Lasting, Final: t.isClosing()}, func(chunk model.Chunk) {
 			text.add(chunk.Text)
 			if chunk.Call != nil {
 				text.flush()

@@ -186,5 +186,5 @@ func wait(ctx context.Context, t *turn, a arguments) (effect, error) {
 
 func screenshot(ctx context.Context, t *turn, _ arguments) (effect, error) {
 	image, err := t.page.Screenshot(ctx, true)
-	return effect{text: "The screenshot is in the next message, and only there.", image: image}, forModel(err)
+	return effect{text: "The screenshot is in the next message.", image: image}, forModel(err)
 }

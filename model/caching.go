@@ -65,6 +65,10 @@ func (x *exchange) placeBreakpoints() {
 	if !x.takesBreakpoints() || x.reply.guided || len(x.Messages) == 0 {
 		return
 	}
+	if x.Final {
+		x.breakpoints = []int{}
+		return
+	}
 	lasting, answered := len(x.Messages)-1, 0
 	if !x.Lasting {
 		lasting--

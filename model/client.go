@@ -152,3 +152,28 @@ func (c *Client) waitForTurn(ctx context.Context) error {
 		return context.Cause(ctx)
 	}
 }
+
+// Ping reports whether the server is up, by asking for its list of models, which is free. Any answer but a server error will do.
+func (c *Client) Ping(ctx context.Context) error {
+	to, _ := c.at.forAPI(c.config.API, "")
+	if c.config.API == Anthropic {
+		to.Path += "/v1"
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, to.JoinPath("models").String(), nil)
+	if err != nil {
+		return err
+	}
+	if c.config.APIKey != "" {
+		request.Header.Set("Authorization", "Bearer "+c.config.APIKey)
+	}
+	maps.Copy(request.Header, c.config.header())
+	response, err := c.http.Do(request)
+	if err != nil {
+		return (&exchange{Client: c}).explain(err)
+	}
+	defer response.Body.Close()
+	if failure := c.responseFailure(response); response.StatusCode >= http.StatusInternalServerError && response.StatusCode != http.StatusNotImplemented {
+		return failure
+	}
+	return nil
+}

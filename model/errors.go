@@ -38,9 +38,13 @@ type Error struct {
 	status int
 	// said is the server's own words, and parameter is the setting that it blames.
 	said, parameter string
+	unreached       bool
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// IsOutage reports whether the server is down or overloaded, so that the same request may get through later.
+func (e *Error) IsOutage() bool { return e.Cause == Transient || e.unreached }
 
 func transient(format string, args ...any) *Error {
 	return &Error{Cause: Transient, Message: fmt.Sprintf(format, args...)}

@@ -139,7 +139,7 @@ func (x *exchange) explain(err error) *Error {
 	dial, _ := errors.AsType[*net.OpError](err)
 	_, untrustedCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	if !x.answered.Load() && (untrustedCertificate || errors.Is(err, http.ErrSchemeMismatch) || (dial != nil && dial.Op == "dial")) {
-		return &Error{Cause: Rejected, Message: fmt.Sprintf("cannot reach the model server at %s (%v): start it, or correct %s", x.at.Host, err, x.addressSetting())}
+		return &Error{Cause: Rejected, unreached: true, Message: fmt.Sprintf("cannot reach the model server at %s (%v): start it, or correct %s", x.at.Host, err, x.addressSetting())}
 	}
 	return transient("the connection to the model server broke (%s)", x.mask(err.Error()))
 }

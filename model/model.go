@@ -88,6 +88,8 @@ type Request struct {
 	Tools    []Tool
 	// Lasting says that the last message will be in the next request too, so it is worth caching.
 	Lasting bool
+	// Final says that no later request will begin as this one does, so none of it is worth caching.
+	Final bool
 }
 
 // Chunk is a piece of a reply: some text, or one whole call.

@@ -194,7 +194,10 @@ func TestReasoningAndPhaseGoBack(t *testing.T) {
 func TestBreakpointsGoWhereTheyAreTaken(t *testing.T) {
 	history := after(Reply{Message: Message{Role: Assistant, Calls: []Call{{"a", "back", "{}"}}}})
 	for name, mark := range map[string]string{"anthropic/claude-x": "cache_control", "gpt-5.6-sol": "prompt_cache_breakpoint", "openai/gpt-6": "prompt_cache_breakpoint", "gpt-5.5": "", "gpt-35-turbo": ""} {
-		s := serve(t, Config{Model: name}, events(finish("stop")))
+		s := serve(t, Config{Model: name}, events(finish("stop")), events(finish("stop")))
+		_, _ = s.Complete(t.Context(), Request{Messages: history.Messages, Final: true}, nil)
+		holds(t, s.sent(0, "messages"), "!cache")
+		s.requests = nil
 		_, _ = s.Complete(t.Context(), history, nil)
 		if mark == "" {
 			holds(t, s.requests[0], "!cache")
@@ -215,7 +218,8 @@ func TestWhetherToKeepPagesIsLearntFromUsage(t *testing.T) {
 		s := serve(t, Config{Model: c.model}, events(finish("stop"), `{"choices":[],"usage":{"prompt_tokens":9000,"prompt_tokens_details":{`+c.details+`}}}`))
 		history := after(Reply{Message: Message{Role: Assistant, Text: "Hm"}})
 		history.Lasting = s.KeepsPages()
-		if _, _ = s.Complete(t.Context(), history, nil); s.KeepsPages() == history.Lasting {
+		_, _ = s.Complete(t.Context(), history, nil)
+		if s.KeepsPages() == history.Lasting {
 			t.Errorf("%s has not changed its mind", c.model)
 		}
 	}

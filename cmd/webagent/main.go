@@ -61,7 +61,7 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().String("config", "", "YAML `file` of defaults for the flags, or none (default $WEBAGENT_CONFIG, else config.yaml in $WEBAGENT_HOME)")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		runCommand(), chatCommand(), testCommand(), recordCommand(), exportCommand(), evalCommand(), serveCommand(), workerCommand(), mcpCommand(),
+		runCommand(), chatCommand(), testCommand(), recordCommand(), exportCommand(), evalCommand(), serveCommand(), workerCommand(), tokenCommand(), teamCommand(), keyCommand(), mcpCommand(),
 		observeCommand(), diagnoseCommand(), memoryCommand(), demoCommand(), doctorCommand(), versionCommand(),
 	)
 	return root
@@ -97,7 +97,7 @@ func warn(text string) {
 
 func explainFlag(cmd *cobra.Command, err error) error {
 	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		examples := map[string]string{"duration": "a time with its unit, such as 30s or 5m", "int": "a whole number", "int64": "a whole number",
+		examples := map[string]string{"duration": "a time with its unit, such as 30s or 5m", "int": "a whole number", "int64": "a whole number", "uint16": "a whole number",
 			"float64": "a number", "float64Slice": "numbers with commas between them", "bool": "true or false"}
 		return fmt.Errorf("--%s takes %s, not %q", bad.GetFlag().Name, examples[bad.GetFlag().Value.Type()], bad.GetValue())
 	}

@@ -40,7 +40,7 @@ the runs to other processes on the same PostgreSQL database.`,
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "`host:port` to listen on")
-	cmd.Flags().IntVar(&flags.config.MaxQueued, "max-queued", 20000, "how many `runs` may wait before more are refused")
+	cmd.Flags().IntVar(&flags.config.MaxQueued, "max-queued", 20000, "how many `runs` of one team may wait before more are refused")
 	flags.register(cmd.Flags())
 	return cmd
 }

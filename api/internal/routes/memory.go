@@ -1,11 +1,14 @@
 package routes
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"webagent/agent"
+	"webagent/api/internal/store"
 	"webagent/internal/safety/hosts"
 )
 
@@ -22,6 +25,7 @@ type Forgotten struct {
 // OfSite is the part of an input that names a site.
 type OfSite struct {
 	Site string `query:"site" maxLength:"300" doc:"A host, or an address on it."`
+	Team string `query:"team" maxLength:"63" pattern:"^[^\\x00]*$" doc:"For WEBAGENT_TOKEN: whose lessons are meant. Default: its own."`
 }
 
 // Resolve puts the site in the form that lessons have.
@@ -34,9 +38,15 @@ func (o *OfSite) Resolve(huma.Context) []error {
 	return nil
 }
 
+func (o OfSite) asTeam(ctx context.Context) context.Context {
+	caller := store.CallerOf(ctx)
+	caller.Team = cmp.Or(caller.Team, strings.ToLower(strings.ToValidUTF8(o.Team, "?")))
+	return store.As(ctx, caller)
+}
+
 func (s *service) addMemory() {
 	huma.Register(s.api, operation("listLessons", "GET /v1/memory", "List the lessons about one site, or all"), func(ctx context.Context, in *OfSite) (*reply[LessonList], error) {
-		lessons, err := s.Store.Lessons(ctx, in.Site)
+		lessons, err := s.Store.Lessons(in.asTeam(ctx), in.Site)
 		return answer(LessonList{lessons}, err)
 	})
 	huma.Register(s.api, operation("clearLessons", "DELETE /v1/memory", "Delete the lessons about one site, or all"), func(ctx context.Context, in *struct {
@@ -46,7 +56,7 @@ func (s *service) addMemory() {
 		if (in.Site == "") != in.All {
 			return nil, invalid("query.site", "give either a site, or all=true")
 		}
-		deleted, err := s.Store.Forget(ctx, in.Site)
+		deleted, err := s.Store.Forget(in.asTeam(ctx), in.Site)
 		return answer(Forgotten{deleted}, err)
 	})
 }

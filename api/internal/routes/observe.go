@@ -54,6 +54,9 @@ func (s *service) observer() gin.HandlerFunc {
 		status, level := c.Writer.Status(), slog.LevelInfo
 		took.WithLabelValues(route, strconv.Itoa(status)).Observe(time.Since(began).Seconds())
 		details := []any{"route", route, "status", status, "seconds", time.Since(began).Round(time.Microsecond).Seconds(), "trace_id", trace.id}
+		if team := store.CallerOf(c.Request.Context()).Team; team != "" {
+			details = append(details, "team", team)
+		}
 		if len(c.Errors) > 0 {
 			level, details = slog.LevelError, append(details, "error", c.Errors.Last().Error())
 		} else if c.Request.Method == http.MethodGet && status < http.StatusBadRequest {
@@ -84,7 +87,10 @@ func (s *service) addOperations() {
 	exposed := promhttp.HandlerFor(s.Metrics, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError})
 	metrics := operation("metrics", "GET /metrics", "Read the Prometheus metrics")
 	metrics.Responses = content("text/plain", "The metrics.", &huma.Schema{Type: huma.TypeString})
-	huma.Register(s.api, metrics, func(context.Context, *struct{}) (*huma.StreamResponse, error) {
+	huma.Register(s.api, metrics, func(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
+		if store.CallerOf(ctx).Team != "" {
+			return nil, huma.Error403Forbidden("the metrics are those of all teams, so they need WEBAGENT_TOKEN: /v1/usage has your own")
+		}
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			c := humagin.Unwrap(ctx)
 			exposed.ServeHTTP(c.Writer, c.Request)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"math"
 	"net/http"
 	"regexp"
 	"strings"
@@ -18,14 +20,16 @@ import (
 )
 
 const (
-	maxProblems = 20
-	retryAfter  = "5"
+	maxProblems    = 20
+	retryAfter     = "5"
+	databaseFailed = "the database failed: try again, with the same Idempotency-Key if this was a submission"
 )
 
 // problem gives an error of the store or of a request its status.
 func problem(err error) error {
 	fault, faulty := errors.AsType[*request.Fault](err)
 	conflict, conflicts := errors.AsType[store.Conflict](err)
+	over, isOver := errors.AsType[*store.OverLimit](err)
 	_, ready := errors.AsType[huma.StatusError](err)
 	later := http.Header{"Retry-After": {retryAfter}}
 	switch {
@@ -41,12 +45,14 @@ func problem(err error) error {
 		return huma.Error404NotFound("nothing has this id: it may have been deleted")
 	case errors.Is(err, store.ErrTooLarge):
 		return huma.NewError(http.StatusRequestEntityTooLarge, err.Error())
-	case errors.Is(err, store.ErrFull):
-		return huma.ErrorWithHeaders(huma.Error429TooManyRequests("the queue is full: try again later, or add workers"), later)
+	case isOver:
+		return huma.ErrorWithHeaders(huma.Error429TooManyRequests(over.Why), http.Header{"Retry-After": {fmt.Sprint(math.Ceil(over.RetryAfter.Seconds()))}})
+	case errors.Is(err, store.ErrNoSpace):
+		return huma.ErrorWithHeaders(huma.Error503ServiceUnavailable(store.ErrNoSpace.Error()), later)
 	case errors.Is(err, context.Canceled):
 		return huma.NewError(http.StatusRequestTimeout, "the client went away")
 	}
-	return huma.ErrorWithHeaders(huma.Error503ServiceUnavailable("the database failed: try again, with the same Idempotency-Key if this was a submission", err), later)
+	return huma.ErrorWithHeaders(huma.Error503ServiceUnavailable(databaseFailed, err), later)
 }
 
 func invalid(location, message string) error {
@@ -97,7 +103,7 @@ func plainly(message string) string {
 	case strings.HasPrefix(message, "json: cannot unmarshal number"):
 		return "a number is too large, or is a whole one written with a point or an exponent"
 	case strings.HasPrefix(message, "invalid date/time"):
-		return "write a time as in 2026-01-31T00:00:00Z"
+		return "write a time as in 2026-01-31T00:00:00Z, and a day as in 2026-01-31"
 	case strings.HasPrefix(message, "expected value to match exactly one schema"):
 		return "this is not a value of the right kind: a time is seconds or a text such as 30s, and a check is a text or an object"
 	}

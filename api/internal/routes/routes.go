@@ -11,6 +11,7 @@ import (
 	"path"
 	"reflect"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"webagent/api/internal/request"
@@ -33,7 +34,7 @@ type Config struct {
 	Store   *store.Store
 	Log     *slog.Logger
 	Metrics *prometheus.Registry
-	// Token must come with each request. Without one, only this machine's own clients are served.
+	// Token is the operator's. Without one, only this machine's own clients are served.
 	Token        string
 	AllowPrivate bool
 	MaxQueued    int
@@ -45,7 +46,10 @@ type service struct {
 	Config
 	api huma.API
 	// open has the routes that hold nobody's data.
-	open map[string]bool
+	open  map[string]bool
+	began time.Time
+	// hasTeams is set once the database has had a token, which stays so.
+	hasTeams atomic.Bool
 }
 
 func init() {
@@ -55,9 +59,9 @@ func init() {
 
 // New returns the service's routes.
 func New(config Config) http.Handler {
-	s, engine := &service{Config: config, open: map[string]bool{"/healthz": true}}, gin.New()
+	s, engine := &service{Config: config, began: time.Now(), open: map[string]bool{"/healthz": true, "/readyz": true}}, gin.New()
 	engine.HandleMethodNotAllowed, engine.RedirectTrailingSlash = true, false
-	engine.Use(s.observer(), s.guard)
+	engine.Use(s.observer(), s.guard, s.identify)
 	engine.NoRoute(func(c *gin.Context) {
 		refuse(c, http.StatusNotFound, "there is no such route: /openapi.json lists them")
 	})
@@ -71,7 +75,9 @@ func New(config Config) http.Handler {
 	s.addSessions()
 	s.addFiles()
 	s.addMemory()
+	s.addTeams()
 	s.addOperations()
+	s.addReadiness()
 	s.addViewer(engine)
 	return engine
 }
@@ -123,7 +129,8 @@ func operation(id, route, summary string, errors ...int) huma.Operation {
 		Errors: append(errors, http.StatusUnauthorized, http.StatusForbidden, http.StatusServiceUnavailable),
 	}
 	if parts := strings.Split(address, "/"); len(parts) > 2 {
-		op.Tags = []string{map[string]string{"sessions": "Sessions", "files": "Files", "uploads": "Files", "runs": "Runs", "flows": "Runs", "memory": "Memory"}[parts[2]]}
+		op.Tags = []string{map[string]string{"sessions": "Sessions", "files": "Files", "uploads": "Files", "runs": "Runs", "flows": "Runs", "memory": "Memory",
+			"teams": "Teams", "usage": "Teams", "actions": "Teams"}[parts[2]]}
 	}
 	if method == http.MethodPost {
 		op.Errors = append(op.Errors, http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType)

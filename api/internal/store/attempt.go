@@ -30,10 +30,17 @@ type Assignment struct {
 	// Turn numbers the attempt in its session, from 1.
 	Turn        int64
 	Traceparent string
+	// CostLeft is what its team may still spend today, which is infinite without a limit.
+	CostLeft float64
+	// Postponed is how often it has been put back for want of the model.
+	Postponed int
 }
 
 // Claim starts an attempt.
 func (s *Store) Claim(ctx context.Context, h Hold, worker string) (a Assignment, err error) {
+	if err := s.checkSpace(ctx); err != nil {
+		return a, err
+	}
 	a.Run, err = s.change(ctx, h.Run, func(tx *transaction, r *record) error {
 		if r.job != h.Job || (r.isActive() && r.worker != worker) {
 			return ErrLost
@@ -42,15 +49,38 @@ func (s *Store) Claim(ctx context.Context, h Hold, worker string) (a Assignment,
 		if err != nil {
 			return err
 		}
-		if err := s.box.open(h.Run, sealed, &a.Request); err != nil {
-			r.Run.Status, r.Run.Reason = loop.Errored, err.Error()
+		t, err := s.lockTeam(ctx, tx, r.Run.Team)
+		if err != nil {
+			return err
+		}
+		// The team's rules may have changed since the run was queued.
+		unfit := s.box.open(h.Run, sealed, &a.Request)
+		if unfit == nil {
+			unfit = a.Request.Bind(t.Rules)
+		} else if err := s.checkKey(ctx, tx); err != nil {
+			return err
+		}
+		if unfit != nil {
+			r.Run.Status, r.Run.Reason = loop.Errored, unfit.Error()
 			return s.end(ctx, tx, r)
+		}
+		if may, err := s.mayStart(ctx, tx, t, r, "running"); err != nil {
+			return err
+		} else if !may && !r.isActive() {
+			r.parked, r.worker = true, ""
+			return s.dropJob(ctx, tx, r)
+		}
+		if a.CostLeft, err = costLeft(ctx, tx, t); err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, "UPDATE teams SET reached = $2 WHERE name = $1 AND reached < $2", t.Name, r.place); err != nil {
+			return err
 		}
 		if _, err := tx.ExecContext(ctx, "UPDATE runs SET lease_until = "+s.now+" + $2 WHERE seq = $1", r.seq, s.Lease.Milliseconds()); err != nil {
 			return err
 		}
 		begun := 0
-		a.Traceparent = r.Traceparent
+		a.Traceparent, a.Postponed, r.NotBefore = r.Traceparent, r.Postponed, time.Time{}
 		if !r.isActive() { // It is active if only the answer to an earlier try was lost.
 			begun, r.worker, r.Received, r.Spent = 1, worker, 0, r.Run.Usage
 			r.Run.Result = blankResult(r.Run.ID, r.Run.TraceID)
@@ -62,7 +92,7 @@ func (s *Store) Claim(ctx context.Context, h Hold, worker string) (a Assignment,
 		}
 		return err
 	})
-	if errors.Is(err, ErrNotFound) || (err == nil && a.Run.Status.Ended()) {
+	if errors.Is(err, ErrNotFound) || (err == nil && (a.Run.Status.Ended() || a.Run.Status == loop.Queued)) {
 		err = ErrLost
 	}
 	return a, err
@@ -113,6 +143,8 @@ type Ending struct {
 	Read int64
 	// Saved is what its session is restored from, if that could be had.
 	Saved *Saved
+	// Postpone, if it is above 0, says that the attempt did nothing for want of the model, and how long to pause before the next.
+	Postpone time.Duration
 }
 
 // Finish ends an attempt, and with it the run, unless that has retries left and has earned one.
@@ -140,6 +172,10 @@ func (s *Store) Finish(ctx context.Context, h Hold, e Ending) (Run, error) {
 				return err
 			}
 		}
+		if e.Postpone > 0 && !r.Cancelling {
+			r.Postponed, run.Attempts, run.Warnings = r.Postponed+1, run.Attempts-1, nil
+			return s.queueAgain(ctx, tx, r, e.Postpone, "it has taken no step, and waits for the model server ("+e.Reason+")")
+		}
 		return s.settle(ctx, tx, r)
 	})
 }
@@ -156,9 +192,12 @@ func (s *Store) settle(ctx context.Context, tx *transaction, r *record) error {
 		return s.end(ctx, tx, r)
 	}
 	pause := min(firstBackoff<<(run.Attempts-1), maxBackoff)
-	run.Reason = fmt.Sprintf("attempt %d ended as %s (%s); the next begins in %s", run.Attempts, run.Status, run.Reason, pause)
-	run.Status, r.NotBefore = loop.Queued, now().Add(pause)
-	if err := s.emit(ctx, tx, r, Event{Event: loop.Event{Kind: RunQueued, Text: run.Reason}}); err != nil {
+	return s.queueAgain(ctx, tx, r, pause, fmt.Sprintf("attempt %d ended as %s (%s); the next begins in %s", run.Attempts, run.Status, run.Reason, pause))
+}
+
+func (s *Store) queueAgain(ctx context.Context, tx *transaction, r *record, pause time.Duration, why string) error {
+	r.Run.Status, r.Run.Reason, r.NotBefore = loop.Queued, why, now().Add(pause)
+	if err := s.emit(ctx, tx, r, Event{Event: loop.Event{Kind: RunQueued, Text: why}}); err != nil {
 		return err
 	}
 	return s.dispatch(ctx, tx, r)

@@ -37,7 +37,8 @@ type Logged struct {
 // Events returns some of those after an id. last says that the run has no more, and will have none.
 func (s *Store) Events(ctx context.Context, run string, after int64) (events []Logged, last bool, err error) {
 	// A run that has ended has all its events, so this is read first.
-	ended, err := first(ctx, s.reader, column[bool], "SELECT ended_at IS NOT NULL FROM runs WHERE id = $1", plain(run))
+	which, args := byID(ctx, run)
+	ended, err := first(ctx, s.reader, column[bool], "SELECT ended_at IS NOT NULL FROM runs WHERE"+which, args...)
 	if err != nil {
 		return nil, false, err
 	}

@@ -53,7 +53,7 @@ func (s *Store) Keep(ctx context.Context, run string, f File, content io.Reader)
 		if err != nil {
 			brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 			defer cancel()
-			_, _ = s.writer.ExecContext(brief, "DELETE FROM files WHERE id = $1", id) // Purge gets what this misses.
+			_ = s.DeleteFile(brief, id) // Purge gets what this misses.
 		}
 	}()
 	var data bytes.Buffer
@@ -67,9 +67,13 @@ func (s *Store) Keep(ctx context.Context, run string, f File, content io.Reader)
 			return File{}, ErrTooLarge
 		}
 		if err := s.transact(ctx, func(tx *transaction) (err error) {
+			if err := s.checkSpace(ctx); err != nil {
+				return err
+			}
 			if part == 0 {
-				_, err = tx.ExecContext(ctx, "INSERT INTO files (id, run_id, kind, name, step, created_at, used_at) VALUES ($1, $2, $3, $4, $5, "+s.now+", "+s.now+")",
-					id, orNull(run), f.Kind, validText([]byte(f.Name)), f.Step)
+				_, err = tx.ExecContext(ctx, "INSERT INTO files (id, run_id, kind, name, step, created_at, used_at, team) VALUES ($1, $2, $3, $4, $5, "+s.now+", "+s.now+
+					", coalesce((SELECT team FROM runs WHERE id = $2), $6))",
+					id, orNull(run), f.Kind, validText([]byte(f.Name)), f.Step, CallerOf(ctx).Team)
 			}
 			if err == nil && read > 0 {
 				_, err = tx.ExecContext(ctx, "INSERT INTO file_parts (file_id, part, data) VALUES ($1, $2, $3)", id, part, data.Bytes())
@@ -87,12 +91,14 @@ func (s *Store) Keep(ctx context.Context, run string, f File, content io.Reader)
 
 // File describes one.
 func (s *Store) File(ctx context.Context, id string) (File, error) {
-	return first(ctx, s.reader, scanFile, "SELECT "+fileColumns+" FROM files WHERE id = $1 AND size IS NOT NULL", plain(id))
+	which, args := byID(ctx, id)
+	return first(ctx, s.reader, scanFile, "SELECT "+fileColumns+" FROM files WHERE"+which+" AND size IS NOT NULL", args...)
 }
 
 // Files lists a run's, oldest first.
 func (s *Store) Files(ctx context.Context, run string) ([]File, error) {
-	if _, err := first(ctx, s.reader, column[int64], "SELECT seq FROM runs WHERE id = $1", plain(run)); err != nil {
+	which, args := byID(ctx, run)
+	if _, err := first(ctx, s.reader, column[int64], "SELECT seq FROM runs WHERE"+which, args...); err != nil {
 		return nil, err
 	}
 	return collect(ctx, s.reader, scanFile, "SELECT "+fileColumns+" FROM files WHERE run_id = $1 AND size IS NOT NULL ORDER BY seq", run)
@@ -114,6 +120,9 @@ func (s *Store) Copy(ctx context.Context, to io.Writer, f File) error {
 
 // DeleteFile removes one.
 func (s *Store) DeleteFile(ctx context.Context, id string) error {
-	_, err := first(ctx, s.writer, column[string], "DELETE FROM files WHERE id = $1 RETURNING id", plain(id))
-	return err
+	return s.transact(ctx, func(tx *transaction) error {
+		which, args := byID(ctx, id)
+		_, err := first(ctx, tx, column[string], "DELETE FROM files WHERE"+which+" RETURNING id", args...)
+		return err
+	})
 }

@@ -13,14 +13,15 @@ import (
 func NewWorkerID() string { return newID("worker") }
 
 // Heartbeat renews the leases of a worker's attempts, named by their jobs, and returns the jobs that it still holds.
-// What is queued for a worker that is leaving goes to others.
-func (s *Store) Heartbeat(ctx context.Context, worker string, leaving bool, jobs []int64) (held []int64, err error) {
+// What is queued for a worker that is leaving goes to others. trouble is why it cannot carry out runs just now.
+func (s *Store) Heartbeat(ctx context.Context, worker string, leaving bool, trouble string, jobs []int64) (held []int64, err error) {
 	own := s.Lease.Milliseconds()
 	if leaving {
 		own = -1
 	}
 	err = s.transact(ctx, func(tx *transaction) error {
-		if _, err := tx.ExecContext(ctx, "INSERT INTO workers (lease_until, id) VALUES ("+s.now+" + $1, $2) ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until", own, worker); err != nil {
+		if _, err := tx.ExecContext(ctx, "INSERT INTO workers (lease_until, id, trouble) VALUES ("+s.now+" + $1, $2, $3) "+
+			"ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until, trouble = $3", own, worker, trouble); err != nil {
 			return err
 		}
 		args := arguments{s.Lease.Milliseconds(), worker}
@@ -29,6 +30,11 @@ func (s *Store) Heartbeat(ctx context.Context, worker string, leaving bool, jobs
 		return err
 	})
 	return held, err
+}
+
+// WorkersTrouble returns "" if any live worker can carry out runs, and else why one cannot. With none alive, it returns ErrNotFound.
+func (s *Store) WorkersTrouble(ctx context.Context) (string, error) {
+	return first(ctx, s.reader, column[string], "SELECT trouble FROM workers WHERE lease_until >= "+s.now+" ORDER BY trouble LIMIT 1")
 }
 
 // KeepSessions lets go of all of a worker's sessions but the given ones, and returns those of them that are still its own.
@@ -76,12 +82,12 @@ type Adrift struct {
 	Certain bool
 }
 
-// Adrift finds the jobs that were fetched and not claimed, and those that wait in the queue of a worker that has gone.
+// Adrift finds the jobs that were fetched and not claimed, those that wait in the queue of a worker that has gone, and those whose pause is over.
 func (s *Store) Adrift(ctx context.Context) ([]Adrift, error) {
 	return collect(ctx, s.reader, func(rows *sql.Rows) (a Adrift, err error) {
 		err = rows.Scan(&a.Run, &a.Job, &a.Certain)
 		return a, err
-	}, `SELECT r.id, r.job, r.worker IS NOT NULL AND w.id IS NULL
+	}, `SELECT r.id, r.job, (r.worker IS NOT NULL AND w.id IS NULL) OR coalesce(r.not_before < `+s.now+`, FALSE)
 		FROM runs r LEFT JOIN river_job j ON j.id = r.job LEFT JOIN workers w ON w.id = r.worker AND w.lease_until >= `+s.now+`
-		WHERE r.status = 'queued' AND r.job IS NOT NULL AND (j.id IS NULL OR j.state <> 'available' OR (r.worker IS NOT NULL AND w.id IS NULL))`)
+		WHERE r.status = 'queued' AND r.job IS NOT NULL AND (j.id IS NULL OR j.state <> 'available' OR r.not_before < `+s.now+` OR (r.worker IS NOT NULL AND w.id IS NULL))`)
 }

@@ -17,14 +17,15 @@ const (
 
 // Learn keeps lessons, and drops the oldest of their sites'.
 func (s *Store) Learn(ctx context.Context, lessons []agent.Lesson) error {
+	team := CallerOf(ctx).Team
 	return s.transact(ctx, func(tx *transaction) error {
 		for _, l := range lessons {
-			if _, err := tx.ExecContext(ctx, "INSERT INTO lessons (site, path, text, learnt_at) VALUES ($1, $2, $3, "+s.now+
-				") ON CONFLICT (site, path, text) DO UPDATE SET learnt_at = excluded.learnt_at", l.Site, l.Path, validText([]byte(l.Text))); err != nil {
+			if _, err := tx.ExecContext(ctx, "INSERT INTO lessons (site, path, text, team, learnt_at) VALUES ($1, $2, $3, $4, "+s.now+
+				") ON CONFLICT (team, site, path, text) DO UPDATE SET learnt_at = excluded.learnt_at", l.Site, l.Path, validText([]byte(l.Text)), team); err != nil {
 				return err
 			}
-			if _, err := tx.ExecContext(ctx, "DELETE FROM lessons WHERE site = $1 AND id NOT IN "+
-				"(SELECT id FROM lessons WHERE site = $1 ORDER BY learnt_at DESC, id DESC LIMIT $2)", l.Site, lessonsPerSite); err != nil {
+			if _, err := tx.ExecContext(ctx, "DELETE FROM lessons WHERE team = $3 AND site = $1 AND id NOT IN "+
+				"(SELECT id FROM lessons WHERE team = $3 AND site = $1 ORDER BY learnt_at DESC, id DESC LIMIT $2)", l.Site, lessonsPerSite, team); err != nil {
 				return err
 			}
 		}
@@ -36,7 +37,7 @@ func (s *Store) Learn(ctx context.Context, lessons []agent.Lesson) error {
 // Lessons returns a site's lessons, or with "" those of all sites, newest first.
 func (s *Store) Lessons(ctx context.Context, site string) ([]agent.Lesson, error) {
 	var args arguments
-	query := "SELECT site, path, text, learnt_at FROM lessons WHERE " + ofSite(&args, site) + " AND learnt_at >= " + s.now + " - " +
+	query := "SELECT site, path, text, learnt_at FROM lessons WHERE " + ofSite(ctx, &args, site) + " AND learnt_at >= " + s.now + " - " +
 		args.add(lessonLife.Milliseconds()) + " ORDER BY learnt_at DESC, id DESC LIMIT " + args.add(listedLessons)
 	return collect(ctx, s.reader, func(rows *sql.Rows) (l agent.Lesson, err error) {
 		var learnt int64
@@ -49,17 +50,15 @@ func (s *Store) Lessons(ctx context.Context, site string) ([]agent.Lesson, error
 // Forget deletes a site's lessons, or with "" all, and says how many there were.
 func (s *Store) Forget(ctx context.Context, site string) (int64, error) {
 	var args arguments
-	query := "DELETE FROM lessons WHERE " + ofSite(&args, site)
-	result, err := s.writer.ExecContext(ctx, query, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
+	query := "DELETE FROM lessons WHERE " + ofSite(ctx, &args, site)
+	return s.remove(ctx, query, args...)
 }
 
-func ofSite(args *arguments, site string) string {
+// ofSite keeps even the operator to lessons of its own, since they go into prompts.
+func ofSite(ctx context.Context, args *arguments, site string) string {
+	condition := "team = " + args.add(CallerOf(ctx).Team)
 	if site == "" {
-		return "TRUE"
+		return condition
 	}
-	return "site = " + args.add(site)
+	return condition + " AND site = " + args.add(site)
 }

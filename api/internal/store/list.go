@@ -43,7 +43,7 @@ var likeEscapes = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 // Runs lists runs, newest first.
 func (s *Store) Runs(ctx context.Context, f Filter, p Page) (runs []Run, next int64, err error) {
 	var args arguments
-	var conditions []string
+	conditions := []string{ofCaller(ctx, &args)}
 	if len(f.Statuses) == 1 {
 		conditions = append(conditions, "status = "+args.add(f.Statuses[0])) // This reads its index in order.
 	} else if len(f.Statuses) > 1 {

@@ -40,6 +40,9 @@ func (s *Store) send(ctx context.Context, tx *transaction, r *record, m Message)
 	if err != nil {
 		return err
 	}
+	if err := s.auditMessage(ctx, tx, r, m); err != nil {
+		return err
+	}
 	if m.Answer != nil {
 		// The question is gone at once, so that it cannot be answered twice.
 		r.Run.Status, r.Run.Pending = loop.Running, nil
@@ -49,12 +52,30 @@ func (s *Store) send(ctx context.Context, tx *transaction, r *record, m Message)
 	return err
 }
 
+func (s *Store) auditMessage(ctx context.Context, tx *transaction, r *record, m Message) error {
+	switch asked := r.Run.Pending; {
+	case m.Input != "":
+		return s.audit(ctx, tx, r.Run.Team, Instructed, r.Run.ID, "")
+	case m.Answer == nil || asked == nil:
+		return nil
+	case asked.YesOrNo:
+		return s.audit(ctx, tx, r.Run.Team, map[bool]string{true: Approved, false: Refused}[m.Answer.Approve], r.Run.ID, asked.Question)
+	default:
+		return s.audit(ctx, tx, r.Run.Team, Answered, r.Run.ID, asked.Question)
+	}
+}
+
 // Cancel ends a queued run, and tells the worker of one that has begun. One that has ended stays as it is.
 func (s *Store) Cancel(ctx context.Context, id string) (Run, error) {
 	return s.change(ctx, id, func(tx *transaction, r *record) error { return s.cancel(ctx, tx, r) })
 }
 
 func (s *Store) cancel(ctx context.Context, tx *transaction, r *record) error {
+	if !r.Run.Status.Ended() && !r.Cancelling {
+		if err := s.audit(ctx, tx, r.Run.Team, Cancelled, r.Run.ID, ""); err != nil {
+			return err
+		}
+	}
 	switch {
 	case r.Run.Status == loop.Queued:
 		r.Run.Status, r.Run.Reason = loop.Cancelled, cancelReason+" while it was queued"

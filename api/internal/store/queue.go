@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
@@ -19,7 +20,8 @@ const (
 
 // RunJob says that a run is ready.
 type RunJob struct {
-	Run string `json:"run"`
+	Run  string `json:"run"`
+	Flow bool   `json:"flow,omitempty"`
 }
 
 // Kind implements river.JobArgs.
@@ -36,7 +38,7 @@ func (s *Store) Consumer(config *river.Config) (*river.Client[*sql.Tx], error) {
 	return river.NewClient(s.queue, config)
 }
 
-// dispatch gives a queued run a new job, in the place that its age earns it.
+// dispatch gives a queued run a new job, in its place in the queue, or in that of the worker that has its session open.
 func (s *Store) dispatch(ctx context.Context, tx *transaction, r *record) (err error) {
 	r.worker = ""
 	if r.Run.SessionID != "" {
@@ -46,17 +48,23 @@ func (s *Store) dispatch(ctx context.Context, tx *transaction, r *record) (err e
 			return err
 		}
 	}
-	options := &river.InsertOpts{Queue: RunQueue, MaxAttempts: 1, ScheduledAt: r.Run.CreatedAt}
+	return s.newJob(ctx, tx, r)
+}
+
+func (s *Store) newJob(ctx context.Context, tx *transaction, r *record) error {
+	options := &river.InsertOpts{Queue: RunQueue, MaxAttempts: 1, ScheduledAt: firstPlace.Add(time.Duration(r.place) * time.Millisecond)}
 	if r.worker != "" {
 		options.Queue = r.worker
 	}
 	if r.NotBefore.After(now()) {
-		options.ScheduledAt = r.NotBefore
+		options.ScheduledAt = r.NotBefore // That is behind all places, so Adrift finds it once the pause is over.
+	} else {
+		r.NotBefore = time.Time{}
 	}
 	if err := s.dropJob(ctx, tx, r); err != nil {
 		return err
 	}
-	inserted, err := s.jobs.InsertTx(ctx, tx.Tx, RunJob{r.Run.ID}, options)
+	inserted, err := s.jobs.InsertTx(ctx, tx.Tx, RunJob{r.Run.ID, r.IsFlow}, options)
 	if err == nil {
 		r.job = inserted.Job.ID
 	}
@@ -79,7 +87,7 @@ func (s *Store) advance(ctx context.Context, tx *transaction, session string) er
 		return nil
 	}
 	if err == nil {
-		err = s.dispatch(ctx, tx, r)
+		err = s.offer(ctx, tx, r)
 	}
 	if err != nil {
 		return err
@@ -95,5 +103,23 @@ func (s *Store) Requeue(ctx context.Context, h Hold) error {
 		}
 		return s.dispatch(ctx, tx, r)
 	})
+	return err
+}
+
+// PullFlows moves the first queued flows to a worker's own queue, until it has so many.
+func (s *Store) PullFlows(ctx context.Context, worker string, count int) error {
+	ids, err := collect(ctx, s.reader, column[string], `SELECT id FROM (SELECT id, worker FROM runs
+		WHERE status = 'queued' AND is_flow AND job IS NOT NULL AND not_before IS NULL AND (worker IS NULL OR worker = $1) ORDER BY place LIMIT $2) AS next WHERE worker IS NULL`, worker, count)
+	for _, id := range ids {
+		if _, err := s.change(ctx, id, func(tx *transaction, r *record) error {
+			if r.Run.Status != loop.Queued || r.job == 0 {
+				return nil
+			}
+			r.worker = worker
+			return s.newJob(ctx, tx, r)
+		}); err != nil && !errors.Is(err, ErrNotFound) {
+			return err
+		}
+	}
 	return err
 }

@@ -31,13 +31,25 @@ func (s *Store) Purge(ctx context.Context, retention time.Duration) error {
 	}
 	for _, r := range rules {
 		for deleted := int64(1); deleted > 0; {
-			result, err := s.writer.ExecContext(ctx,
+			var err error
+			deleted, err = s.remove(ctx,
 				"DELETE FROM "+r.table+" WHERE "+r.condition+" AND id IN (SELECT id FROM "+r.table+" WHERE "+r.condition+" LIMIT "+purgeBatch+")", r.age.Milliseconds())
 			if err != nil {
 				return err
 			}
-			deleted, _ = result.RowsAffected()
 		}
 	}
 	return nil
+}
+
+// remove runs a DELETE, which works on a full disk too, and counts its rows.
+func (s *Store) remove(ctx context.Context, query string, args ...any) (count int64, err error) {
+	err = s.transact(ctx, func(tx *transaction) error {
+		result, err := tx.ExecContext(ctx, query, args...)
+		if err == nil {
+			count, err = result.RowsAffected()
+		}
+		return err
+	})
+	return count, err
 }

@@ -14,6 +14,7 @@ import (
 // Run is a run as clients see it: the result so far, and what only a service has.
 type Run struct {
 	loop.Result
+	Team      string        `json:"team,omitempty" doc:"The team that it belongs to. Absent for WEBAGENT_TOKEN."`
 	Task      string        `json:"task"`
 	URL       string        `json:"url,omitempty"`
 	SessionID string        `json:"session_id,omitempty"`
@@ -45,26 +46,33 @@ type record struct {
 	NotBefore   time.Time   `json:"not_before,omitzero"`
 	Cancelling  bool        `json:"cancelling,omitempty"`
 	Traceparent string      `json:"traceparent,omitempty"`
+	// Postponed counts the attempts that found the model server down before they had done anything.
+	Postponed int `json:"postponed,omitempty"`
 
 	seq    int64
 	job    int64
 	worker string
 	lapsed bool
+	place  int64
+	parked bool
+	// counted is the usage that its team has been charged with.
+	counted model.Usage
 }
 
 func (r *record) isActive() bool { return r.Run.Status == loop.Running || r.Run.Status == loop.Waiting }
 
 func (s *Store) selectRecords() string {
-	return "SELECT seq, coalesce(job, 0), coalesce(worker, ''), coalesce(lease_until, 0) < " + s.now + ", record FROM runs "
+	return "SELECT seq, coalesce(job, 0), coalesce(worker, ''), coalesce(lease_until, 0) < " + s.now + ", place, parked, record FROM runs "
 }
 
 func scanRecord(rows *sql.Rows) (*record, error) {
 	r := &record{}
 	var text []byte
-	if err := rows.Scan(&r.seq, &r.job, &r.worker, &r.lapsed, &text); err != nil {
+	if err := rows.Scan(&r.seq, &r.job, &r.worker, &r.lapsed, &r.place, &r.parked, &text); err != nil {
 		return nil, err
 	}
 	err := json.Unmarshal(text, r)
+	r.counted = r.Run.Usage
 	if string(r.Run.Output) == "null" {
 		r.Run.Output = nil
 	}
@@ -73,7 +81,8 @@ func scanRecord(rows *sql.Rows) (*record, error) {
 
 // Run returns one run.
 func (s *Store) Run(ctx context.Context, id string) (Run, error) {
-	r, err := first(ctx, s.reader, scanRecord, s.selectRecords()+"WHERE id = $1", plain(id))
+	which, args := byID(ctx, id)
+	r, err := first(ctx, s.reader, scanRecord, s.selectRecords()+"WHERE"+which, args...)
 	if err != nil {
 		return Run{}, err
 	}
@@ -82,6 +91,7 @@ func (s *Store) Run(ctx context.Context, id string) (Run, error) {
 
 // change runs do on a locked run and stores what it leaves. A session is always locked before its runs.
 func (s *Store) change(ctx context.Context, id string, do func(*transaction, *record) error) (run Run, err error) {
+	madeRoom := false
 	err = s.transact(ctx, func(tx *transaction) error {
 		if s.forUpdate != "" {
 			if _, err := tx.ExecContext(ctx, "SELECT 1 FROM sessions WHERE id = (SELECT session_id FROM runs WHERE id = $1)"+s.forUpdate, plain(id)); err != nil {
@@ -92,24 +102,30 @@ func (s *Store) change(ctx context.Context, id string, do func(*transaction, *re
 		if err != nil {
 			return err
 		}
-		ended := r.Run.Status.Ended()
+		ended, before := r.Run.Status.Ended(), r.Run.Status
 		if err := do(tx, r); err != nil {
 			return err
 		}
 		if err := s.save(ctx, tx, r); err != nil {
 			return err
 		}
-		run = r.Run
+		run, madeRoom = r.Run, r.Run.Status != before && r.Run.Status != loop.Running
 		if !ended && run.Status.Ended() && run.SessionID != "" {
-			return s.advance(ctx, tx, run.SessionID)
+			if err := s.advance(ctx, tx, run.SessionID); err != nil {
+				return err
+			}
 		}
-		return nil
+		return s.count(ctx, tx, r, 0)
 	})
+	if err == nil && madeRoom && run.Team != "" {
+		_ = s.admit(ctx, run.Team) // AdmitParked gets what this misses.
+	}
 	return run, err
 }
 
 func (s *Store) lock(ctx context.Context, tx *transaction, id string) (*record, error) {
-	return first(ctx, tx, scanRecord, s.selectRecords()+"WHERE id = $1"+s.forUpdate, plain(id))
+	which, args := byID(ctx, id)
+	return first(ctx, tx, scanRecord, s.selectRecords()+"WHERE"+which+s.forUpdate, args...)
 }
 
 func (s *Store) save(ctx context.Context, tx *transaction, r *record) error {
@@ -118,8 +134,9 @@ func (s *Store) save(ctx context.Context, tx *transaction, r *record) error {
 		return err
 	}
 	ended := sql.Null[int64]{V: r.Run.EndedAt.UnixMilli(), Valid: r.Run.Status.Ended()}
-	_, err = tx.ExecContext(ctx, "UPDATE runs SET status = $2, job = $3, worker = $4, ended_at = $5, record = $6 WHERE seq = $1",
-		r.seq, string(r.Run.Status), orNull(r.job), orNull(r.worker), ended, validText(text))
+	_, err = tx.ExecContext(ctx, "UPDATE runs SET status = $2, job = $3, worker = $4, ended_at = $5, record = $6, place = $7, parked = $8, is_flow = $9, not_before = $10 WHERE seq = $1",
+		r.seq, string(r.Run.Status), orNull(r.job), orNull(r.worker), ended, validText(text), r.place, r.parked && !ended.Valid, r.IsFlow,
+		sql.Null[int64]{V: r.NotBefore.UnixMilli(), Valid: !r.NotBefore.IsZero()})
 	return err
 }
 
@@ -133,7 +150,9 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 		if !r.Run.Status.Ended() {
 			return Conflict("the run has not ended: cancel it first")
 		}
-		_, err = tx.ExecContext(ctx, "DELETE FROM runs WHERE seq = $1", r.seq)
-		return err
+		if _, err = tx.ExecContext(ctx, "DELETE FROM runs WHERE seq = $1", r.seq); err != nil {
+			return err
+		}
+		return s.audit(ctx, tx, r.Run.Team, Deleted, id, "")
 	})
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
@@ -24,12 +25,16 @@ const (
 	sealVersion = 1
 	minKeyBytes = 16
 	keyCheck    = "key check"
+	earlierKeys = "earlier keys"
 )
 
 // box encrypts values with AES-256-GCM. Each is bound to its owner, so it cannot be moved to another row.
 type box struct {
 	cipher  cipher.AEAD
 	hashKey []byte
+	key     string
+	// earlier are the boxes of the keys that have been rotated out, oldest first.
+	earlier []*box
 }
 
 func newBox(key string) (*box, error) {
@@ -46,7 +51,7 @@ func newBox(key string) (*box, error) {
 		return nil, err
 	}
 	gcm, err := cipher.NewGCMWithRandomNonce(block)
-	return &box{gcm, keys[32:]}, err
+	return &box{cipher: gcm, hashKey: keys[32:], key: key}, err
 }
 
 func (b *box) seal(owner string, value any) ([]byte, error) {
@@ -60,6 +65,9 @@ func (b *box) open(owner string, sealed []byte, into any) error {
 		return nil
 	}
 	text, err := b.cipher.Open(nil, nil, sealed[1:], []byte(owner))
+	for i := 0; err != nil && i < len(b.earlier); i++ {
+		text, err = b.earlier[i].cipher.Open(nil, nil, sealed[1:], []byte(owner))
+	}
 	if err != nil || sealed[0] != sealVersion {
 		return ErrUnreadable
 	}
@@ -79,9 +87,20 @@ func (b *box) hash(value any) string {
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// unlock refuses a key other than the one that the database was first opened with.
+func (b *box) earlierKeys() (keys []string) {
+	for _, each := range b.earlier {
+		keys = append(keys, each.key)
+	}
+	return keys
+}
+
+func setting(ctx context.Context, from querier, name string) ([]byte, error) {
+	return first(ctx, from, column[[]byte], "SELECT value FROM settings WHERE name = $1", name)
+}
+
+// unlock refuses a key other than the one that the database was first opened with, or last rotated to.
 func (s *Store) unlock(ctx context.Context, key, keyFile string) error {
-	check, err := first(ctx, s.writer, column[[]byte], "SELECT value FROM settings WHERE name = $1", keyCheck)
+	check, err := setting(ctx, s.writer, keyCheck)
 	fresh := errors.Is(err, ErrNotFound)
 	if err != nil && !fresh {
 		return err
@@ -101,6 +120,19 @@ func (s *Store) unlock(ctx context.Context, key, keyFile string) error {
 	}
 	if s.box.open(keyCheck, check, new(bool)) != nil {
 		return errors.New("the database was encrypted with another key: set WEBAGENT_KEY to that one, or unset it if the key was made for you")
+	}
+	sealed, err := setting(ctx, s.writer, earlierKeys)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	var keys []string
+	if err := cmp.Or(err, s.box.open(earlierKeys, sealed, &keys)); err != nil {
+		return err
+	}
+	for _, key := range keys {
+		earlier, _ := newBox(key) // It has been in use.
+		s.box.earlier = append(s.box.earlier, earlier)
+		s.box.hashKey = s.box.earlier[0].hashKey // A hash cannot be made anew.
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 // Session is a browser state and a conversation that runs share.
 type Session struct {
 	ID        string    `json:"id"`
+	Team      string    `json:"team,omitempty"`
 	Status    string    `json:"status" enum:"open,closed"`
 	CreatedAt time.Time `json:"created_at"`
 	UsedAt    time.Time `json:"used_at"`
@@ -31,30 +32,38 @@ type Saved struct {
 	UsedRefs     int                `json:"used_refs"`
 }
 
-const sessionColumns = "seq, id, status, created_at, used_at"
+const sessionColumns = "seq, id, team, status, created_at, used_at"
 
 func scanSession(rows *sql.Rows) (s Session, err error) {
 	var created, used int64
-	err = rows.Scan(&s.seq, &s.ID, &s.Status, &created, &used)
+	err = rows.Scan(&s.seq, &s.ID, &s.Team, &s.Status, &created, &used)
 	s.CreatedAt, s.UsedAt = timeOf(created), timeOf(used)
 	return s, err
 }
 
 // NewSession makes one.
-func (s *Store) NewSession(ctx context.Context) (Session, error) {
-	return first(ctx, s.writer, scanSession,
-		"INSERT INTO sessions (id, status, created_at, used_at) VALUES ($1, 'open', "+s.now+", "+s.now+") RETURNING "+sessionColumns, newID("ses"))
+func (s *Store) NewSession(ctx context.Context) (made Session, err error) {
+	if err := s.checkSpace(ctx); err != nil {
+		return made, err
+	}
+	err = s.transact(ctx, func(tx *transaction) (err error) {
+		made, err = first(ctx, tx, scanSession,
+			"INSERT INTO sessions (id, team, status, created_at, used_at) VALUES ($1, $2, 'open', "+s.now+", "+s.now+") RETURNING "+sessionColumns, newID("ses"), CallerOf(ctx).Team)
+		return err
+	})
+	return made, err
 }
 
 // Session returns one.
 func (s *Store) Session(ctx context.Context, id string) (Session, error) {
-	return first(ctx, s.reader, scanSession, "SELECT "+sessionColumns+" FROM sessions WHERE id = $1", plain(id))
+	which, args := byID(ctx, id)
+	return first(ctx, s.reader, scanSession, "SELECT "+sessionColumns+" FROM sessions WHERE"+which, args...)
 }
 
 // Sessions lists them, newest first. status may be empty.
 func (s *Store) Sessions(ctx context.Context, status string, p Page) (sessions []Session, next int64, err error) {
 	var args arguments
-	var conditions []string
+	conditions := []string{ofCaller(ctx, &args)}
 	if status != "" {
 		conditions = append(conditions, "status = "+args.add(status))
 	}
@@ -67,8 +76,12 @@ func (s *Store) Sessions(ctx context.Context, status string, p Page) (sessions [
 // CloseSession cancels a session's runs, and forgets its conversation, login state and secrets.
 func (s *Store) CloseSession(ctx context.Context, id string) (closed Session, err error) {
 	err = s.transact(ctx, func(tx *transaction) error {
+		which, args := byID(ctx, id)
 		closed, err = first(ctx, tx, scanSession,
-			"UPDATE sessions SET status = 'closed', worker = NULL, saved = NULL, secrets = NULL WHERE id = $1 RETURNING "+sessionColumns, plain(id))
+			"UPDATE sessions SET status = 'closed', worker = NULL, saved = NULL, secrets = NULL WHERE"+which+" RETURNING "+sessionColumns, args...)
+		if err == nil {
+			err = s.audit(ctx, tx, closed.Team, SessionClosed, id, "")
+		}
 		if err != nil {
 			return err
 		}
@@ -87,10 +100,12 @@ func (s *Store) CloseSession(ctx context.Context, id string) (closed Session, er
 }
 
 // join locks a session for a new run, and pools their secrets: what one run typed, the next may see.
-func (s *Store) join(ctx context.Context, tx *transaction, id string, asked request.Request) error {
-	sealed, err := first(ctx, tx, column[[]byte], "UPDATE sessions SET used_at = "+s.now+" WHERE id = $1 AND status = 'open' RETURNING secrets", plain(id))
-	if errors.Is(err, ErrNotFound) {
-		return &request.Fault{Field: "session_id", Message: "no open session has this id: make one with POST /v1/sessions"}
+func (s *Store) join(ctx context.Context, tx *transaction, id string, asked request.Request) (team string, err error) {
+	var sealed []byte
+	which, args := byID(ctx, id)
+	err = tx.QueryRowContext(ctx, "UPDATE sessions SET used_at = "+s.now+" WHERE"+which+" AND status = 'open' RETURNING team, secrets", args...).Scan(&team, &sealed)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "", &request.Fault{Field: "session_id", Message: "no open session has this id: make one with POST /v1/sessions"}
 	}
 	var earlier map[string]agent.Secret
 	if err == nil {
@@ -101,12 +116,12 @@ func (s *Store) join(ctx context.Context, tx *transaction, id string, asked requ
 		err = asked.Inherit(earlier)
 	}
 	if err != nil || !brings {
-		return err
+		return team, err
 	}
 	if sealed, err = s.box.seal(id, asked.Common().Secrets); err == nil {
 		_, err = tx.ExecContext(ctx, "UPDATE sessions SET secrets = $2 WHERE id = $1", id, sealed)
 	}
-	return err
+	return team, err
 }
 
 func (s *Store) saveSession(ctx context.Context, tx *transaction, id string, saved *Saved) error {

@@ -9,6 +9,7 @@ import (
 	"database/sql"
 	"errors"
 	"log/slog"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -20,7 +21,7 @@ import (
 // Errors that a caller can act on. Any other means that the database failed.
 var (
 	ErrNotFound = errors.New("not found")
-	ErrFull     = errors.New("the queue is full")
+	ErrFull     = &OverLimit{"the queue is full: try again later, or ask for more workers or a higher limit", 5 * time.Second}
 	ErrLost     = errors.New("the run is no longer this worker's")
 )
 
@@ -51,6 +52,7 @@ type Store struct {
 	signals *signals
 	jobs    *river.Client[*sql.Tx]
 	depth   queueDepth
+	reserve reserve
 }
 
 // Open connects, brings the tables up to date and checks the key.
@@ -65,7 +67,13 @@ func Open(ctx context.Context, options Options) (_ *Store, err error) {
 		}
 		s.database, err = openPostgres(ctx, options.Address)
 	} else {
+		s.reserve.path = options.Address + ".reserve"
 		s.database, err = openSQLite(ctx, options.Address)
+		if isFull(err) && os.Remove(s.reserve.path) == nil {
+			s.reserve.short.Store(true)
+			s.reserve.given = reserveBytes
+			s.database, err = openSQLite(ctx, options.Address)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -73,6 +81,9 @@ func Open(ctx context.Context, options Options) (_ *Store, err error) {
 	s.signals = newSignals(s.listen)
 	if err = s.alone(ctx, func() error { return s.prepare(ctx, options) }); err == nil {
 		s.jobs, err = river.NewClient(s.queue, &river.Config{Logger: s.log, Hooks: keepPlace, FetchCooldown: river.FetchCooldownMin})
+	}
+	if err == nil {
+		err = s.placeEarlierRuns(ctx)
 	}
 	if err != nil {
 		s.Close()
@@ -103,7 +114,19 @@ type transaction struct {
 	topics map[string]bool
 }
 
+// transact may run do a second time, if the first found the disk full.
 func (s *Store) transact(ctx context.Context, do func(*transaction) error) error {
+	err := s.transactOnce(ctx, do)
+	if isFull(err) && s.makeSpace(ctx) {
+		err = s.transactOnce(ctx, do)
+	}
+	if isFull(err) {
+		return errors.Join(ErrNoSpace, err)
+	}
+	return err
+}
+
+func (s *Store) transactOnce(ctx context.Context, do func(*transaction) error) error {
 	begun, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -20,35 +21,67 @@ type Submission struct {
 	TraceID, Traceparent string
 	// Key, if set, makes a repeat of the submission return the first one's run.
 	Key string
-	// MaxQueued is how many runs may wait.
+	// MaxQueued is how many runs of one team may wait, unless its own limit is lower.
 	MaxQueued int
 }
 
 // ErrKeyReused means that a submission's key belongs to a different request.
 var ErrKeyReused = errors.New("this key was used for a different request: send the same one, or use a new key")
 
-// Submit stores a run and queues it. fresh is false if its key had been used.
+// Submit stores a run of the caller's team, within that team's rules, and queues it. fresh is false if its key had been used.
 func (s *Store) Submit(ctx context.Context, sub Submission) (run Run, fresh bool, err error) {
 	var key, hash string
+	team := CallerOf(ctx).Team
 	if sub.Key != "" {
 		key, hash = s.box.hash(sub.Key), s.box.hash(sub.Request)
+		if team != "" {
+			key = s.box.hash([]string{team, sub.Key})
+		}
 		if run, err := s.runWithKey(ctx, key, hash); !errors.Is(err, ErrNotFound) {
 			return run, false, err
 		}
 	}
-	if err := s.makeRoom(ctx, sub.MaxQueued); err != nil {
+	if err := s.checkSpace(ctx); err != nil {
 		return Run{}, false, err
 	}
-	r := &record{Retries: sub.Common().Retries, IsFlow: sub.Flow != nil, Traceparent: sub.Traceparent, Run: Run{Result: blankResult(newID("run"), sub.TraceID), CreatedAt: now()}}
-	if sub.Task != nil {
-		r.Run.SessionID = sub.Task.SessionID
-	}
-	err = s.transact(ctx, func(tx *transaction) error { return s.insert(ctx, tx, r, sub.Request, key, hash) })
+	err = s.transact(ctx, func(tx *transaction) error {
+		r := &record{Retries: sub.Common().Retries, IsFlow: sub.Flow != nil, Traceparent: sub.Traceparent, Run: Run{Result: blankResult(newID("run"), sub.TraceID), Team: team, CreatedAt: now()}}
+		if err := s.accept(ctx, tx, r, sub); err != nil {
+			return err
+		}
+		if err := s.insert(ctx, tx, r, sub.Request, key, hash); err != nil {
+			return err
+		}
+		run = r.Run
+		return s.count(ctx, tx, r, 1)
+	})
 	if errors.Is(err, sql.ErrNoRows) { // A twin with the same key got in first.
 		run, err = s.runWithKey(ctx, key, hash)
 		return run, false, err
 	}
-	return r.Run, true, err
+	return run, true, err
+}
+
+// accept holds a submission to its session and its team, and gives it its place.
+func (s *Store) accept(ctx context.Context, tx *transaction, r *record, sub Submission) (err error) {
+	if sub.Task != nil && sub.Task.SessionID != "" {
+		// The operator's run in a team's session is that team's too, and so under its rules.
+		r.Run.SessionID = sub.Task.SessionID
+		if r.Run.Team, err = s.join(ctx, tx, r.Run.SessionID, sub.Request); err != nil {
+			return err
+		}
+	}
+	t, err := first(ctx, tx, scanTeam, "SELECT name, rules FROM teams WHERE name = $1", r.Run.Team)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(sub.Bind(t.Rules), checkLimits(ctx, tx, t)); err != nil {
+		return err
+	}
+	if err := s.makeRoom(ctx, tx, t.Name, min(sub.MaxQueued, cmp.Or(t.MaxQueued, sub.MaxQueued))); err != nil {
+		return err
+	}
+	return s.givePlace(ctx, tx, r)
 }
 
 func blankResult(id, trace string) loop.Result {
@@ -71,15 +104,10 @@ func (s *Store) runWithKey(ctx context.Context, key, hash string) (Run, error) {
 
 func (s *Store) insert(ctx context.Context, tx *transaction, r *record, asked request.Request, key, hash string) error {
 	run := &r.Run
-	if run.SessionID != "" {
-		if err := s.join(ctx, tx, run.SessionID, asked); err != nil {
-			return err
-		}
-	}
 	run.Task, run.URL = asked.Summary()
-	if err := tx.QueryRowContext(ctx, `INSERT INTO runs (id, session_id, status, created_at, idempotency_key, idempotency_hash, search, record)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, '') ON CONFLICT (idempotency_key) DO NOTHING RETURNING seq`,
-		run.ID, orNull(run.SessionID), string(run.Status), run.CreatedAt.UnixMilli(), orNull(key), orNull(hash), searchable(run.Task+" "+run.URL),
+	if err := tx.QueryRowContext(ctx, `INSERT INTO runs (id, session_id, status, created_at, idempotency_key, idempotency_hash, search, team, record)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '') ON CONFLICT (idempotency_key) DO NOTHING RETURNING seq`,
+		run.ID, orNull(run.SessionID), string(run.Status), run.CreatedAt.UnixMilli(), orNull(key), orNull(hash), searchable(run.Task+" "+run.URL), run.Team,
 	).Scan(&r.seq); err != nil {
 		return err
 	}
@@ -90,7 +118,7 @@ func (s *Store) insert(ctx context.Context, tx *transaction, r *record, asked re
 		return err
 	}
 	if run.SessionID == "" {
-		if err := s.dispatch(ctx, tx, r); err != nil {
+		if err := s.offer(ctx, tx, r); err != nil {
 			return err
 		}
 	}
@@ -119,31 +147,32 @@ func (s *Store) keepRequest(ctx context.Context, tx *transaction, run string, as
 	return err
 }
 
-func searchable(text string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.ToValidUTF8(text, " "), "\x00", " "))
-}
+func searchable(text string) string { return strings.ToLower(storable(text)) }
 
-// queueDepth spares most submissions a count of the queue, which would make filling it quadratic.
+// queueDepth spares most submissions a count of their team's queue, which would make filling it quadratic.
 type queueDepth struct {
 	mu      sync.Mutex
-	atMost  int
+	atMost  map[string]int
 	counted time.Time
 }
 
-func (s *Store) makeRoom(ctx context.Context, limit int) error {
+func (s *Store) makeRoom(ctx context.Context, tx *transaction, team string, limit int) error {
 	d := &s.depth
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.atMost >= limit || time.Since(d.counted) > time.Second {
-		count, err := first(ctx, s.reader, column[int], "SELECT count(*) FROM runs WHERE status = 'queued'")
-		if err != nil {
+	if time.Since(d.counted) > time.Second {
+		d.atMost, d.counted = map[string]int{}, time.Now()
+	}
+	count, known := d.atMost[team]
+	if !known || count >= limit {
+		var err error
+		if count, err = first(ctx, tx, column[int], "SELECT count(*) FROM runs WHERE team = $1 AND status = 'queued'", team); err != nil {
 			return err
 		}
-		d.atMost, d.counted = count, time.Now()
 	}
-	if d.atMost >= limit {
+	if count >= limit {
 		return ErrFull
 	}
-	d.atMost++
+	d.atMost[team] = count + 1
 	return nil
 }

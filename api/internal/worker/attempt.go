@@ -32,25 +32,40 @@ func (r *runner) Work(ctx context.Context, job *river.Job[store.RunJob]) error {
 	// The shared queue and the worker's own each fetch as if they had all the slots.
 	waiting, cancel := context.WithTimeout(r.taking, r.Store.Lease/2)
 	defer cancel()
-	select {
-	case r.slots <- struct{}{}:
-		defer func() { <-r.slots }()
-	case <-waiting.Done():
+	own := &slot{Worker: r.Worker, yielded: make(chan struct{})}
+	if job.Args.Flow || r.outage.await(waiting) {
+		select {
+		case r.slots <- struct{}{}:
+			own.held = true
+		case <-waiting.Done():
+		}
 	}
 	if waiting.Err() != nil {
+		own.release()
 		brief, cancel := context.WithTimeout(ctx, tryLimit)
 		defer cancel()
 		_ = r.Store.Requeue(brief, hold) // If this fails, the job is found adrift.
 		return nil
 	}
-	a := &attempt{Worker: r.Worker, hold: hold}
+	a := &attempt{Worker: r.Worker, hold: hold, slot: own}
 	var asked time.Time
 	if persist(waiting, func(ctx context.Context) (err error) {
 		asked = time.Now()
 		a.Assignment, err = r.Store.Claim(ctx, hold, r.id)
 		return err
-	}) == nil {
+	}) != nil {
+		own.release()
+		return nil
+	}
+	ended := make(chan struct{})
+	r.attempts.Go(func() {
+		defer close(ended)
+		defer own.release()
 		r.restAfter(a.carryOut(asked))
+	})
+	select {
+	case <-ended:
+	case <-own.yielded:
 	}
 	return nil
 }
@@ -81,6 +96,11 @@ type attempt struct {
 	// background stores screenshots and hands over messages beside the run.
 	background sync.WaitGroup
 	ending     store.Ending
+	slot       *slot
+	// lastAsked is when its latest step began. replied says that the model has answered it, and spent is what that has cost.
+	lastAsked time.Time
+	replied   bool
+	spent     atomic.Uint64
 }
 
 // carryOut reports whether the worker's own Chrome or model server failed.
@@ -108,11 +128,17 @@ func (a *attempt) carryOut(claimed time.Time) (broke bool) {
 		err = a.runTask(ctx)
 	}
 	a.conclude(context.Cause(ctx), err)
+	a.chromeFails.Store(errors.Is(err, errNoChrome))
+	outage := a.metOutage()
+	if outage && !a.replied && time.Since(a.Run.CreatedAt) < longestOutage {
+		a.ending.Postpone = a.outage.pause / 5
+	}
 	stop(nil)
 	helpers.Wait()
 	a.finish()
-	if result := a.ending.Result; result != nil {
-		_, broke = errors.AsType[*model.Error](result.Err)
+	if result := a.ending.Result; result != nil && !outage {
+		failure, ok := errors.AsType[*model.Error](result.Err)
+		broke = ok && failure.Cause != model.Filtered
 	}
 	return broke || errors.Is(err, errNoChrome)
 }
@@ -123,6 +149,8 @@ func (a *attempt) conclude(cause, err error) {
 	switch unfinished := err != nil || e.Status == loop.Cancelled; {
 	case unfinished && errors.Is(cause, errCancelled):
 		e.Status, e.Reason = loop.Cancelled, cause.Error()
+	case unfinished && errors.Is(cause, errTeamsCost):
+		e.Status, e.Reason = loop.OutOfBudget, cause.Error()
 	case unfinished && cause != nil:
 		e.Status, e.Reason = loop.Interrupted, cause.Error()
 	case err != nil:

@@ -32,7 +32,7 @@ func (a *attempt) runFlow(ctx context.Context) error {
 	steps := 0
 	options := flow.Options{
 		Browser: func(context.Context) (*browser.Browser, error) { return c.Browser, nil },
-		Page:    a.Request.Page(a.AllowPrivate, a.ContextWindow), Settings: a.Request.ForServer(a.AllowPrivate, a.ContextWindow).Settings(), Vars: asked.Vars, Frozen: asked.Frozen,
+		Page:    a.Request.Page(a.AllowPrivate, a.ContextWindow), Settings: a.options().Settings(), Vars: asked.Vars, Frozen: asked.Frozen,
 		// A teardown goes on after a cancel, but never once the run is another's.
 		Abort: a.lost,
 		OnStep: func(_, step string) {

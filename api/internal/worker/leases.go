@@ -54,7 +54,7 @@ func (w *Worker) heartbeat(ctx context.Context) error {
 	l.mu.Lock()
 	jobs := slices.Collect(maps.Keys(l.held))
 	l.mu.Unlock()
-	renewed, err := w.Store.Heartbeat(ctx, w.id, w.taking.Err() != nil, jobs)
+	renewed, err := w.Store.Heartbeat(ctx, w.id, w.taking.Err() != nil, w.trouble(), jobs)
 	if err != nil {
 		return err
 	}

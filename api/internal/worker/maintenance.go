@@ -32,7 +32,14 @@ func (w *Worker) startMaintenance(ctx context.Context, jobs *sync.WaitGroup) {
 	every(lease/10, "end the runs of dead workers", w.reap)
 	every(lease/4, "look for lost jobs", (&lostJobFinder{Worker: w}).rescue)
 	every(3*lease, "remove old runs", func(ctx context.Context) error { return w.Store.Purge(ctx, w.Retention) })
+	every(lease/10, "start the runs that wait for their team's limits", w.Store.AdmitParked)
+	every(lease, "hold room back on the disk", w.Store.KeepReserve)
 	if w.Concurrency > 0 {
+		every(w.outage.pause/3, "tell how the model server is", func(ctx context.Context) error {
+			w.probeModel(ctx)
+			return w.heartbeat(ctx)
+		})
+		every(w.outage.pause/15, "let flows past the tasks", w.pullFlows)
 		every(lease/10, "renew the leases", w.heartbeat)
 		every(lease/10, "let go of sessions", w.tidy)
 	}

@@ -1,8 +1,10 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"webagent/agent"
@@ -33,8 +35,8 @@ func (a *attempt) runTask(ctx context.Context) error {
 			return fmt.Errorf("load_state did not load: %w", err)
 		}
 	}
-	running, err := agent.Start(ctx, a.Request.ForServer(a.AllowPrivate, a.ContextWindow), agent.Environment{
-		Model: main, Fallback: fallback, Page: s.page, Earlier: s.conversation, Memory: a.memory, Hooks: a.hooks(ctx, s), BeforeSubtaskAction: a.fence,
+	running, err := agent.Start(ctx, a.options(), agent.Environment{
+		Model: main, Fallback: fallback, Page: s.page, Earlier: s.conversation, Memory: a.memoryOf(a.Run.Team), Hooks: a.hooks(ctx, s), BeforeSubtaskAction: a.fence,
 	})
 	if err != nil {
 		return err
@@ -53,7 +55,11 @@ func (a *attempt) runTask(ctx context.Context) error {
 		return err
 	}
 	a.ending.Result, a.ending.Status, a.ending.Reason = &result, result.Status, result.Reason
-	s.conversation = running.Conversation()
+	// A task that the model never answered may be tried again, and should not then stand there twice.
+	s.conversation = cmp.Or(s.conversation, &loop.Conversation{})
+	if a.replied || result.Status != loop.Errored {
+		s.conversation = running.Conversation()
+	}
 	a.keepFromPage(ctx, s, result)
 	return nil
 }
@@ -61,15 +67,14 @@ func (a *attempt) runTask(ctx context.Context) error {
 func (a *attempt) hooks(run context.Context, s *sessionPage) loop.Hooks {
 	return loop.Hooks{
 		OnEvent: func(e loop.Event) {
-			if e.Kind == loop.RunStarted {
-				a.background.Go(a.mailbox.handOver)
-			}
+			a.follow(e)
 			// The store writes the last event, with the run's end.
 			if e.Kind != loop.RunEnded {
 				a.journal.add(store.Event{Event: e})
 			}
 		},
 		BeforeModel: func(_ context.Context, m loop.Moment) (string, error) {
+			a.checkTeamsCost(run, math.Float64frombits(a.spent.Load()))
 			// The page has nothing else to do while the model thinks.
 			if wanted := a.Request.Common().Screenshots; wanted != request.LastScreenshot && wanted != request.NoScreenshots {
 				a.background.Go(func() { a.screenshot(run, s.page, m.Step) })
@@ -84,6 +89,25 @@ func (a *attempt) hooks(run context.Context, s *sessionPage) loop.Hooks {
 				}
 			}
 		},
+	}
+}
+
+func (a *attempt) follow(e loop.Event) {
+	if e.Usage != nil {
+		a.spent.Store(math.Float64bits(math.Float64frombits(a.spent.Load()) + e.Usage.Cost))
+	}
+	switch e.Kind {
+	case loop.RunStarted:
+		a.background.Go(a.mailbox.handOver)
+	case loop.StepStarted:
+		a.lastAsked = time.Now()
+	case loop.ModelReplied:
+		a.replied = true
+		a.outage.noteReply()
+	case loop.QuestionPut:
+		a.slot.yield()
+	case loop.Resumed:
+		a.slot.resume()
 	}
 }
 

@@ -8,12 +8,12 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/riverqueue/river"
 
-	"webagent/agent"
 	"webagent/api/internal/store"
 	"webagent/browser"
 	"webagent/model"
@@ -41,6 +41,8 @@ type Config struct {
 	Retention time.Duration
 	// ChromePages is how many pages one Chrome opens before another takes over. Default: 200.
 	ChromePages int
+	// OutagePause is how often a run is tried while the model server is down. Default: 15 seconds.
+	OutagePause time.Duration
 }
 
 // Worker is one process's share of the work.
@@ -52,8 +54,14 @@ type Worker struct {
 	idlePages *idlePages
 	leases    *leases
 	metrics   *metrics
-	memory    *agent.Memory
-	webhooks  *http.Client
+	// memories has an *agent.Memory for each team.
+	memories    sync.Map
+	outage      *outage
+	chromeFails atomic.Bool
+	// attempts may outlast their jobs. waitingRuns counts those that have given up their slots.
+	attempts    sync.WaitGroup
+	waitingRuns atomic.Int64
+	webhooks    *http.Client
 	// taking ends when it is told to stop, and working when the time to drain is up.
 	taking, working context.Context
 }
@@ -72,8 +80,8 @@ func Run(ctx context.Context, config Config) error {
 	w.chromes = &chromes{options: config.Chrome, maxPages: config.ChromePages, started: w.metrics.chromes, newPage: (*browser.Browser).NewPage}
 	w.idlePages = &idlePages{idle: map[string]*sessionPage{}, busy: map[string]int{}, limit: max(8, config.Concurrency)}
 	w.leases = &leases{held: map[int64]*lease{}, length: config.Store.Lease}
-	w.memory = &agent.Memory{Store: config.Store, Failed: func(err error) { config.Log.Warn("lessons were not saved", "error", err) }}
-	defer w.memory.Wait()
+	w.outage = &outage{pause: cmp.Or(config.OutagePause, 15*time.Second), changed: make(chan struct{})}
+	defer w.awaitLessons()
 	w.webhooks = newWebhookClient(config.AllowPrivate)
 	defer w.webhooks.CloseIdleConnections()
 
@@ -114,7 +122,7 @@ func (w *Worker) consume(alive context.Context) error {
 	w.Log.Info("taking runs", "worker", w.id, "concurrency", w.Concurrency)
 	<-w.taking.Done()
 
-	w.Log.Info("draining", "worker", w.id, "runs", len(w.slots), "limit", w.Drain.String())
+	w.Log.Info("draining", "worker", w.id, "runs", len(w.slots)+int(w.waitingRuns.Load()), "limit", w.Drain.String())
 	defer time.AfterFunc(w.Drain, func() { stopWork(errShutDown) }).Stop()
 	var leaving sync.WaitGroup
 	leaving.Go(func() { _ = w.heartbeat(alive) })
@@ -122,10 +130,23 @@ func (w *Worker) consume(alive context.Context) error {
 	patience, cancel := context.WithTimeout(alive, w.Drain+2*w.Store.Lease)
 	defer cancel()
 	err = queue.Stop(patience)
+	w.awaitAttempts(patience)
 	leaving.Wait()
 	w.idlePages.evict(func(*sessionPage) bool { return true })
 	w.chromes.close()
 	return err
+}
+
+func (w *Worker) awaitAttempts(ctx context.Context) {
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		w.attempts.Wait()
+	}()
+	select {
+	case <-ended:
+	case <-ctx.Done():
+	}
 }
 
 // warningsOnly keeps River's routine messages out of the log.

@@ -16,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/gofrs/flock"
 
+	"webagent/internal/process/disk"
 	"webagent/internal/process/status"
 )
 
@@ -77,13 +78,13 @@ type transfer struct {
 
 func (t *transfer) complete(ctx context.Context) error {
 	missing := uint64(max(0, t.size-t.have))
-	if free, err := freeBytes(filepath.Dir(t.part.Name())); err == nil && free < missing {
-		return fmt.Errorf("%w: it needs %s in %s, where %s are free", errDiskFull, humanize.Bytes(missing), filepath.Dir(t.part.Name()), humanize.Bytes(free))
+	if free, err := disk.Free(filepath.Dir(t.part.Name())); err == nil && free < missing {
+		return fmt.Errorf("%w: it needs %s in %s, where %s are free", disk.ErrFull, humanize.Bytes(missing), filepath.Dir(t.part.Name()), humanize.Bytes(free))
 	}
 	for resumes := 0; t.have < t.size; resumes++ {
 		before := t.have
 		err := t.receive(ctx)
-		if err != nil && (t.have == before || resumes == maxResumes || errors.Is(err, errDiskFull)) {
+		if err != nil && (t.have == before || resumes == maxResumes || errors.Is(err, disk.ErrFull)) {
 			return fmt.Errorf("it stopped at %d%%: %w", t.have*100/t.size, err)
 		}
 	}

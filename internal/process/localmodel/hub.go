@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"webagent/internal/process/disk"
 )
 
 var (
@@ -83,7 +85,7 @@ func Fetch(ctx context.Context, options Options) (string, error) {
 	switch {
 	case err == nil:
 		return path, nil
-	case errors.Is(err, errDiskFull):
+	case errors.Is(err, disk.ErrFull):
 		return "", fmt.Errorf("could not download %s (%w): free some space, or set WEBAGENT_HOME to a folder on a larger disk", repo, err)
 	case refused:
 		return "", fmt.Errorf("could not download %s (%w): set HF_TOKEN if it needs one, or choose another with --model local:REPO or --model FILE.gguf", repo, err)

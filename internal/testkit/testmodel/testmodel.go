@@ -32,7 +32,7 @@ type Server struct {
 // with that name, and <Blue mug/Remove> for that of the Remove that follows Blue mug.
 func Serve(t testing.TB, replies ...string) *Server {
 	s := &Server{Asked: make(chan string, 1000), replies: replies}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewServer(posts(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		s.Asked <- string(body)
 		s.mu.Lock()
@@ -52,7 +52,7 @@ func Serve(t testing.TB, replies ...string) *Server {
 // Follow runs a model for any number of runs at once. Each gets the reply whose index is the number of its steps so far.
 // before is called ahead of each reply, with that number.
 func Follow(t testing.TB, before func(r *http.Request, step int), replies ...string) (url string) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewServer(posts(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		task := string(body[bytes.LastIndex(body, []byte("Today is ")):])
 		step := strings.Count(task, `"role":"assistant"`)
@@ -65,6 +65,13 @@ func Follow(t testing.TB, before func(r *http.Request, step int), replies ...str
 	}))
 	t.Cleanup(server.Close)
 	return server.URL
+}
+
+// posts keeps a worker's probes from the script.
+func posts(answer http.HandlerFunc) http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("POST /", answer)
+	return routes
 }
 
 // Add extends the script.
