@@ -92,3 +92,12 @@ python_env() {
 }
 
 build() { slowly "Building bin/webagent (the first time takes a few minutes)" go build -v "${build_flags[@]}" -o bin/webagent ./cmd/webagent; }
+
+# build_release COMMIT leaves that commit's binary in .tools/COMMIT/webagent.
+build_release() {
+	[ ! -x "$tools/$1/webagent" ] || return 0
+	mkdir -p "$tools/$1/source"
+	git archive "$1" | tar -x -C "$tools/$1/source"
+	(cd "$tools/$1/source" && slowly "Building $1" go build "${build_flags[@]}" -o ../webagent ./cmd/webagent)
+	rm -r "$tools/$1/source"
+}
