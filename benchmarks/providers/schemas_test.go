@@ -73,8 +73,10 @@ func TestRequestsFitTheSchemas(t *testing.T) {
 			t.Run(fmt.Sprintf("%s/%s/%s", c.to.provider, c.to.api, history), func(t *testing.T) {
 				path, bodies := playVariedSteps(t, c.to, history)
 				for _, text := range c.shown {
-					if !bytes.Contains(slices.Concat(bodies...), []byte(text)) {
-						t.Errorf("no request has %s", text)
+					// Claude's thinking is bound to the page that it saw, so it must go when that does.
+					want := history == "--keep-pages" || (text != `"signature"` && text != `"reasoning_details"`)
+					if got := bytes.Contains(slices.Concat(bodies...), []byte(text)); got != want {
+						t.Errorf("that some request has %s is %v, want %v", text, got, want)
 					}
 				}
 				for i, body := range bodies {
