@@ -4,40 +4,59 @@ package main
 
 import (
 	"cmp"
+	"crypto/rand"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"webagent/internal/testkit/testapi"
+	"webagent/internal/testkit/testdisk"
 	"webagent/internal/testkit/testmodel"
 	"webagent/internal/testkit/testpg"
 	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 )
 
-// TestFaults kills workers and a server, and crashes the database, under runs that each buy once. FAULT_RUNS sets their number.
+// TestFaults kills workers and a server, crashes the database, fills its disk and takes the model away, under runs that each buy once.
+// FAULT_RUNS sets their number.
 func TestFaults(t *testing.T) {
 	b := newBench(t)
 	count, _ := strconv.Atoi(cmp.Or(os.Getenv("FAULT_RUNS"), "20"))
-	database := &testpg.Server{Durable: true}
+	disk, noDisk := testdisk.Mount(t, 200)
+	database := &testpg.Server{Durable: true, Parent: disk.Folder}
 	t.Cleanup(database.Close)
 	site := testsite.Serve(t, buyPage)
-	// A fault is due at each of the first five tenths of the way. The run that gets there waits, having bought and not yet reported.
+	// A fault is due at each of the first seven tenths of the way. The run that gets there waits, having bought and not yet reported.
 	var bought atomic.Int64
 	due, struck := make(chan bool), make(chan bool)
-	b.env = append(b.env, "WEBAGENT_KEY=a key for the tests", "WEBAGENT_DB="+database.Database(t), "OPENAI_BASE_URL="+testmodel.Follow(t, func(_ *http.Request, step int) {
+	model, _ := url.Parse(testmodel.Follow(t, func(_ *http.Request, step int) {
 		if step != 1 {
 			return
 		}
-		if n, gap := int(bought.Add(1)), count/10; n%gap == 0 && n/gap <= 5 {
+		if n, gap := int(bought.Add(1)), count/10; n%gap == 0 && n/gap <= 7 {
 			due <- true
 			<-struck
 		}
 	}, `click {"ref":"<Buy>"}`, done))
+	var down atomic.Bool
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if down.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		httputil.NewSingleHostReverseProxy(model).ServeHTTP(w, r)
+	}))
+	t.Cleanup(front.Close)
+	b.env = append(b.env, "WEBAGENT_KEY=a key for the tests", "WEBAGENT_DB="+database.Database(t), "OPENAI_BASE_URL="+front.URL)
 	const lease = "12s"
 	serve := func() *testapi.Process { return b.serve("--concurrency", "0", "--lease", lease) }
 	work := func() *testapi.Process {
@@ -66,6 +85,33 @@ func TestFaults(t *testing.T) {
 		func() { servers[0].Kill(); servers[0] = serve() },
 		func() { replace(0); replace(1); replace(2) },
 		func() { workers[1].Kill(); restart(); workers[1] = work() },
+		func() {
+			// It lasts until each run that was under way, but the one that waits here, has used up its retries.
+			down.Store(true)
+			for awaitStatus(t, servers[1], "GET /readyz", http.StatusServiceUnavailable); ; time.Sleep(time.Second) {
+				if reply, _ := servers[1].Try("GET /v1/runs?status=running", nil); reply.Status == http.StatusOK && strings.Count(reply.Body, `"status":"running"`) <= 1 {
+					break
+				}
+			}
+			down.Store(false)
+		},
+		func() {
+			if noDisk != nil {
+				t.Log("the disk is not filled:", noDisk)
+				return
+			}
+			free := disk.Fill()
+			for servers[1].TryUpload("a.txt", rand.Text()+strings.Repeat(rand.Text(), 1<<15)).Status == http.StatusCreated {
+				continue
+			}
+			// Only some writes need a new page, so it stays full for longer than a lease.
+			time.Sleep(15 * time.Second)
+			free()
+			_ = database.Crash() // It has stopped by itself if its log met the full disk.
+			if err := database.Start(); err != nil {
+				t.Error(err)
+			}
+		},
 	} {
 		<-due
 		fault()
@@ -90,7 +136,8 @@ func TestFaults(t *testing.T) {
 			}
 		}
 		purchases := len(slices.DeleteFunc(site.Reports(), func(report string) bool { return report != strconv.Itoa(i) }))
-		sound := (run.Status == loop.Succeeded && purchases == 1) || (run.Status == loop.Interrupted && purchases <= actions)
+		// Only a run that had begun to act may fail for want of the model.
+		sound := (run.Status == loop.Succeeded && purchases == 1) || (run.Status == loop.Errored && run.Steps > 0 && purchases == 1) || (run.Status == loop.Interrupted && purchases <= actions)
 		if !sound || actions > 1 || ends != 1 || run.Attempts != 1 {
 			t.Errorf("run %d: %s (%s) after %d attempts, with %d purchases, %d on record, and %d ends", i, run.Status, run.Reason, run.Attempts, purchases, actions, ends)
 		}

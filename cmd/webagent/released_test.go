@@ -112,7 +112,7 @@ func (b *bench) withReleasedFiles() *bench {
 }
 
 func TestWhatTheReleaseStoredOpensWhole(t *testing.T) {
-	b := newBench(t, done, done).withReleasedFiles()
+	b := newBench(t, done, done, done).withReleasedFiles()
 	listener, err := net.Listen("tcp", "127.0.0.1:18431") // The stored session and login state name this address.
 	if err != nil {
 		t.Fatal(err)
@@ -127,22 +127,47 @@ func TestWhatTheReleaseStoredOpensWhole(t *testing.T) {
 	holds(t, &b.command("diagnose", "events.jsonl").exits(0).stdout, "terminate at step 6")
 	holds(t, &b.command("memory", "list").exits(0).stdout, "127.0.0.1:18431", `Had no effect: clicked button "Dead"`)
 
-	var stored struct {
-		Finished, Queued string
-		Request          testapi.JSON
-	}
-	if err := json.Unmarshal([]byte(released(t, "runs.json")), &stored); err != nil {
-		t.Fatal(err)
-	}
-	server := b.serve()
-	holds(t, server.Ends(stored.Finished, loop.Succeeded).Answer, "All done")
-	holds(t, server.Until(stored.Finished, loop.StepStarted).Text, `button "Save"`)
-	server.Ends(stored.Queued, loop.Succeeded) // Its check needs the session's cookie.
-	holds(t, <-b.asked, "Save the note.", "Go on.", "${secret.PIN}", `"seed":4`, "!plan_update")
-	holds(t, server.Expect(http.StatusOK, "POST /v1/runs", stored.Request, "Idempotency-Key: first").Body, stored.Queued)
+	b.servesReleasedRuns("runs.json")
 
 	b.command("eval", "compare", "eval", "eval").exits(0)
 	resumed := b.command(strings.Fields("eval suite.yaml --out eval --memory --flash --view-tokens 2000 --seed 4 --context-window 9000 --repeats 2 --resume")...).exits(1)
 	holds(t, &resumed.stderr, "1 episodes to play, after the 1")
 	holds(t, <-b.asked, "Had no effect")
+
+	database := postgres.Database(t)
+	db, err := sql.Open("pgx", database)
+	if err == nil {
+		_, err = db.Exec(released(t, "postgres.sql") + "UPDATE public.lessons SET learnt_at = extract(epoch FROM now()) * 1000;")
+	}
+	if err != nil || db.Close() != nil {
+		t.Fatal(err)
+	}
+	b.env = append(b.env, "WEBAGENT_DB="+database, "WEBAGENT_KEY="+released(t, "home/key"))
+	b.servesReleasedRuns("postgres-runs.json")
+}
+
+// servesReleasedRuns takes the file that has the ids of a database's runs.
+func (b *bench) servesReleasedRuns(name string) {
+	t := b.t
+	var stored struct {
+		Finished, Queued, Session string
+		Request                   testapi.JSON
+	}
+	if err := json.Unmarshal([]byte(released(t, name)), &stored); err != nil {
+		t.Fatal(err)
+	}
+	b.env = append(b.env, "WEBAGENT_TOKEN=operator")
+	server := b.serve()
+	server.Token = "operator"
+	holds(t, server.Ends(stored.Finished, loop.Succeeded).Answer, "All done")
+	holds(t, server.Until(stored.Finished, loop.StepStarted).Text, `button "Save"`)
+	server.Ends(stored.Queued, loop.Succeeded) // Its check needs the session's cookie.
+	holds(t, <-b.asked, "Save the note.", "Go on.", "${secret.PIN}", `"seed":4`, "!plan_update")
+	holds(t, server.Expect(http.StatusOK, "POST /v1/runs", stored.Request, "Idempotency-Key: first").Body, stored.Queued)
+	holds(t, server.Expect(http.StatusOK, "GET /v1/memory", nil).Body, "Had no effect")
+
+	server.Token = strings.TrimSpace(b.command("token", "create", "--team", "new").exits(0).stdout.String())
+	for _, list := range []string{"runs", "sessions", "memory"} {
+		holds(t, server.Expect(http.StatusOK, "GET /v1/"+list, nil).Body, "[]")
+	}
 }

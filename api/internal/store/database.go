@@ -36,7 +36,7 @@ type database struct {
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-func (d *database) migrate(ctx context.Context, log *slog.Logger) error {
+func (d *database) migrateTo(ctx context.Context, log *slog.Logger, latest int64) error {
 	paths, _ := fs.Glob(migrationFiles, "migrations/*.sql")
 	var migrations []*goose.Migration
 	for i, path := range paths {
@@ -55,7 +55,7 @@ func (d *database) migrate(ctx context.Context, log *slog.Logger) error {
 		return fmt.Errorf("the database has version %d, and this webagent reads version %d: upgrade webagent", version, len(paths))
 	}
 	if err == nil {
-		_, err = own.Up(ctx)
+		_, err = own.UpTo(ctx, latest)
 	}
 	var rivers *rivermigrate.Migrator[*sql.Tx]
 	if err == nil {

@@ -1,11 +1,12 @@
 package store
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"testing"
 
 	"webagent/agent"
-	"webagent/api/internal/request"
 )
 
 func TestLessonsAreBoundedAndCanBeCleared(t *testing.T) {
@@ -25,11 +26,14 @@ func TestLessonsAreBoundedAndCanBeCleared(t *testing.T) {
 
 func TestADatabaseOfVersion1KeepsItsRuns(t *testing.T) {
 	postgres.Both(t, func(t *testing.T, address string) {
-		old := open(t, address)
-		id := old.submit(request.Task{Task: "kept"})
-		old.exec("DROP TABLE lessons")
-		old.exec("DELETE FROM webagent_version WHERE version_id > 1")
+		ctx := t.Context()
+		old := must(map[bool]func(context.Context, string) (*database, error){true: openPostgres, false: openSQLite}[IsPostgres(address)](ctx, address))
+		defer old.close()
+		id := newID("run")
+		err := old.migrateTo(ctx, slog.New(slog.DiscardHandler), 1)
+		must(old.writer.ExecContext(ctx, `INSERT INTO runs (id, status, created_at, search, record) VALUES ($1, 'queued', 1, '', $2)`, id, `{"run":{"id":"`+id+`","status":"queued"}}`))
 		f := open(t, address)
+		f.is(err, nil)
 		f.is(must(f.Run(f.ctx, id)).Status, "queued")
 		f.is(f.Learn(f.ctx, []agent.Lesson{{Site: "a.test", Path: "/", Text: "new"}}), nil)
 	})

@@ -9,6 +9,7 @@ import (
 	"database/sql"
 	"errors"
 	"log/slog"
+	"math"
 	"os"
 	"regexp"
 	"strconv"
@@ -93,7 +94,7 @@ func Open(ctx context.Context, options Options) (_ *Store, err error) {
 }
 
 func (s *Store) prepare(ctx context.Context, options Options) error {
-	if err := s.migrate(ctx, s.log); err != nil {
+	if err := s.migrateTo(ctx, s.log, math.MaxInt64); err != nil {
 		return err
 	}
 	return s.unlock(ctx, options.Key, options.KeyFile)

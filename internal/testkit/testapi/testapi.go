@@ -141,12 +141,25 @@ func (c Client) Session() string {
 // Upload sends a file.
 func (c Client) Upload(status int, name, content string) Stored {
 	c.T.Helper()
+	reply := c.TryUpload(name, content)
+	if reply.Status != status {
+		c.T.Fatalf("the upload got %d, want %d: %s", reply.Status, status, reply.Body)
+	}
+	return Decode[Stored](c.T, Reply{Body: map[bool]string{true: reply.Body, false: "{}"}[status < http.StatusBadRequest]})
+}
+
+// TryUpload is Upload for any status. A server that hangs up early counts as 503.
+func (c Client) TryUpload(name, content string) Reply {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	part, _ := form.CreateFormFile("file", name)
 	_, _ = io.WriteString(part, content)
 	_ = form.Close()
-	return Decode[Stored](c.T, c.Expect(status, "POST /v1/uploads", body.String(), "Content-Type: "+form.FormDataContentType()))
+	reply, err := c.Try("POST /v1/uploads", body.String(), "Content-Type: "+form.FormDataContentType())
+	if err != nil {
+		return Reply{Status: http.StatusServiceUnavailable, Body: err.Error()}
+	}
+	return reply
 }
 
 // Events follows a run's events after an id, with theirs.

@@ -25,6 +25,8 @@ import (
 type Server struct {
 	// Durable has it flush to disk as a real one does.
 	Durable bool
+	// Parent is the folder for its data. Default: the system's temporary one.
+	Parent string
 
 	once             sync.Once
 	err              error
@@ -65,7 +67,7 @@ func (s *Server) create() (err error) {
 		return fmt.Errorf("found no PostgreSQL: run scripts/test, which installs it")
 	}
 	s.programs = filepath.Dir(found[len(found)-1])
-	if s.folder, err = os.MkdirTemp("", "pg"); err != nil {
+	if s.folder, err = os.MkdirTemp(s.Parent, "pg"); err != nil {
 		return err
 	}
 	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root.
