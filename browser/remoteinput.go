@@ -29,6 +29,9 @@ func (r Remote) Send(ctx context.Context, in RemoteInput) error {
 		if !p.remote.held.Load() {
 			return errors.New("the browser has not been taken over")
 		}
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
 		err := p.applyRemote(ctx, in)
 		// A click that leaves the page or opens a dialog cuts off its own acknowledgement.
 		if errors.Is(err, errGone) || errors.Is(err, errDialog) {

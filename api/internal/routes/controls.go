@@ -13,6 +13,8 @@ import (
 // Input is something more for a run.
 type Input struct {
 	Text string `json:"text" minLength:"1" maxLength:"16000"`
+	ID   string `json:"id,omitempty" minLength:"1" maxLength:"64" doc:"The id in the run's pending field. The text is then the answer to that question, or is refused with 409."`
+	Add  bool   `json:"add,omitempty" doc:"Add the text to the task even if a question is waiting."`
 }
 
 // Approval answers a yes-or-no question.
@@ -38,6 +40,14 @@ func (s *service) addControls() {
 	}) (*reply[store.Run], error) {
 		if strings.TrimSpace(in.Body.Text) == "" {
 			return nil, invalid("body.text", "it is empty: say what to add")
+		}
+		switch {
+		case in.Body.ID != "" && in.Body.Add:
+			return nil, invalid("body.add", "a text with an id is an answer: leave out one of the two")
+		case in.Body.ID != "":
+			return answer(s.Store.Answer(ctx, in.ID, in.Body.ID, in.Body.Text))
+		case in.Body.Add:
+			return answer(s.Store.Instruct(ctx, in.ID, in.Body.Text))
 		}
 		return answer(s.Store.Input(ctx, in.ID, in.Body.Text))
 	})

@@ -57,7 +57,7 @@ type runFilter struct {
 	Paging
 	Statuses  []string  `query:"status" maxItems:"11" enum:"queued,running,waiting,succeeded,failed,stuck,out_of_budget,denied,cancelled,interrupted,error" doc:"One or more, with commas."`
 	SessionID string    `query:"session_id"`
-	Text      string    `query:"q" maxLength:"200" doc:"A part of the task or its url, in any letter case."`
+	Text      string    `query:"q" maxLength:"200" doc:"A part of the task or its url, in any letter case, or the start of a run's id."`
 	After     time.Time `query:"created_after"`
 	Before    time.Time `query:"created_before"`
 }

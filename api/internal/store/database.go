@@ -30,7 +30,9 @@ type database struct {
 	// notify tells other processes of a topic when a transaction commits, and listen hears them until its context ends.
 	notify func(ctx context.Context, tx *sql.Tx, topic string) error
 	listen func(ctx context.Context, heard func(topic string))
-	close  func()
+	// broadcast tells all processes, this one too, of several things in a row. It is nil where there is no way to.
+	broadcast func(ctx context.Context, notifications []string) error
+	close     func()
 }
 
 //go:embed migrations/*.sql

@@ -90,20 +90,43 @@ func (s *Store) cancel(ctx context.Context, tx *transaction, r *record) error {
 // Input adds to a run's task, or answers the question that it has asked.
 func (s *Store) Input(ctx context.Context, id, text string) (Run, error) {
 	return s.change(ctx, id, func(tx *transaction, r *record) error {
-		switch pending := r.Run.Pending; {
-		case r.Run.Status.Ended():
-			return Conflict("the run has ended: to carry a conversation on, use a session")
-		case r.Cancelling:
-			return Conflict("the run has been cancelled")
-		case r.IsFlow:
-			return Conflict("a flow takes no input")
-		case pending != nil && !pending.YesOrNo:
+		if pending := r.Run.Pending; pending != nil && !pending.YesOrNo && !r.Cancelling {
 			return s.send(ctx, tx, r, Message{Answer: &loop.Answer{ID: pending.ID, Text: text}})
-		case r.Inputs >= maxInputs:
-			return Conflict("the run has had 64 inputs, which is the limit")
 		}
-		r.Inputs++
-		return s.send(ctx, tx, r, Message{Input: text})
+		return s.instruct(ctx, tx, r, text)
+	})
+}
+
+// Instruct adds to a run's task, even while it waits for an answer.
+func (s *Store) Instruct(ctx context.Context, id, text string) (Run, error) {
+	return s.change(ctx, id, func(tx *transaction, r *record) error { return s.instruct(ctx, tx, r, text) })
+}
+
+func (s *Store) instruct(ctx context.Context, tx *transaction, r *record, text string) error {
+	switch {
+	case r.Run.Status.Ended():
+		return Conflict("the run has ended: to carry a conversation on, use a session")
+	case r.Cancelling:
+		return Conflict("the run has been cancelled")
+	case r.IsFlow:
+		return Conflict("a flow takes no input")
+	case r.Inputs >= maxInputs:
+		return Conflict("the run has had 64 inputs, which is the limit")
+	}
+	r.Inputs++
+	return s.send(ctx, tx, r, Message{Input: text})
+}
+
+// Answer answers one question in words, if the run still waits on it.
+func (s *Store) Answer(ctx context.Context, id, question, text string) (Run, error) {
+	return s.change(ctx, id, func(tx *transaction, r *record) error {
+		switch {
+		case r.checkWaitsOn(question) != nil:
+			return Conflict("no question with that id is waiting: read the run's pending field again")
+		case r.Run.Pending.YesOrNo:
+			return Conflict("that question needs a yes or a no: send it to /approval")
+		}
+		return s.send(ctx, tx, r, Message{Answer: &loop.Answer{ID: question, Text: text}})
 	})
 }
 

@@ -71,6 +71,10 @@ func openPostgres(ctx context.Context, address string) (*database, error) {
 			_, err := tx.ExecContext(ctx, "SELECT pg_notify($1, $2)", signalChannel, topic)
 			return err
 		},
+		broadcast: func(ctx context.Context, notifications []string) error {
+			_, err := pool.ExecContext(ctx, "SELECT pg_notify($1, each) FROM unnest($2::text[]) AS each", signalChannel, notifications)
+			return err
+		},
 		listen: func(ctx context.Context, heard func(string)) {
 			for ctx.Err() == nil {
 				listenUntilFailure(ctx, server, heard)

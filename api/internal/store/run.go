@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"webagent/api/internal/request"
 	"webagent/flow"
 	"webagent/loop"
 	"webagent/model"
@@ -48,6 +49,9 @@ type record struct {
 	Traceparent string      `json:"traceparent,omitempty"`
 	// Postponed counts the attempts that found the model server down before they had done anything.
 	Postponed int `json:"postponed,omitempty"`
+	// Settings outlast the request. TakenOver is the latest question during which a person had the browser.
+	Settings  []request.Setting `json:"settings,omitempty"`
+	TakenOver string            `json:"taken_over,omitempty"`
 
 	seq    int64
 	job    int64
@@ -81,8 +85,7 @@ func scanRecord(rows *sql.Rows) (*record, error) {
 
 // Run returns one run.
 func (s *Store) Run(ctx context.Context, id string) (Run, error) {
-	which, args := byID(ctx, id)
-	r, err := first(ctx, s.reader, scanRecord, s.selectRecords()+"WHERE"+which, args...)
+	r, err := s.read(ctx, id)
 	if err != nil {
 		return Run{}, err
 	}

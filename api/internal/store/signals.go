@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 )
@@ -11,7 +12,8 @@ const pollInterval = time.Second
 
 // signals wakes those who wait for a change to a topic, in this process or another.
 type signals struct {
-	stop func()
+	stop  func()
+	relay relay
 
 	mu      sync.Mutex
 	watches map[string]map[*Watch]bool
@@ -21,8 +23,16 @@ func newSignals(listen func(context.Context, func(string))) *signals {
 	ctx, cancel := context.WithCancel(context.Background())
 	var listening sync.WaitGroup
 	s := &signals{watches: map[string]map[*Watch]bool{}, stop: func() { cancel(); listening.Wait() }}
-	listening.Go(func() { listen(ctx, s.raise) })
+	listening.Go(func() { listen(ctx, s.hear) })
 	return s
+}
+
+func (s *signals) hear(notification string) {
+	if strings.HasPrefix(notification, relayPrefix) {
+		s.relay.take(notification)
+	} else {
+		s.raise(notification)
+	}
 }
 
 func (s *signals) raise(topic string) {

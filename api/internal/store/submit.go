@@ -105,6 +105,7 @@ func (s *Store) runWithKey(ctx context.Context, key, hash string) (Run, error) {
 func (s *Store) insert(ctx context.Context, tx *transaction, r *record, asked request.Request, key, hash string) error {
 	run := &r.Run
 	run.Task, run.URL = asked.Summary()
+	r.Settings = asked.Shown()
 	if err := tx.QueryRowContext(ctx, `INSERT INTO runs (id, session_id, status, created_at, idempotency_key, idempotency_hash, search, team, record)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '') ON CONFLICT (idempotency_key) DO NOTHING RETURNING seq`,
 		run.ID, orNull(run.SessionID), string(run.Status), run.CreatedAt.UnixMilli(), orNull(key), orNull(hash), searchable(run.Task+" "+run.URL), run.Team,

@@ -93,6 +93,7 @@ type attempt struct {
 	lost       context.Context
 	journal    journal
 	mailbox    mailbox
+	remote     remote
 	// background stores screenshots and hands over messages beside the run.
 	background sync.WaitGroup
 	ending     store.Ending

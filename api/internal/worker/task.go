@@ -30,6 +30,7 @@ func (a *attempt) runTask(ctx context.Context) error {
 		return err
 	}
 	defer a.leavePage(s)
+	defer a.serveRemote(ctx, s.page)()
 	if state, _ := a.Request.Common().State(); state != nil {
 		if err := s.page.LoadState(ctx, *state); err != nil {
 			return fmt.Errorf("load_state did not load: %w", err)
@@ -67,6 +68,7 @@ func (a *attempt) runTask(ctx context.Context) error {
 func (a *attempt) hooks(run context.Context, s *sessionPage) loop.Hooks {
 	return loop.Hooks{
 		OnEvent: func(e loop.Event) {
+			a.remote.follow(e)
 			a.follow(e)
 			// The store writes the last event, with the run's end.
 			if e.Kind != loop.RunEnded {
@@ -79,7 +81,7 @@ func (a *attempt) hooks(run context.Context, s *sessionPage) loop.Hooks {
 			if wanted := a.Request.Common().Screenshots; wanted != request.LastScreenshot && wanted != request.NoScreenshots {
 				a.background.Go(func() { a.screenshot(run, s.page, m.Step) })
 			}
-			return "", nil
+			return a.remote.news(), nil
 		},
 		BeforeAction: func(ctx context.Context, _ string, _ map[string]string) func(browser.Outcome, error) {
 			a.fence(ctx)
