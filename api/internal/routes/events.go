@@ -24,10 +24,11 @@ const (
 func (s *service) addEvents() {
 	op := operation("streamEvents", "GET /v1/runs/{id}/events", "Follow a run's events, to the last")
 	op.Responses = content("text/event-stream", "Server-sent events with rising ids. The data of each is an Event.", &huma.Schema{
-		Type: huma.TypeObject, Properties: map[string]*huma.Schema{"id": {Type: huma.TypeString}, "data": {Type: huma.TypeString}},
+		Type: huma.TypeObject, Properties: map[string]*huma.Schema{"id": {Type: huma.TypeString}, "data": {
+			Type: huma.TypeString, Extensions: map[string]any{"contentMediaType": "application/json", "contentSchema": schemaOf[store.Event](s)},
+		}},
 	})
 	op.Responses["204"] = &huma.Response{Description: "The client has had the last event."}
-	schemaOf[store.Event](s)
 	huma.Register(s.api, op, func(ctx context.Context, in *struct {
 		ByID
 		After int64 `header:"Last-Event-ID" minimum:"0" doc:"The id of the last event that the client has."`

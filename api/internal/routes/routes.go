@@ -78,6 +78,7 @@ func New(config Config) http.Handler {
 	s.addTeams()
 	s.addOperations()
 	s.addReadiness()
+	s.describe()
 	s.addViewer(engine)
 	return engine
 }
