@@ -96,7 +96,10 @@ func (r *rig) open() *store.Store {
 }
 
 func (r *rig) serve(config routes.Config) testapi.Client {
-	config.Store, config.Log, config.Metrics, config.Draining, config.Closing = r.open(), r.logger(), prometheus.NewRegistry(), r.t.Context(), r.t.Context()
+	if config.Store == nil {
+		config.Store = r.open()
+	}
+	config.Log, config.Metrics, config.Draining, config.Closing = r.logger(), prometheus.NewRegistry(), r.t.Context(), r.t.Context()
 	if config.MaxQueued == 0 {
 		config.MaxQueued = 100
 	}

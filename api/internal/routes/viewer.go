@@ -33,6 +33,7 @@ func (s *service) addViewer(engine *gin.Engine) {
 	engine.GET(docsPath, func(c *gin.Context) { c.Redirect(http.StatusFound, "/#/api") })
 	engine.GET(referencePath, view(func(*gin.Context) ([]byte, error) { return viewer.Reference(s.api.OpenAPI()) }))
 	engine.GET("/viewer/start", view(func(*gin.Context) ([]byte, error) { return viewer.Start() }))
+	engine.GET("/viewer/stuck", view(func(c *gin.Context) ([]byte, error) { return viewer.Stuck(c.Request.Context(), s.Store) }))
 	engine.GET("/viewer/runs", view(func(c *gin.Context) ([]byte, error) {
 		return viewer.List(c.Request.Context(), s.Store, c.Request.URL.Query())
 	}))
@@ -43,21 +44,29 @@ func (s *service) addViewer(engine *gin.Engine) {
 		step, _ := strconv.Atoi(c.Query("step"))
 		return viewer.Run(c.Request.Context(), s.Store, c.Param("id"), step)
 	}))
+	s.addRemote(engine)
 }
 
 func view(render func(*gin.Context) ([]byte, error)) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		html, err := render(c)
-		failure, failed := errors.AsType[huma.StatusError](problem(err))
-		if !failed {
+		if !refused(c, err) {
 			c.Data(http.StatusOK, "text/html; charset=utf-8", html)
-			return
-		}
-		refuse(c, failure.GetStatus(), failure.Error())
-		if failure.GetStatus() >= http.StatusInternalServerError {
-			_ = c.Error(err)
 		}
 	}
+}
+
+// refused answers with err as a problem, if there is one.
+func refused(c *gin.Context, err error) bool {
+	failure, failed := errors.AsType[huma.StatusError](problem(err))
+	if !failed {
+		return false
+	}
+	refuse(c, failure.GetStatus(), failure.Error())
+	if failure.GetStatus() >= http.StatusInternalServerError {
+		_ = c.Error(err)
+	}
+	return true
 }
 
 func (s *service) awaitEvent(ctx context.Context, run string, after int64) {

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -20,6 +21,8 @@ type route struct {
 	*huma.Operation
 	Parameters, Bodies, Replies []field
 	Problems                    []string
+	// Example is one of its body.
+	Example string
 }
 
 // field is a parameter, a property, a body or a reply.
@@ -34,24 +37,41 @@ type field struct {
 
 // Reference returns the API's routes and schemas.
 func Reference(api *huma.OpenAPI) ([]byte, error) {
-	sections := []section{{Name: "Runs"}, {Name: "Sessions"}, {Name: "Files"}, {Name: "Memory"}, {Name: "Server"}}
+	examples := examplesOf(api)
+	sections := []section{{Name: "Runs"}, {Name: "Sessions"}, {Name: "Files"}, {Name: "Memory"}, {Name: "Teams"}, {Name: "Server"}}
 	for _, address := range slices.Sorted(maps.Keys(api.Paths)) {
 		item := api.Paths[address]
 		for _, op := range []*huma.Operation{item.Post, item.Get, item.Delete} {
 			if op != nil {
 				at := slices.IndexFunc(sections, func(s section) bool { return slices.Contains(op.Tags, s.Name) || s.Name == "Server" })
-				sections[at].Routes = append(sections[at].Routes, routeOf(op))
+				sections[at].Routes = append(sections[at].Routes, routeOf(op, examples))
 			}
 		}
+	}
+	hooks := section{Name: "Webhooks"}
+	for _, name := range slices.Sorted(maps.Keys(api.Webhooks)) {
+		hooks.Routes = append(hooks.Routes, routeOf(api.Webhooks[name].Post, examples))
 	}
 	schemas := map[string][]field{}
 	for name, schema := range api.Components.Schemas.Map() {
 		schemas[name] = propertiesOf(schema)
 	}
-	return renderPage("reference.html", map[string]any{"Sections": sections, "Schemas": schemas, "Token": api.Security != nil})
+	return renderPage("reference.html", map[string]any{"Sections": append(sections, hooks), "Examples": examples, "Schemas": schemas, "Token": api.Security != nil})
 }
 
-func routeOf(op *huma.Operation) route {
+// examplesOf returns them as JSON, by the names of their schemas.
+func examplesOf(api *huma.OpenAPI) map[string]string {
+	examples := map[string]string{}
+	for name, schema := range api.Components.Schemas.Map() {
+		if len(schema.Examples) > 0 {
+			text, _ := json.MarshalIndent(schema.Examples[0], "", "  ")
+			examples[name] = string(text)
+		}
+	}
+	return examples
+}
+
+func routeOf(op *huma.Operation, examples map[string]string) route {
 	r := route{Operation: op}
 	for _, p := range op.Parameters {
 		f := fieldOf(p.Name, p.Schema)
@@ -60,9 +80,10 @@ func routeOf(op *huma.Operation) route {
 	}
 	if op.RequestBody != nil {
 		r.Bodies = contentOf("Body", "", op.RequestBody.Content)
+		r.Example = examples[r.Bodies[0].Schema]
 	}
 	for _, status := range slices.Sorted(maps.Keys(op.Responses)) {
-		if reply := op.Responses[status]; status >= "400" {
+		if reply := op.Responses[status]; status >= "400" && op.Path != "" { // A webhook has no path, and its errors are the receiver's.
 			r.Problems = append(r.Problems, status)
 		} else if reply.Content == nil {
 			r.Replies = append(r.Replies, field{Name: status, About: reply.Description})

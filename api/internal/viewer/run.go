@@ -4,22 +4,28 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
+	"slices"
 
 	"webagent/api/internal/store"
-	"webagent/flow"
 	"webagent/internal/text/render"
 	"webagent/internal/text/tokens"
 	"webagent/loop"
 	"webagent/report"
 )
 
+const listedActions = 20
+
 // runView is a run with one of its steps open.
 type runView struct {
-	Stored store.Run
+	Stored store.Details
 	render.Run
-	IsFlow bool
-	Index  []entry
+	// Unread are the instructions that the model has yet to get.
+	Unread []string
+	// Actions are what people have done to it, oldest first.
+	Actions []store.Action
+	// Failures are a flow's, at the open step.
+	Failures []string
+	Index    []entry
 	// Total leaves out the closing call.
 	Total int
 	// Chosen is the number of the open step, and Following says that it is the latest, whichever that is.
@@ -44,6 +50,8 @@ type attempt struct {
 	screenshots map[int]store.File
 	downloads   []store.File
 	last        int64
+	// joined counts the instructions that the model has had.
+	joined int
 }
 
 // read takes in the events that it has not had.
@@ -61,11 +69,15 @@ func (a *attempt) read(ctx context.Context, db *store.Store, id string) error {
 			a.last = each.ID
 			switch {
 			case e.Kind == store.RunAssigned:
-				a.events, a.screenshots = nil, map[int]store.File{}
+				a.events, a.screenshots, a.joined = nil, map[int]store.File{}, 0
 			case e.Kind == store.FileKept && e.File.Kind == store.Screenshot:
 				a.screenshots[e.File.Step] = *e.File
 			case e.Kind == store.FileKept:
 				a.downloads = append(a.downloads, *e.File)
+			case e.Kind == store.TookOver:
+				a.events = append(a.events, loop.Event{Kind: loop.Remarked, Text: "A person took over the browser."})
+			case e.Kind == loop.InputJoined:
+				a.events, a.joined = append(a.events, e.Event), a.joined+1
 			default:
 				a.events = append(a.events, e.Event)
 			}
@@ -82,14 +94,14 @@ func (a *attempt) screenshot(ctx context.Context, db *store.Store, step int) []b
 	return image.Bytes()
 }
 
-// Run returns a run with the given step open, or else its latest.
+// Run returns a run with the given step open, or else its latest, or the one at which a flow failed.
 func Run(ctx context.Context, db *store.Store, id string, step int) ([]byte, error) {
 	// The run is never older than the events that the next look skips, and one that has ended gets no next look.
 	a := &attempt{screenshots: map[int]store.File{}}
 	if err := a.read(ctx, db, id); err != nil {
 		return nil, err
 	}
-	stored, err := db.Run(ctx, id)
+	stored, err := db.Details(ctx, id)
 	if err == nil && stored.Status.Ended() {
 		err = a.read(ctx, db, id)
 	}
@@ -99,24 +111,40 @@ func Run(ctx context.Context, db *store.Store, id string, step int) ([]byte, err
 	steps := report.Steps(a.events)
 	v := &runView{Stored: stored, Run: report.Run(stored.Task, stored.Result, steps, "#/runs/"+stored.ID+"?step="), Downloads: a.downloads, After: a.last, Pause: 150 + a.last/10}
 	v.Warnings, v.Screenshot = stored.Warnings, a.screenshot(ctx, db, 0)
-	if ofFlow := flowSteps(stored.Flow, a.events); ofFlow != nil {
-		v.Steps, v.IsFlow = ofFlow, true
+	v.Unread = stored.Instructions[min(a.joined, len(stored.Instructions)):]
+	if v.Actions, _, err = db.Actions(ctx, id, store.Page{Limit: listedActions}); err != nil {
+		return nil, err
+	}
+	slices.Reverse(v.Actions)
+	if stored.IsFlow {
+		v.Steps = flowSteps(stored.Flow, a.events)
 	}
 	for i, s := range v.Steps {
 		gist := s.Title
-		if !v.IsFlow {
+		if !stored.IsFlow {
 			gist = steps[i].Gist()
 		}
-		if v.IsFlow || !steps[i].Closing {
+		if stored.IsFlow || !steps[i].Closing {
 			v.Total++
 		}
 		v.Index = append(v.Index, entry{i + 1, tokens.Shorten(gist, 30), s.Failed, s.Guidance})
 	}
+	if stored.Flow != nil && (step < 1 || step > len(v.Steps)) {
+		step = failedStep(stored.Flow)
+	}
 	v.choose(step)
+	v.Failures = failuresAt(stored.Flow, v.Chosen)
 	if v.Step != nil {
 		v.Step.Open, v.Step.Screenshot = true, a.screenshot(ctx, db, v.Chosen)
 	}
 	return renderPage("viewed.html", v)
+}
+
+// Untitled is the run without its task, which the page shows above the controls.
+func (v *runView) Untitled() render.Run {
+	run := v.Run
+	run.Task = ""
+	return run
 }
 
 func (v *runView) choose(step int) {
@@ -131,22 +159,4 @@ func (v *runView) choose(step int) {
 	if step < len(v.Steps) {
 		v.Next = step + 1
 	}
-}
-
-// flowSteps are only titles until the flow has ended.
-func flowSteps(result *flow.Result, events []loop.Event) (steps []render.Step) {
-	if result != nil {
-		for _, s := range result.Steps {
-			steps = append(steps, render.Step{
-				At: s.At, Title: s.Step, Label: string(s.Mode), Failed: s.Status != flow.Passed, Seconds: s.Seconds, Details: s.Details, Removed: s.Old, Added: s.New, Problems: s.Problems,
-			})
-		}
-		return steps
-	}
-	for _, e := range events {
-		if e.Kind == store.FlowStep {
-			steps = append(steps, render.Step{At: fmt.Sprint("Step ", e.Step), Title: e.Text, Unfinished: true})
-		}
-	}
-	return steps
 }

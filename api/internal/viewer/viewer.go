@@ -26,8 +26,8 @@ var (
 	sources embed.FS
 	//go:embed assets/index.html
 	page []byte
-	//go:embed assets/viewer.js
-	script []byte
+	//go:embed assets/*.js
+	scripts embed.FS
 	//go:embed assets/viewer.css
 	style string
 )
@@ -40,16 +40,23 @@ type Asset struct {
 
 // Assets returns them by path.
 func Assets() map[string]Asset {
-	return map[string]Asset{
+	assets := map[string]Asset{
 		"/":                  {"text/html; charset=utf-8", page},
-		"/viewer/viewer.js":  {"text/javascript; charset=utf-8", script},
 		"/viewer/viewer.css": {"text/css; charset=utf-8", []byte(render.Style() + style)},
 	}
+	modules, _ := scripts.ReadDir("assets")
+	for _, module := range modules {
+		script, _ := scripts.ReadFile("assets/" + module.Name())
+		assets["/viewer/"+module.Name()] = Asset{"text/javascript; charset=utf-8", script}
+	}
+	return assets
 }
 
 var views = sync.OnceValue(func() *template.Template {
 	return template.Must(render.Templates().Funcs(template.FuncMap{
 		"outcome": report.Outcome,
+		"plural":  render.Plural,
+		"deed":    func(kind string) string { return strings.ToUpper(kind[:1]) + strings.ReplaceAll(kind[1:], "_", " ") },
 		"plain":   untrusted.Plain,
 		"words":   func(status loop.Status) string { return strings.ReplaceAll(string(status), "_", " ") },
 	}).ParseFS(sources, "pages/*.html"))
