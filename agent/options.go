@@ -37,7 +37,7 @@ type Options struct {
 
 	Observer string `json:"observer,omitempty" group:"assist" arg:"level" byDefault:"low" enum:"low,medium,high" doc:"At the level medium, the model checks each step and replans on failure. At high it also refines the plan."`
 	Delegate bool   `json:"delegate,omitempty" group:"assist" doc:"Let the model hand subtasks to agents that work side by side."`
-	Memory   bool   `json:"memory,omitempty" group:"assist" doc:"Offer lessons from earlier runs on the site, and keep this run's. All who use one database share them."`
+	Memory   bool   `json:"memory,omitempty" group:"assist" doc:"Offer lessons from earlier runs on the site, and keep this run's. All who use one database share them, or on a service all of one team."`
 
 	MaxSteps      int      `json:"max_steps,omitempty" group:"limits" arg:"replies" byDefault:"50" minimum:"1" maximum:"10000" doc:"Limit on the model's replies."`
 	MaxTime       Duration `json:"max_time,omitempty" group:"limits" doc:"Limit on a run's time, such as 5m. Over HTTP the default is 1h."`

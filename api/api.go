@@ -110,7 +110,10 @@ func (c Config) tryChrome(ctx context.Context) error {
 // listen calls failed if the listener breaks, since a process with no API must not live on unnoticed.
 func (c Config) listen(working context.Context, db *store.Store, metrics *prometheus.Registry, failed func(error)) (shutDown func()) {
 	closing, beginClosing := context.WithCancel(context.Background())
-	handler := promhttp.HandlerFor(metrics, promhttp.HandlerOpts{})
+	own := http.NewServeMux()
+	own.Handle("/", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{}))
+	own.Handle("/readyz", http.NotFoundHandler()) // The metrics would pass for a yes.
+	var handler http.Handler = own
 	if !c.MetricsOnly {
 		handler = routes.New(routes.Config{
 			Store: db, Log: c.Log, Metrics: metrics, Token: c.Token, AllowPrivate: c.AllowPrivate,

@@ -22,7 +22,7 @@ const maxErrorBytes = 64 << 10
 var (
 	saysOverflow = regexp.MustCompile(`(?i)context_length_exceeded|prompt_too_long|maximum context length|prompt is too long|exceeds the (available )?context (size|window)|input token count.*exceeds|context size has been exceeded`)
 	saysNoModel  = regexp.MustCompile(`(?i)model_not_found|\bmodels?\b.{0,100}(not found|does not exist|not exist)|(invalid|unknown|not a valid|no such) model|not_found_error.{0,20}model: |no endpoints found for`)
-	saysBadKey   = regexp.MustCompile(`(?i)invalid_api_key|api.key.{0,20}(not valid|invalid|expired)|pass a valid API key`)
+	saysBadKey   = regexp.MustCompile(`(?i)invalid_api_key|api.key.{0,20}(not valid|invalid|expired)|pass a valid API key|no_db_connection|No connected db`) // The last two are LiteLLM's.
 	saysNoCredit = regexp.MustCompile(`(?i)insufficient_quota|billing_error|credit balance is too low|reached your (specified )?(\w+ )?API usage limits|spend_limit_reached|` +
 		`key limit exceeded|budget_exceeded|budget has been exceeded`)
 	// Gemini's limit is 0 for a model that the free plan lacks.

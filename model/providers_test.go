@@ -126,6 +126,7 @@ func TestProvidersErrors(t *testing.T) {
 		{403, `{"error":{"message":"Key limit exceeded"}}`, Rejected, "out of credit"},
 		{429, `[{"error":{"message":"Quota","details":[{"violations":[{"quotaId":"GenerateRequestsPerDayPerProjectPerModel"}]}]}}]`, Rejected, "no quota left today"},
 		{429, `[{"error":{"message":"Quota","details":[{"violations":[{"quotaId":"GenerateRequestsPerMinute"}]}]}}]`, Transient, "429"},
+		{400, `{"error":{"message":"No connected db.","type":"no_db_connection"}}`, Rejected, "check OPENAI_API_KEY"},
 		{529, `{"error":{"type":"overloaded_error","message":"Overloaded"}}`, Transient, "Overloaded"},
 		{400, `{"error":{"message":"Provider returned error","metadata":{"raw":"{\"error\":{\"message\":\"image too small\"}}"}}}`, Rejected, "(image too small)"},
 		{400, `{"error":{"message":"The response was filtered","code":"content_filter"}}`, Filtered, "content filter"},
