@@ -149,7 +149,7 @@ func (p *Page) placementFor(ctx context.Context, top *world, framing Framing) (l
 }
 
 func (p *Page) secretBoxes(ctx context.Context) (map[*world][]box, error) {
-	if !p.masks() {
+	if !p.masksAnything() {
 		return nil, nil
 	}
 	return seekSecrets[[]box](ctx, p, "secretBoxes", true)
@@ -166,6 +166,6 @@ func seekSecrets[T any](ctx context.Context, p *Page, name string, beyondWindow 
 		searched = append(searched, w.frame.id)
 	}
 	return everywhere[T](ctx, p, 0, func(w *world) scriptCall {
-		return p.send(w, name, p.echoes(ctx, texts[w].Unmasked), searched)
+		return p.send(w, name, append(p.typedEchoes(ctx, texts[w].Unmasked), p.vault.Echoes(texts[w].Unmasked)...), searched)
 	})
 }

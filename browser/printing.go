@@ -35,7 +35,7 @@ func (p *Page) keepPrintout(ctx context.Context, a *action) error {
 	}
 	content, extension := []byte(wanted.Text), ".txt"
 	// A secret can be masked in a text, and not in a PDF.
-	if wanted.Current && !p.masks() {
+	if wanted.Current && !p.masksAnything() {
 		made, err := await(ctx, p, printLimit, devtools.Send(p.session(), page.PrintToPDF, page.PrintToPDFParams{PrintBackground: new(true), PreferCSSPageSize: new(true)}))
 		if isFatal(err) {
 			return err

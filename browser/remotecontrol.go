@@ -54,7 +54,7 @@ func (p *Page) livePicture(ctx context.Context) (image []byte, err error) {
 	if p.remote.held.Load() {
 		ctx = context.WithValue(ctx, showsTypedKey{}, true)
 	}
-	if !p.coversPictures(ctx) {
+	if !p.masksAnything() {
 		shot, err := await(ctx, p, answerLimit, devtools.Send(p.session(), page.CaptureScreenshot, page.CaptureScreenshotParams{
 			Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(60)), OptimizeForSpeed: new(true),
 		}))

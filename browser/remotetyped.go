@@ -75,24 +75,15 @@ func (p *Page) finishTyped(ctx context.Context) error {
 
 func (p *Page) hiddenTyped() *secrets.Vault { return p.sharedRemote().hidden.Load() }
 
-// masks reports whether there may be anything to mask or cover.
-func (p *Page) masks() bool { return p.vault != nil || p.sharedRemote().takeOvers.Load() > 0 }
+func (p *Page) wasTakenOver() bool { return p.sharedRemote().takeOvers.Load() > 0 }
 
 // showsTypedKey marks the context of a picture for the person who is typing.
 type showsTypedKey struct{}
 
-func (p *Page) coversPictures(ctx context.Context) bool {
-	return p.vault != nil || (p.masks() && ctx.Value(showsTypedKey{}) == nil)
-}
-
-// echoes returns the pieces of text that a picture must not show.
-func (p *Page) echoes(ctx context.Context, text string) []string {
-	found := []string{}
-	if p.vault != nil {
-		found = append(found, p.vault.Echoes(text)...)
-	}
+// typedEchoes returns the pieces of text that a person has typed, for a picture to cover.
+func (p *Page) typedEchoes(ctx context.Context, text string) []string {
 	if hidden := p.hiddenTyped(); hidden != nil && ctx.Value(showsTypedKey{}) == nil {
-		found = append(found, hidden.Echoes(text)...)
+		return append([]string{}, hidden.Echoes(text)...)
 	}
-	return found
+	return []string{}
 }

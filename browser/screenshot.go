@@ -32,7 +32,7 @@ func (p *Page) Screenshot(ctx context.Context, marks bool) (image []byte, err er
 			}
 		}
 		switch {
-		case p.masks():
+		case p.masksAnything():
 			image, err = p.captureCovered(ctx, top)
 		case marks:
 			image, err = p.capture(ctx, top)
@@ -119,7 +119,7 @@ func (p *Page) Spotlight(ctx context.Context, refs ...string) (image []byte, err
 				return err
 			}
 		}
-		if p.masks() {
+		if p.masksAnything() {
 			image, err = p.captureCovered(ctx, top)
 		} else {
 			image, err = p.capture(ctx, top)

@@ -33,12 +33,14 @@ func (p *Page) Secrets() []string { return p.vault.References() }
 // Mask replaces the secrets in a text from elsewhere with their references.
 func (p *Page) Mask(text string) string { return p.vault.Mask(p.hiddenTyped().Mask(text)) }
 
+func (p *Page) masksAnything() bool { return p.vault != nil || p.wasTakenOver() }
+
 // observerOwnFields hold the observer's own codes, in which a short secret could turn up by chance.
 var observerOwnFields = []string{"ref", "role", "id", "frame", "frames", "kind", "key", "cause", "origin", "tick", "unmasked", "alike"}
 
 // maskAnswer masks what the observer reports, before any of it is escaped, cut or kept.
 func (p *Page) maskAnswer(answer string) []byte {
-	if !p.masks() {
+	if !p.masksAnything() {
 		return []byte(answer)
 	}
 	var mask func(value any) any

@@ -141,6 +141,9 @@ func (m *masker) maskCut(before, after string) (string, string) {
 
 // Echoes returns the pieces of text that are secrets, each once.
 func (v *Vault) Echoes(text string) []string {
+	if v == nil {
+		return nil
+	}
 	found := slices.DeleteFunc(v.currentMasker().any.FindAllString(text, -1), Reference.MatchString)
 	slices.Sort(found)
 	return slices.Compact(found)
