@@ -119,7 +119,7 @@ func (x *exchange) takeEvent(event responses.ResponseStreamEventUnion) error {
 		u := event.Response.Usage
 		reply.usage = Usage{InputTokens: int(u.InputTokens), CachedTokens: int(u.InputTokensDetails.CachedTokens), OutputTokens: int(u.OutputTokens)}
 		reply.usage.CacheWriteTokens, reply.usage.ReasoningTokens = int(u.InputTokensDetails.CacheWriteTokens), int(u.OutputTokensDetails.ReasoningTokens)
-		reply.stop(string(event.Response.IncompleteDetails.Reason))
+		reply.stop(event.Response.IncompleteDetails.Reason)
 		reply.ended, reply.truncated = true, event.Type == "response.incomplete"
 	case "response.failed":
 		return x.streamFailure([]byte(event.Response.Error.RawJSON()))

@@ -125,6 +125,23 @@ func TestARunThatWaitsGivesUpItsSlot(t *testing.T) {
 	holds(t, fmt.Sprint(site.Reports()), "[buy]")
 }
 
+func TestAnotherTeamsRunTakesTheNextSlotBeforeABacklog(t *testing.T) {
+	r := onSQLite(t, idle, idle)
+	r.Client = r.serve(routes.Config{AllowPrivate: true, MaxQueued: 2000})
+	big, small := r.team("big", request.Rules{}), r.team("small", request.Rules{})
+	first := big.Submit(fields{"task": "Look."})
+	for range 1000 {
+		big.Submit(fields{"task": "Look."})
+	}
+	stop := r.work()
+	big.Until(first, loop.ToolChanged)
+	next := small.Submit(fields{"task": "Look."})
+	big.Expect(http.StatusOK, "POST /v1/runs/"+first+"/cancel", nil)
+	small.Until(next, loop.ToolChanged)
+	holds(t, big.Expect(http.StatusOK, "GET /v1/runs?status=running,succeeded,error", nil).Body, `"runs":[]`)
+	stop()
+}
+
 func TestATeamsRunStopsAtItsCost(t *testing.T) {
 	r, site := onSQLite(t, buy, done), testsite.Serve(t, buyPage)
 	team := r.team("qa", request.Rules{MaxDailyCost: 0.5})

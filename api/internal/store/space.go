@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -33,9 +32,8 @@ type reserve struct {
 	// path is empty for PostgreSQL, whose disk is not ours.
 	path  string
 	short atomic.Bool
-	mu    sync.Mutex
 	// given is the room that giving it up has made.
-	given uint64
+	given atomic.Uint64
 }
 
 func isFull(err error) bool {
@@ -52,13 +50,11 @@ func (s *Store) makeSpace(ctx context.Context) bool {
 	if r.path == "" {
 		return false
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	if !r.short.Swap(true) {
 		s.log.Error(ErrNoSpace.Error())
 	}
 	if info, err := os.Stat(r.path); err == nil && os.Remove(r.path) == nil {
-		r.given = uint64(info.Size())
+		r.given.Store(uint64(info.Size()))
 	}
 	// That lets the journal be written over from its start.
 	_, _ = s.writer.ExecContext(ctx, "PRAGMA wal_checkpoint(RESTART)")
@@ -73,9 +69,7 @@ func (s *Store) checkSpace(ctx context.Context) error {
 	}
 	unused, err := first(ctx, s.reader, column[int64], "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size")
 	free, _ := disk.Free(filepath.Dir(r.path))
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if free >= r.given+leastRoom {
+	if free >= r.given.Load()+leastRoom {
 		r.short.Store(false)
 	} else if err != nil || unused < leastRoom {
 		return ErrNoSpace

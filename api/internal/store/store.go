@@ -72,7 +72,7 @@ func Open(ctx context.Context, options Options) (_ *Store, err error) {
 		s.database, err = openSQLite(ctx, options.Address)
 		if isFull(err) && os.Remove(s.reserve.path) == nil {
 			s.reserve.short.Store(true)
-			s.reserve.given = reserveBytes
+			s.reserve.given.Store(reserveBytes)
 			s.database, err = openSQLite(ctx, options.Address)
 		}
 	}
