@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
 
-	"webagent/browser"
+	"webagent/api/internal/store"
 )
 
 const (
@@ -18,8 +18,8 @@ const (
 
 // remoteRequest names the question that a person has seen the run wait on.
 type remoteRequest struct {
-	ID     string                `json:"id"`
-	Inputs []browser.RemoteInput `json:"inputs"`
+	ID     string              `json:"id"`
+	Inputs []store.RemoteInput `json:"inputs"`
 }
 
 // addRemote adds the live picture and the take-over.

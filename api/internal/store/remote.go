@@ -22,6 +22,9 @@ const (
 	handBackAnswer = "I have used the browser myself. Look at the page, and go on from there."
 )
 
+// RemoteInput is one thing that a person does in a browser.
+type RemoteInput = browser.RemoteInput
+
 // RemoteCall is what a person at the viewer wants of a run's worker. With no Question it asks for a picture.
 type RemoteCall struct {
 	// Seen is the Edition of the picture that the caller has.
@@ -29,7 +32,7 @@ type RemoteCall struct {
 	// Question is the one that the run has to be waiting on.
 	Question string
 	TakeOver bool
-	Inputs   []browser.RemoteInput
+	Inputs   []RemoteInput
 	ReplyTo  string
 }
 
@@ -148,7 +151,7 @@ func (s *Store) TakeOver(ctx context.Context, id, question string) error {
 }
 
 // Work passes a person's mouse and keys on to a browser that has been taken over. Nothing of them is stored.
-func (s *Store) Work(ctx context.Context, id, question string, inputs []browser.RemoteInput) error {
+func (s *Store) Work(ctx context.Context, id, question string, inputs []RemoteInput) error {
 	r, err := s.read(ctx, id)
 	if err == nil {
 		err = r.checkTakenOver(question)
