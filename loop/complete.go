@@ -79,6 +79,9 @@ func (t *turn) stream(ctx context.Context, request model.Request, calls *batch) 
 		for err == nil && received < len(reply.Message.Calls) {
 			add(reply.Message.Calls[received])
 		}
+		if err == nil && t.settings.MaxCost > 0 && reply.Usage.Cost == 0 {
+			return reply, errors.New("the limit on cost cannot hold, since this reply's cost is not known: give the model's --prices, and use a server that reports its usage")
+		}
 		// Asking again would repeat the actions that have begun, so what arrived counts as the reply.
 		if failure, broke := errors.AsType[*model.Error](err); broke && len(calls.calls) > 0 && failure.Cause != model.Refused && failure.Cause != model.Filtered {
 			t.emit(Event{Kind: Retrying, Text: err.Error() + "; going on with the calls that arrived whole"})
@@ -101,9 +104,6 @@ func (t *turn) retry(ctx context.Context, send func() (model.Reply, error)) (mod
 	for tries := 0; ; tries++ {
 		reply, err := send()
 		t.charge(reply.Usage, t.rescuing)
-		if err == nil && t.settings.MaxCost > 0 && reply.Usage.Cost == 0 {
-			return reply, errors.New("the limit on cost cannot hold, since this reply's cost is not known: give the model's --prices, and use a server that reports its usage")
-		}
 		failure, ok := errors.AsType[*model.Error](err)
 		if !ok || (failure.Cause != model.Transient && failure.Cause != model.TooLong) {
 			return reply, err

@@ -153,7 +153,7 @@ func (c *Client) waitForTurn(ctx context.Context) error {
 	}
 }
 
-// Ping reports whether the server is up, by asking for its list of models, which is free. Any answer but a server error will do.
+// Ping reports whether the server is up, by asking for its list of models, which is free. Any answer will do but those of a gateway or a server that is unavailable.
 func (c *Client) Ping(ctx context.Context) error {
 	to, _ := c.at.forAPI(c.config.API, "")
 	if c.config.API == Anthropic {
@@ -172,7 +172,7 @@ func (c *Client) Ping(ctx context.Context) error {
 		return (&exchange{Client: c}).explain(err)
 	}
 	defer response.Body.Close()
-	if failure := c.responseFailure(response); response.StatusCode >= http.StatusInternalServerError && response.StatusCode != http.StatusNotImplemented {
+	if failure := c.responseFailure(response); response.StatusCode >= http.StatusBadGateway {
 		return failure
 	}
 	return nil

@@ -88,7 +88,7 @@ func TestAnAzureDeploymentThatNeedsResponses(t *testing.T) {
 func TestARefusedSettingIsDroppedAndToldOfOnce(t *testing.T) {
 	for setting, answer := range map[string]http.HandlerFunc{
 		`"seed"`:             status(400, `[{"error":{"code":400,"message":"Invalid JSON payload received. Unknown name \"seed\": Cannot find field."}}]`),
-		`"temperature"`:      status(400, `{"error":{"message":"Only the default is supported.","param":"temperature"}}`),
+		`"temperature"`:      status(400, `{"error":{"message":"Only 1 is supported in adaptive mode.","param":"temperature"}}`),
 		`"reasoning_effort"`: status(422, `{"detail":[{"loc":["body","reasoning_effort"],"msg":"Extra inputs are not permitted"}]}`),
 	} {
 		s := serve(t, Config{Seed: new(int64(1)), Temperature: new(0.5), ReasoningEffort: "low"}, answer, events(finish("stop")), events(finish("stop")))

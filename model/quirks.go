@@ -91,6 +91,8 @@ func (x *exchange) quirkBehind(e *Error) (found quirk) {
 	// That refusal names tools and the reasoning effort too, and the other API takes both.
 	if found&needsResponses != 0 {
 		return needsResponses
+	} else if found&noTemperature != 0 {
+		return found &^ noEffort // A temperature is often refused because of thinking.
 	} else if found&noEffort != 0 {
 		return found &^ noTools
 	}

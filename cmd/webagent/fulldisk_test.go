@@ -19,7 +19,8 @@ func awaitStatus(t *testing.T, server *testapi.Process, route string, status int
 	t.Helper()
 	var reply testapi.Reply
 	for limit := time.Now().Add(2 * time.Minute); time.Now().Before(limit); time.Sleep(100 * time.Millisecond) {
-		if reply, _ = server.Try(route, nil); reply.Status == status {
+		reply, _ = server.Try(route, nil)
+		if reply.Status == status {
 			return reply.Body
 		}
 	}

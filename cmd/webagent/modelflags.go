@@ -101,8 +101,12 @@ func (f *modelFlags) configOf(name string) model.Config {
 	config := f.server
 	config.Model = name
 	config = config.FromEnvironment()
+	main := f.server
+	main.Model = f.options.Model
+	if f.isLocal(name) || config.API != main.FromEnvironment().API {
+		config.Header = nil // They are for the main model's server.
+	}
 	if f.isLocal(name) {
-		config.Header = nil
 		config.Guided, config.Prefill = config.API != model.Responses, true
 		// A CPU can take minutes to read a prompt before its first word.
 		config.Stall = cmp.Or(config.Stall, 20*time.Minute)

@@ -31,7 +31,17 @@ func (t Rules) Validate() error {
 	return err
 }
 
-// Bind tightens a request that has been checked to its team's rules. Doing so twice changes nothing.
+// Fits reports what Bind would, and leaves the request as it is, since the rules may change before it starts.
+func (r Request) Fits(t Rules) error {
+	if r.Task != nil {
+		r.Task = new(*r.Task)
+	} else {
+		r.Flow = new(*r.Flow)
+	}
+	return r.Bind(t)
+}
+
+// Bind tightens a request that has been checked to its team's rules.
 func (r Request) Bind(t Rules) error {
 	o := r.Common()
 	if t.Approve != nil || t.ApproveWrites {
@@ -43,7 +53,7 @@ func (r Request) Bind(t Rules) error {
 	}
 	for _, words := range t.Approve {
 		if !slices.Contains(o.Approve, words) {
-			o.Approve = append(o.Approve, words)
+			o.Approve = append(slices.Clip(o.Approve), words)
 		}
 	}
 	o.ApproveWrites = o.ApproveWrites || t.ApproveWrites

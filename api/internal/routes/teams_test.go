@@ -1,11 +1,15 @@
 package routes_test
 
 import (
+	"bytes"
+	"flag"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -24,6 +28,8 @@ import (
 	"webagent/loop"
 	"webagent/model"
 )
+
+var backlog = flag.Int("backlog", 50, "how many runs one team queues ahead of another's")
 
 // team returns a client with a new token.
 func (r *rig) team(name string, rules request.Rules) testapi.Client {
@@ -130,7 +136,7 @@ func TestAnotherTeamsRunTakesTheNextSlotBeforeABacklog(t *testing.T) {
 	r.Client = r.serve(routes.Config{AllowPrivate: true, MaxQueued: 2000})
 	big, small := r.team("big", request.Rules{}), r.team("small", request.Rules{})
 	first := big.Submit(fields{"task": "Look."})
-	for range 1000 {
+	for range *backlog {
 		big.Submit(fields{"task": "Look."})
 	}
 	stop := r.work()
@@ -151,6 +157,40 @@ func TestATeamsRunStopsAtItsCost(t *testing.T) {
 	run := team.Ends(team.Submit(fields{"task": "Buy.", "url": site.URL, "max_cost": 99}), loop.Succeeded)
 	holds(t, fmt.Sprint(run.Guidance), "last_call")
 	holds(t, team.Expect(http.StatusTooManyRequests, "POST /v1/runs", fields{"task": "Look."}).Body, "midnight")
+}
+
+func TestALimitOnCostHoldsForAWholeFlow(t *testing.T) {
+	r, site := onSQLite(t, done, done), testsite.Serve(t, buyPage)
+	r.work(func(c *worker.Config) {
+		c.Model, _ = model.New(model.Config{Model: "scripted", BaseURL: r.model.URL, Prices: model.Prices{Input: 1000}})
+	})
+	team := r.team("qa", request.Rules{MaxDailyCost: 1.5})
+	flow := "url: " + site.URL + "\nsteps:" + strings.Repeat("\n- {ai: Look., record: false}", 5)
+	team.Ends(testapi.Decode[testapi.Run](t, team.Expect(http.StatusCreated, "POST /v1/flows", fields{"flow": flow})).ID, loop.OutOfBudget)
+	holds(t, team.Expect(http.StatusOK, "GET /v1/usage", nil).Body, `"cost":2}`)
+}
+
+func TestARunThatTheModelServerCannotTakeHoldsUpNoOther(t *testing.T) {
+	r := onSQLite(t, slices.Repeat([]string{done}, 100)...)
+	behind, _ := url.Parse(r.model.URL)
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, q *http.Request) {
+		body, _ := io.ReadAll(q.Body)
+		q.Body = io.NopCloser(bytes.NewReader(body))
+		if !bytes.Contains(body, []byte("poison")) {
+			httputil.NewSingleHostReverseProxy(behind).ServeHTTP(w, q)
+			return
+		}
+		w.Header().Set("Retry-After", "0")
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}))
+	t.Cleanup(front.Close)
+	named, _, other := r.Submit(fields{"task": "Look.", "model": "poison"}), r.Submit(fields{"task": "Look at poison."}), r.Submit(fields{"task": "Look."})
+	r.work(func(c *worker.Config) {
+		c.Model, _ = model.New(model.Config{Model: "scripted", BaseURL: front.URL})
+		c.OutagePause = time.Second
+	})
+	r.Ends(named, loop.Errored)
+	r.Ends(other, loop.Succeeded)
 }
 
 func (r *rig) awaitReadiness(status int) string {

@@ -29,7 +29,7 @@ type Action struct {
 	Team    string    `json:"team,omitempty"`
 	Actor   string    `json:"actor" doc:"A token's id and name, WEBAGENT_TOKEN, or a user of the command line."`
 	Kind    string    `json:"kind" doc:"Such as approved, refused, answered, instructed, cancelled or deleted."`
-	Subject string    `json:"subject" doc:"The id of the run, session or token, or the team's name."`
+	Subject string    `json:"subject" doc:"The id of the run, session, file or token, a team's name, or memory."`
 	Detail  string    `json:"detail,omitempty" doc:"For an approval, its question. Never what a person typed."`
 
 	seq int64

@@ -53,7 +53,7 @@ func (s *Store) Keep(ctx context.Context, run string, f File, content io.Reader)
 		if err != nil {
 			brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 			defer cancel()
-			_ = s.DeleteFile(brief, id) // Purge gets what this misses.
+			_, _ = s.remove(brief, "DELETE FROM files WHERE id = $1", id) // Purge gets what this misses.
 		}
 	}()
 	var data bytes.Buffer
@@ -122,7 +122,10 @@ func (s *Store) Copy(ctx context.Context, to io.Writer, f File) error {
 func (s *Store) DeleteFile(ctx context.Context, id string) error {
 	return s.transact(ctx, func(tx *transaction) error {
 		which, args := byID(ctx, id)
-		_, err := first(ctx, tx, column[string], "DELETE FROM files WHERE"+which+" RETURNING id", args...)
-		return err
+		team, err := first(ctx, tx, column[string], "DELETE FROM files WHERE"+which+" RETURNING team", args...)
+		if err != nil {
+			return err
+		}
+		return s.audit(ctx, tx, team, Deleted, id, "")
 	})
 }

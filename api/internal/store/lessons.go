@@ -48,10 +48,18 @@ func (s *Store) Lessons(ctx context.Context, site string) ([]agent.Lesson, error
 }
 
 // Forget deletes a site's lessons, or with "" all, and says how many there were.
-func (s *Store) Forget(ctx context.Context, site string) (int64, error) {
+func (s *Store) Forget(ctx context.Context, site string) (count int64, err error) {
 	var args arguments
 	query := "DELETE FROM lessons WHERE " + ofSite(ctx, &args, site)
-	return s.remove(ctx, query, args...)
+	err = s.transact(ctx, func(tx *transaction) error {
+		ids, err := collect(ctx, tx, column[int64], query+" RETURNING id", args...)
+		count = int64(len(ids))
+		if count == 0 {
+			return err
+		}
+		return s.audit(ctx, tx, CallerOf(ctx).Team, Deleted, "memory", site)
+	})
+	return count, err
 }
 
 // ofSite keeps even the operator to lessons of its own, since they go into prompts.

@@ -119,7 +119,7 @@ func (s *Store) unlock(ctx context.Context, key, keyFile string) error {
 		return err
 	}
 	if s.box.open(keyCheck, check, new(bool)) != nil {
-		return errors.New("the database was encrypted with another key: set WEBAGENT_KEY to that one, or unset it if the key was made for you")
+		return errors.New("the database was encrypted with another key: set WEBAGENT_KEY to that one, or unset it if the key was made for you and has never been rotated")
 	}
 	sealed, err := setting(ctx, s.writer, earlierKeys)
 	if errors.Is(err, ErrNotFound) {

@@ -18,7 +18,7 @@ var firstPlace = time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
 func (s *Store) givePlace(ctx context.Context, tx *transaction, r *record) (err error) {
 	r.place, err = first(ctx, tx, column[int64], `SELECT max(place) FROM (
 		SELECT max(reached) AS place FROM teams UNION ALL SELECT reached + 1 FROM teams WHERE name = $1
-		UNION ALL SELECT max(place) + 1 FROM runs WHERE team = $1 AND ended_at IS NULL) AS places`, r.Run.Team)
+		UNION ALL SELECT max(place) + 1 FROM runs WHERE team = $1 AND ended_at IS NULL AND NOT parked) AS places`, r.Run.Team)
 	return err
 }
 
@@ -60,6 +60,9 @@ func (s *Store) offer(ctx context.Context, tx *transaction, r *record) error {
 	}
 	if err == nil && may {
 		behind, err = first(ctx, tx, column[bool], "SELECT EXISTS (SELECT 1 FROM runs WHERE team = $1 AND parked AND seq < $2)", t.Name, r.seq)
+	}
+	if err == nil && r.parked && may && !behind {
+		err = s.givePlace(ctx, tx, r) // The queue has moved on, and the turns that were missed are not made up for.
 	}
 	r.parked = !may || behind
 	if err != nil || r.parked {

@@ -75,7 +75,7 @@ func (s *Store) accept(ctx context.Context, tx *transaction, r *record, sub Subm
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(sub.Bind(t.Rules), checkLimits(ctx, tx, t)); err != nil {
+	if err := cmp.Or(sub.Fits(t.Rules), checkLimits(ctx, tx, t)); err != nil {
 		return err
 	}
 	if err := s.makeRoom(ctx, tx, t.Name, min(sub.MaxQueued, cmp.Or(t.MaxQueued, sub.MaxQueued))); err != nil {

@@ -45,11 +45,14 @@ func TestABacklogStarvesNobodyAndIsNotStarved(t *testing.T) {
 	onBoth(t, func(f fixture) {
 		big, small, other := f.team("big", request.Rules{}), f.team("small", request.Rules{}), f.team("other", request.Rules{})
 		var backlog []string
-		for range 1000 {
+		for range 50 {
 			backlog = append(backlog, big.submit(look))
 		}
-		_, _, err := big.Submit(big.ctx, Submission{Request: request.Request{Task: &look}, MaxQueued: 1000})
-		f.is(err, ErrFull)
+		for i, team := range []fixture{big, f} {
+			_, _, err := team.Submit(team.ctx, Submission{Request: request.Request{Task: &look}, MaxQueued: 50})
+			f.is(err, []error{ErrFull, nil}[i])
+		}
+		f.exec("DELETE FROM runs WHERE team = ''")
 		next := func() string {
 			h, a := f.startNext()
 			f.finish(h, 0)
@@ -103,6 +106,28 @@ func TestATeamKeepsToItsRunsAtOnce(t *testing.T) {
 	})
 }
 
+func TestAParkedBacklogDoesNotMakeUpForTheTurnsThatItMissed(t *testing.T) {
+	onBoth(t, func(f fixture) {
+		limited := f.team("qa", request.Rules{MaxRunning: 1})
+		for range 6 {
+			limited.submit(look)
+		}
+		f.startNext()
+		for range 8 {
+			f.submit(look)
+			f.startNext()
+		}
+		must(f.ChangeTeam(f.ctx, "qa", func(r *request.Rules) { r.MaxRunning = 0 }))
+		f.is(f.AdmitParked(f.ctx), nil)
+		wanted, started := f.submit(look), ""
+		for range 3 {
+			h, _ := f.startNext()
+			started += h.Run
+		}
+		holds(t, started, wanted)
+	})
+}
+
 func TestATeamKeepsToItsCost(t *testing.T) {
 	onBoth(t, func(f fixture) {
 		team := f.team("qa", request.Rules{MaxDailyCost: 1})
@@ -145,8 +170,8 @@ func TestARequestCanOnlyTightenItsTeamsRules(t *testing.T) {
 		inSession := look
 		inSession.SessionID = must(team.NewSession(team.ctx)).ID
 		f.submit(inSession)
-		must(f.ChangeTeam(f.ctx, "qa", func(r *request.Rules) { r.ApproveWrites = true }))
-		for _, want := range []string{"qa [b.test:81 x.a.test] [Pay Buy] true", "qa [a.test b.test:81] [Buy] true"} {
+		must(f.ChangeTeam(f.ctx, "qa", func(r *request.Rules) { r.ApproveWrites, r.Allow = true, []string{"a.test", "b.test:82"} }))
+		for _, want := range []string{"qa [b.test:82 x.a.test] [Pay Buy] true", "qa [a.test b.test:82] [Buy] true"} {
 			_, a := f.startNext()
 			o := a.Request.Common()
 			f.is(fmt.Sprint(a.Run.Team, " ", o.Allow, o.Approve, o.ApproveWrites), want)

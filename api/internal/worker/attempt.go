@@ -76,6 +76,8 @@ func (r *runner) restAfter(broke bool) {
 	if !broke {
 		r.breakdowns.Store(0)
 	} else if count := r.breakdowns.Add(1); count > 2 {
+		r.resting.Add(1)
+		defer r.resting.Add(-1)
 		select {
 		case <-time.After(min(time.Second<<min(count-2, 10), time.Minute)):
 		case <-r.taking.Done():
@@ -131,12 +133,12 @@ func (a *attempt) carryOut(claimed time.Time) (broke bool) {
 	a.chromeFails.Store(errors.Is(err, errNoChrome))
 	outage := a.metOutage()
 	if outage && !a.replied && time.Since(a.Run.CreatedAt) < longestOutage {
-		a.ending.Postpone = a.outage.pause / 5
+		a.ending.Postpone = a.postponement()
 	}
 	stop(nil)
 	helpers.Wait()
 	a.finish()
-	if result := a.ending.Result; result != nil && !outage {
+	if result := a.ending.Result; result != nil && !outage && a.usesWorkersModel() {
 		failure, ok := errors.AsType[*model.Error](result.Err)
 		broke = ok && failure.Cause != model.Filtered
 	}
@@ -149,7 +151,7 @@ func (a *attempt) conclude(cause, err error) {
 	switch unfinished := err != nil || e.Status == loop.Cancelled; {
 	case unfinished && errors.Is(cause, errCancelled):
 		e.Status, e.Reason = loop.Cancelled, cause.Error()
-	case unfinished && errors.Is(cause, errTeamsCost):
+	case (unfinished && errors.Is(cause, errTeamsCost)) || errors.Is(cause, errFlowsCost):
 		e.Status, e.Reason = loop.OutOfBudget, cause.Error()
 	case unfinished && cause != nil:
 		e.Status, e.Reason = loop.Interrupted, cause.Error()

@@ -99,13 +99,28 @@ type fenced struct {
 	attempt *attempt
 }
 
+// Complete also holds the whole flow to a limit on cost, since each ai step is a turn of its own.
 func (f fenced) Complete(ctx context.Context, r model.Request, stream func(model.Chunk)) (model.Reply, error) {
-	return f.Model.Complete(ctx, r, func(chunk model.Chunk) {
+	a := f.attempt
+	limit := a.options().MaxCost
+	if limit > 0 && a.cost() >= limit {
+		a.stop(errFlowsCost)
+		return model.Reply{}, errFlowsCost
+	}
+	a.checkTeamsCost(ctx)
+	reply, err := f.Model.Complete(ctx, r, func(chunk model.Chunk) {
 		if chunk.Call != nil {
-			f.attempt.fence(ctx)
+			a.fence(ctx)
 		}
-		stream(chunk)
+		if stream != nil {
+			stream(chunk)
+		}
 	})
+	if limit > 0 {
+		a.addCost(reply.Usage.Cost)
+		a.journal.add(store.Event{Event: loop.Event{Kind: loop.Remarked, Text: "The model was asked.", Usage: &reply.Usage}})
+	}
+	return reply, err
 }
 
 func (f fenced) Guided() bool { return model.IsGuided(f.Model) }

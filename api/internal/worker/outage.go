@@ -112,14 +112,29 @@ func (a *attempt) metOutage() bool {
 	if !ok || !failure.IsOutage() {
 		return false
 	}
-	// If others have had replies meanwhile, the fault lies with this run.
-	a.outage.mu.Lock()
-	alone := a.outage.replied.After(a.lastAsked)
-	a.outage.mu.Unlock()
+	// If others have had replies since it asked, or since it was last put back, the fault lies with this run.
+	o := a.outage
+	o.mu.Lock()
+	down, alone := o.isDown(), o.replied.After(a.lastAsked) || (a.Postponed > 0 && o.replied.After(o.failed))
+	o.mu.Unlock()
+	if !a.usesWorkersModel() {
+		return down
+	}
 	if !alone {
 		a.outage.update(func() { a.outage.failed, a.outage.tried = time.Now(), time.Now() })
 	}
 	return !alone || a.Postponed < 2
+}
+
+// usesWorkersModel is false for a run whose own choice of model may be what fails, which must not hold up the runs of others.
+func (a *attempt) usesWorkersModel() bool {
+	o := a.Request.Common()
+	return o.Model == "" && o.FallbackModel == "" && o.RescueModel == "" && o.Guided == nil
+}
+
+// postponement is longer than the time between tries, so that another run gets the next.
+func (a *attempt) postponement() time.Duration {
+	return min(2*a.outage.pause<<min(a.Postponed, 10), 20*a.outage.pause)
 }
 
 // trouble says why the worker cannot carry out runs, to anyone who asks.
@@ -128,6 +143,8 @@ func (w *Worker) trouble() string {
 		return "the model server is down"
 	} else if w.chromeFails.Load() {
 		return "Chrome does not start"
+	} else if w.resting.Load() > 0 {
+		return "the model server has rejected several runs in a row"
 	}
 	return ""
 }

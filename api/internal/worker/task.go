@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"time"
 
 	"webagent/agent"
@@ -74,7 +73,7 @@ func (a *attempt) hooks(run context.Context, s *sessionPage) loop.Hooks {
 			}
 		},
 		BeforeModel: func(_ context.Context, m loop.Moment) (string, error) {
-			a.checkTeamsCost(run, math.Float64frombits(a.spent.Load()))
+			a.checkTeamsCost(run)
 			// The page has nothing else to do while the model thinks.
 			if wanted := a.Request.Common().Screenshots; wanted != request.LastScreenshot && wanted != request.NoScreenshots {
 				a.background.Go(func() { a.screenshot(run, s.page, m.Step) })
@@ -94,7 +93,7 @@ func (a *attempt) hooks(run context.Context, s *sessionPage) loop.Hooks {
 
 func (a *attempt) follow(e loop.Event) {
 	if e.Usage != nil {
-		a.spent.Store(math.Float64bits(math.Float64frombits(a.spent.Load()) + e.Usage.Cost))
+		a.addCost(e.Usage.Cost)
 	}
 	switch e.Kind {
 	case loop.RunStarted:

@@ -9,7 +9,10 @@ import (
 	"webagent/api/internal/store"
 )
 
-var errTeamsCost = errors.New("its team has reached its limit on a day's cost")
+var (
+	errTeamsCost = errors.New("its team has reached its limit on a day's cost")
+	errFlowsCost = errors.New("it has reached its limit on cost, or what its team had left of the day's")
+)
 
 // options are the request's, within what the server allows and its team has left.
 func (a *attempt) options() agent.Options {
@@ -22,14 +25,19 @@ func (a *attempt) options() agent.Options {
 
 // checkTeamsCost stops the run once its team's other runs have used up what was left when it began.
 // What it spends by itself is the loop's to limit, which leaves it a closing call.
-func (a *attempt) checkTeamsCost(ctx context.Context, spent float64) {
-	if math.IsInf(a.CostLeft, 1) || spent >= a.CostLeft || a.flush(ctx) != nil {
+func (a *attempt) checkTeamsCost(ctx context.Context) {
+	if math.IsInf(a.CostLeft, 1) || a.cost() >= a.CostLeft || a.flush(ctx) != nil {
 		return
 	}
 	if left, err := a.Store.CostLeft(ctx, a.Run.Team); err == nil && left <= 0 {
 		a.stop(errTeamsCost)
 	}
 }
+
+func (a *attempt) cost() float64 { return math.Float64frombits(a.spent.Load()) }
+
+// addCost is called for one reply at a time.
+func (a *attempt) addCost(more float64) { a.spent.Store(math.Float64bits(a.cost() + more)) }
 
 // teamLessons is one team's site memory.
 type teamLessons struct {

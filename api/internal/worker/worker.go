@@ -58,6 +58,8 @@ type Worker struct {
 	memories    sync.Map
 	outage      *outage
 	chromeFails atomic.Bool
+	// resting counts the slots that are held empty after failures.
+	resting atomic.Int64
 	// attempts may outlast their jobs. waitingRuns counts those that have given up their slots.
 	attempts    sync.WaitGroup
 	waitingRuns atomic.Int64

@@ -27,7 +27,7 @@ ALTER TABLE runs ADD COLUMN is_flow BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE runs ADD COLUMN not_before BIGINT;
 CREATE INDEX runs_by_team ON runs (team, seq);
 CREATE INDEX runs_by_team_and_status ON runs (team, status, seq);
-CREATE INDEX runs_by_place ON runs (team, place) WHERE ended_at IS NULL;
+CREATE INDEX runs_by_place ON runs (team, place) WHERE ended_at IS NULL AND NOT parked;
 CREATE INDEX runs_parked ON runs (team, seq) WHERE parked;
 CREATE INDEX runs_with_jobs ON runs (team, status) WHERE job IS NOT NULL;
 
