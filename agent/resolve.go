@@ -69,7 +69,7 @@ func (o Options) withHostsOf(start *url.URL) Options {
 		o.BasicAuth[i].Host = cmp.Or(o.BasicAuth[i].Host, start.Host)
 	}
 	for name, secret := range o.Secrets {
-		if site := hosts.Site(start.String()); secret.Hosts == nil && site != "" {
+		if site := hosts.SiteAndPort(start.String()); secret.Hosts == nil && site != "" {
 			o.Secrets[name] = Secret{secret.Value, []string{site}}
 		}
 	}

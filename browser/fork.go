@@ -15,7 +15,7 @@ func (p *Page) Fork(ctx context.Context) (*Page, error) {
 	b, root := p.browser, cmp.Or(p.root, p)
 	fork := b.newPage(locked(p, func() PageOptions { return p.options }))
 	fork.root, fork.id, fork.inbox, fork.guard = root, p.id, p.inbox, newGuard(p.guard.rules, p.guard.proxy)
-	fork.clock = locked(p, func() clock { return p.clock })
+	fork.clock, fork.credentials = locked(p, func() clock { return p.clock }), p.credentials
 	b.mu.Lock()
 	root.forks = append(root.forks, fork)
 	b.mu.Unlock()

@@ -52,8 +52,12 @@ func ParseURL(typed string) (string, error) {
 
 // Navigate opens an address in the current tab. One that starts with /, ./, ../, ? or # is relative to the current page.
 func (p *Page) Navigate(ctx context.Context, address string) (Outcome, error) {
+	if whole, err := ParseURL(address); err == nil {
+		p.credentials.AddURL(whole)
+	}
 	return p.act(ctx, func(a *action) error {
 		if base, err := url.Parse(p.last.URL); err == nil && base.Host != "" && strings.IndexAny(address, "/.?#") == 0 {
+			base.User = nil // Its password is masked, and the browser remembers the real one.
 			if whole, err := base.Parse(address); err == nil {
 				address = whole.String()
 			}

@@ -26,8 +26,10 @@ type Page struct {
 	id      cdp.BrowserContextID
 	options PageOptions
 	vault   *secrets.Vault
-	channel string // Names the events between the hook and the observer, unguessably.
-	inbox   string // Where Chrome puts downloads until they are whole.
+	// credentials are shared with forks.
+	credentials *secrets.Credentials
+	channel     string // Names the events between the hook and the observer, unguessably.
+	inbox       string // Where Chrome puts downloads until they are whole.
 
 	// root is the Page that a fork shares its context with. A root has its forks, under Browser.mu.
 	root  *Page
@@ -116,7 +118,7 @@ func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, erro
 func (b *Browser) newPage(options PageOptions) *Page {
 	vault, _ := newVault(options.Secrets)
 	return &Page{
-		browser: b, options: options.withDefaults(), vault: vault, channel: rand.Text(), clock: clockAt(options.Clock),
+		browser: b, options: options.withDefaults(), vault: vault, credentials: credentialsIn(options.Headers), channel: rand.Text(), clock: clockAt(options.Clock),
 		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, noise: noiseMemory{}, origins: map[string]bool{},
 		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{}, inlinePDFs: map[uint64]bool{},
 		hand: hand{historyAt: map[*tab]int64{}},

@@ -149,7 +149,7 @@ func (p *Page) placementFor(ctx context.Context, top *world, framing Framing) (l
 }
 
 func (p *Page) secretBoxes(ctx context.Context) (map[*world][]box, error) {
-	if p.vault == nil {
+	if !p.masksAnything() {
 		return nil, nil
 	}
 	return seekSecrets[[]box](ctx, p, "secretBoxes", true)
@@ -166,6 +166,7 @@ func seekSecrets[T any](ctx context.Context, p *Page, name string, beyondWindow 
 		searched = append(searched, w.frame.id)
 	}
 	return everywhere[T](ctx, p, 0, func(w *world) scriptCall {
-		return p.send(w, name, append([]string{}, p.vault.Echoes(texts[w].Unmasked)...), searched)
+		echoes := append([]string{}, p.vault.Echoes(texts[w].Unmasked)...)
+		return p.send(w, name, append(echoes, p.credentials.Echoes(texts[w].Unmasked)...), searched)
 	})
 }

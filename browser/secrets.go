@@ -31,14 +31,25 @@ func newVault(given []Secret) (*secrets.Vault, error) {
 func (p *Page) Secrets() []string { return p.vault.References() }
 
 // Mask replaces the secrets in a text from elsewhere with their references.
-func (p *Page) Mask(text string) string { return p.vault.Mask(text) }
+// It also hides the credentials that the Page was given in headers, addresses and login states.
+func (p *Page) Mask(text string) string { return p.credentials.Mask(p.vault.Mask(text)) }
+
+func (p *Page) masksAnything() bool { return p.vault != nil || p.credentials.Any() }
+
+func credentialsIn(headers []Header) *secrets.Credentials {
+	credentials := &secrets.Credentials{}
+	for _, h := range headers {
+		credentials.AddHeader(h.Name, h.Value)
+	}
+	return credentials
+}
 
 // observerOwnFields hold the observer's own codes, in which a short secret could turn up by chance.
 var observerOwnFields = []string{"ref", "role", "id", "frame", "frames", "kind", "key", "cause", "origin", "tick", "unmasked", "alike"}
 
 // maskAnswer masks what the observer reports, before any of it is escaped, cut or kept.
 func (p *Page) maskAnswer(answer string) []byte {
-	if p.vault == nil {
+	if !p.masksAnything() {
 		return []byte(answer)
 	}
 	var mask func(value any) any

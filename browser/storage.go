@@ -68,12 +68,13 @@ func (p *Page) LoadState(ctx context.Context, state State) (err error) {
 	p.turn.Lock()
 	defer p.turn.Unlock()
 	var missing error
-	restore := func(value, host string) string {
-		restored, err := p.vault.Restore(value, host)
+	restore := func(value, place string) string {
+		restored, err := p.vault.Restore(value, place)
 		missing = cmp.Or(missing, err)
 		return restored
 	}
 	for _, c := range state.file.Cookies {
+		p.credentials.AddStored(c.Name, c.Value)
 		c.Value = restore(c.Value, cmp.Or(strings.TrimPrefix(c.Domain, "."), hostOf(c.URL)))
 		if missing != nil {
 			return missing
@@ -90,7 +91,8 @@ func (p *Page) LoadState(ctx context.Context, state State) (err error) {
 	for _, o := range state.file.Origins {
 		items := []storedItem{}
 		for _, item := range o.LocalStorage {
-			items = append(items, storedItem{restore(item.Name, hostOf(o.Origin)), restore(item.Value, hostOf(o.Origin))})
+			p.credentials.AddStored(item.Name, item.Value)
+			items = append(items, storedItem{restore(item.Name, o.Origin), restore(item.Value, o.Origin)})
 		}
 		if missing != nil {
 			return missing

@@ -34,7 +34,7 @@ func (r *handRecorder) flow() file {
 		if f.Secrets == nil {
 			f.Secrets = map[string][]string{}
 		}
-		if site, name := hosts.Site(s.address), names[value]; !slices.Contains(f.Secrets[name], site) {
+		if site, name := hosts.SiteAndPort(s.address), names[value]; !slices.Contains(f.Secrets[name], site) {
 			f.Secrets[name] = append(f.Secrets[name], site)
 		}
 		return "${secret." + names[value] + "}"
@@ -53,7 +53,7 @@ func (r *handRecorder) flow() file {
 		f.Steps = append(f.Steps, s)
 	}
 	// The start URL's site needs no mention, and one that is not named follows the url to another host.
-	maps.DeleteFunc(f.Secrets, func(_ string, sites []string) bool { return slices.Equal(sites, []string{hosts.Site(r.URL)}) })
+	maps.DeleteFunc(f.Secrets, func(_ string, sites []string) bool { return slices.Equal(sites, []string{hosts.SiteAndPort(r.URL)}) })
 	if len(f.Secrets) == 0 {
 		f.Secrets = nil
 	}

@@ -108,7 +108,7 @@ func (f *flow) secretsFor(given []browser.Secret, vars variables, start string) 
 			}
 			secret.Hosts = append(secret.Hosts, written...)
 		}
-		if site := hosts.Site(start); secret.Hosts == nil && site != "" {
+		if site := hosts.SiteAndPort(start); secret.Hosts == nil && site != "" {
 			secret.Hosts = []string{site}
 		}
 		switch {

@@ -127,6 +127,17 @@ func Site(address string) string {
 	return name
 }
 
+// SiteAndPort is Site, and only on the address's port if that is not the usual one. Another port is another program, above all on localhost.
+func SiteAndPort(address string) string {
+	site := Site(address)
+	u, err := url.Parse(address)
+	if err != nil || site == "" || u.Port() == "" || u.Port() == usualPorts[u.Scheme] {
+		return site
+	}
+	name := strings.TrimPrefix(site, "https://")
+	return strings.TrimSuffix(site, name) + net.JoinHostPort(name, u.Port())
+}
+
 // Exact returns the host of an address, or of a host as typed, with its port if that is not the usual one and without www.
 // It is empty for anything else.
 func Exact(address string) string {

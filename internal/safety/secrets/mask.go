@@ -28,6 +28,7 @@ type masker struct {
 	any      *regexp.Regexp
 	patterns []*regexp.Regexp // Parallel to needles.
 	needles  []needle
+	pieces   pieceIndex
 }
 
 func (v *Vault) currentMasker() *masker {
@@ -39,6 +40,9 @@ func (v *Vault) currentMasker() *masker {
 	m := &masker{needles: slices.Clone(v.codes)}
 	for _, s := range v.secrets {
 		m.needles = append(m.needles, needle{strings.TrimSpace(s.Value), s.reference()})
+		for _, part := range privateParts(strings.TrimSpace(s.Value)) {
+			m.pieces.add(part, s.reference())
+		}
 		for line := range strings.Lines(s.Value) {
 			line = strings.TrimSpace(line)
 			if len(line) >= distinct && line != strings.TrimSpace(s.Value) {
@@ -56,6 +60,26 @@ func (v *Vault) currentMasker() *masker {
 	m.any.Longest()
 	v.masker = m
 	return m
+}
+
+// privateParts leaves out what an address shares with others, such as its host. A value as short as a piece has its pattern.
+func privateParts(value string) []string {
+	if address.MatchString(value) {
+		return randomTokens(value)
+	}
+	if len(value) <= oddPiece {
+		return nil
+	}
+	return []string{value}
+}
+
+// inBase64 returns the characters that depend on text alone, wherever in a longer one it begins.
+func inBase64(text string) (forms []string) {
+	for offset := range 3 {
+		encoded := base64.RawStdEncoding.EncodeToString([]byte(strings.Repeat(" ", offset) + text))
+		forms = append(forms, encoded[(offset*8+5)/6:(offset+len(text))*8/6])
+	}
+	return forms
 }
 
 // echoes returns a pattern for text as it is, escaped for a URL, HTML or JSON, and in base64.
@@ -77,10 +101,10 @@ func echoes(text string) string {
 	case len(text) >= 12 || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }):
 		pattern = "(?i:" + pattern + ")" // Not for a plain word, or "password" would mask every such label.
 	}
-	for offset := 0; offset < 3 && len(text) >= distinct; offset++ {
-		// Only the characters that depend on the text alone, wherever in a longer one it begins.
-		encoded := base64.RawStdEncoding.EncodeToString([]byte(strings.Repeat(" ", offset) + text))
-		encoded = encoded[(offset*8+5)/6 : (offset+len(text))*8/6]
+	if len(text) < distinct {
+		return pattern
+	}
+	for _, encoded := range inBase64(text) {
 		pattern += "|" + strings.NewReplacer("+", `(?:[+-]|%2[bB])`, "/", `(?:[/_]|%2[fF])`).Replace(encoded)
 	}
 	return pattern
@@ -118,7 +142,7 @@ func (v *Vault) Mask(text string) string {
 	for i := 1; i < len(pieces); i++ {
 		pieces[i-1], pieces[i] = m.maskCut(pieces[i-1], pieces[i])
 	}
-	return strings.Join(pieces, "…")
+	return m.pieces.mask(strings.Join(pieces, "…"))
 }
 
 // maskCut masks what is left of a secret on either side of the place where a text was shortened.
@@ -141,7 +165,11 @@ func (m *masker) maskCut(before, after string) (string, string) {
 
 // Echoes returns the pieces of text that are secrets, each once.
 func (v *Vault) Echoes(text string) []string {
-	found := slices.DeleteFunc(v.currentMasker().any.FindAllString(text, -1), Reference.MatchString)
+	if v == nil {
+		return nil
+	}
+	m := v.currentMasker()
+	found := append(slices.DeleteFunc(m.any.FindAllString(text, -1), Reference.MatchString), m.pieces.echoes(text)...)
 	slices.Sort(found)
 	return slices.Compact(found)
 }

@@ -28,8 +28,9 @@ func (v *Vault) Withhold(value string) string {
 	return strings.NewReplacer(pairs...).Replace(value)
 }
 
-// Restore undoes Withhold for a value that goes to host. A host that may not have the secret gets the reference.
-func (v *Vault) Restore(value, host string) (restored string, err error) {
+// Restore undoes Withhold for a value that goes to a place: a cookie's host, or the origin of some storage.
+// A place that may not have the secret gets the reference.
+func (v *Vault) Restore(value, place string) (restored string, err error) {
 	restored = storedReference.ReplaceAllStringFunc(value, func(reference string) string {
 		parts := storedReference.FindStringSubmatch(reference)
 		s, known := v.find(parts[1])
@@ -37,7 +38,7 @@ func (v *Vault) Restore(value, host string) (restored string, err error) {
 		case !known:
 			err = fmt.Errorf("it was saved with the secret %s, which it holds by name only: give that secret again", parts[1])
 			return ""
-		case !s.hosts.HasName(host):
+		case !s.hosts.HasName(place) && !s.belongsAt(place):
 			return reference
 		case parts[2] != "":
 			return percentEncoded(s.Value)

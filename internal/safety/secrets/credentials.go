@@ -1,0 +1,193 @@
+package secrets
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"html"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"webagent/internal/safety/urlpassword"
+)
+
+const (
+	// hiddenCredential stands for any credential. Unlike a secret's reference, it cannot be typed.
+	hiddenCredential = "${hidden}"
+	leastPassword    = 6
+	maxShortValues   = 200
+)
+
+var (
+	credentialName = regexp.MustCompile(`(?i)auth|token|key|secret|sess|sid$|pass|pwd|jwt|[cx]srf|credential|signature`)
+	// everyday values are dates, media types, time zones, lists of languages, versions and addresses.
+	everyday = regexp.MustCompile(`^(\d{4}-\d\d-\d\d[\dT:.+Z -]*|(application|text|image|multipart|[A-Z][a-z]+)/[A-Za-z][a-z_.+-]+(_[A-Z][a-z]+|\d|[;,].*)?|[a-z]{2}(-[A-Z]{2})?[,;].*q=.*|v?\d+(\.\d+)+(-[a-z]+[.\d]*)?|/[a-z/_-]*|[a-z\d.-]+\.[a-z]{2,6}(:\d+)?)$`)
+	address  = regexp.MustCompile(`^\w+://|^[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}$`)
+	uuid     = regexp.MustCompile(`^(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
+	token    = regexp.MustCompile(`[\w+%~-]{12,}`)
+)
+
+// Credentials are what signs a browser in without being typed: headers, passwords, cookies and stored tokens.
+// Nobody has marked them as secret, so those that are short or everyday are left alone. It is safe for concurrent use.
+type Credentials struct {
+	mu     sync.RWMutex
+	pieces pieceIndex
+	short  []string
+	inURLs bool
+}
+
+// AddHeader takes in what is secret of a request header.
+func (c *Credentials) AddHeader(name, value string) {
+	scheme, rest, _ := strings.Cut(strings.TrimSpace(value), " ")
+	login, err := base64.StdEncoding.DecodeString(rest)
+	switch {
+	case strings.EqualFold(name, "Cookie"):
+		for pair := range strings.SplitSeq(value, ";") {
+			name, value, _ := strings.Cut(strings.TrimSpace(pair), "=")
+			c.AddStored(name, value)
+		}
+	case strings.EqualFold(scheme, "Basic") && err == nil:
+		user, password, _ := strings.Cut(string(login), ":")
+		c.addLogin(user, password)
+	case rest != "" && (strings.EqualFold(scheme, "Bearer") || strings.HasSuffix(strings.ToLower(name), "authorization")):
+		c.AddStored("token", rest)
+	default:
+		c.AddStored(name, value)
+	}
+}
+
+// AddURL takes in the password of an address, if it has one.
+func (c *Credentials) AddURL(written string) {
+	u, err := url.Parse(written)
+	if err != nil {
+		return
+	}
+	if password, _ := u.User.Password(); password != "" {
+		c.addLogin(u.User.Username(), password)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.inURLs = true
+	}
+}
+
+func (c *Credentials) addLogin(user, password string) {
+	c.addForms(base64.StdEncoding.EncodeToString([]byte(user + ":" + password)))
+	if password == "" {
+		c.AddStored("key", user) // Some APIs take their key as the user's name.
+	} else if len(password) >= oddPiece || (len(password) >= leastPassword && !isWord(password)) {
+		c.add(password)
+	}
+}
+
+// AddStored takes in what is secret of a cookie or an item of storage.
+func (c *Credentials) AddStored(name, value string) {
+	var tree any
+	if plain, _ := url.PathUnescape(value); strings.IndexAny(plain, `{["`) == 0 && json.Unmarshal([]byte(plain), &tree) == nil {
+		c.addJSON(name, tree)
+	} else if strings.IndexAny(value, `{["`) == 0 && json.Unmarshal([]byte(value), &tree) == nil {
+		c.addJSON(name, tree)
+	} else {
+		c.addValue(name, value)
+	}
+}
+
+// addJSON is stricter than addValue, since an app keeps its data so, with ids that the model has to see.
+func (c *Credentials) addJSON(name string, tree any) {
+	switch tree := tree.(type) {
+	case map[string]any:
+		for name, inner := range tree {
+			c.addJSON(name, inner)
+		}
+	case []any:
+		for _, inner := range tree {
+			c.addJSON(name, inner)
+		}
+	case string:
+		if strings.HasPrefix(tree, "{") {
+			c.AddStored(name, tree)
+		} else if (credentialName.MatchString(name) && !strings.HasPrefix(name, "author")) || (len(tree) > 24 && looksRandom(tree) && !uuid.MatchString(tree)) {
+			c.addValue(name, tree)
+		}
+	}
+}
+
+func (c *Credentials) addValue(name, value string) {
+	named := credentialName.MatchString(name)
+	switch {
+	case len(value) < distinct || storedReference.MatchString(value) || everyday.MatchString(value):
+	case address.MatchString(value) || strings.ContainsAny(value, " \n"):
+		for _, each := range randomTokens(value) {
+			if named || len(each) >= longPiece {
+				c.add(each)
+			}
+		}
+	case len(value) >= 20 || (len(value) >= oddPiece && looksRandom(value)) || (named && (len(value) >= longPiece || !isWord(value))):
+		c.add(value)
+	}
+}
+
+func isWord(text string) bool {
+	return !couldBeNoWord(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func looksRandom(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsDigit) && strings.ContainsFunc(text, unicode.IsLetter) && !strings.Contains(text, " ")
+}
+
+func randomTokens(text string) []string {
+	return slices.DeleteFunc(token.FindAllString(text, -1), func(each string) bool { return !looksRandom(each) })
+}
+
+func (c *Credentials) add(value string) {
+	value = value[:min(len(value), 2*maxValueBytes)]
+	quoted, _ := json.Marshal(value)
+	unescaped, _ := url.PathUnescape(value)
+	c.addForms(value, unescaped, url.QueryEscape(value), html.EscapeString(value), string(quoted[1:len(quoted)-1]))
+	if len(value) >= distinct {
+		c.addForms(inBase64(value)...)
+	}
+}
+
+func (c *Credentials) addForms(forms ...string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, form := range forms {
+		if len(form) >= distinct {
+			c.pieces.add(form, hiddenCredential)
+		} else if len(form) >= leastPassword && len(c.short) < maxShortValues && !slices.Contains(c.short, form) {
+			c.short = append(c.short, form)
+		}
+	}
+}
+
+// Any reports whether there is anything to mask.
+func (c *Credentials) Any() bool {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.inURLs || c.short != nil || len(c.pieces.references) > 0
+}
+
+// Mask hides the credentials in text, and long pieces of them.
+func (c *Credentials) Mask(text string) string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if c.inURLs {
+		text = urlpassword.Mask(text)
+	}
+	text = c.pieces.mask(text)
+	for _, value := range c.short {
+		text = strings.ReplaceAll(text, value, hiddenCredential)
+	}
+	return text
+}
+
+// Echoes returns the pieces of text that are credentials, each once.
+func (c *Credentials) Echoes(text string) []string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	found := slices.DeleteFunc(slices.Clone(c.short), func(value string) bool { return !strings.Contains(text, value) })
+	return slices.Compact(slices.Sorted(slices.Values(append(found, c.pieces.echoes(text)...))))
+}
