@@ -110,22 +110,27 @@ func (p *Page) conclude(ctx context.Context, a *action, before observation, how 
 	return outcome, nil
 }
 
-// lookAfter takes the view that follows an action or a read, which ended with err. It returns what to report of that.
-func (p *Page) lookAfter(ctx context.Context, how manner, err error) (*ActionError, error) {
-	var failure *ActionError
+// explain turns the error that an action or a read ended with into what to report of it. It revives a frozen tab.
+func (p *Page) explain(ctx context.Context, err error) (*ActionError, error) {
 	switch {
 	case isFatal(err):
 		return nil, err
 	case errors.Is(err, errNoAnswer):
-		if failure, err = p.revive(ctx, false); err != nil {
-			return nil, err
-		}
+		return p.revive(ctx, false)
 	case errors.Is(err, errGone):
-		failure = refuse(Stale, "The page changed before this could be done.").advise("Look at it again.")
+		return refuse(Stale, "The page changed before this could be done.").advise("Look at it again."), nil
 	case errors.Is(err, errDialog):
-		failure = refuse(Covered, "A dialog is open and blocks the page. Answer it with dialog first.")
-	default:
-		failure, _ = errors.AsType[*ActionError](err)
+		return refuse(Covered, "A dialog is open and blocks the page. Answer it with dialog first."), nil
+	}
+	failure, _ := errors.AsType[*ActionError](err)
+	return failure, nil
+}
+
+// lookAfter takes the view that follows an action or a read, which ended with err. It returns what to report of that.
+func (p *Page) lookAfter(ctx context.Context, how manner, err error) (*ActionError, error) {
+	failure, err := p.explain(ctx, err)
+	if err != nil {
+		return nil, err
 	}
 	frozen, err := p.observe(ctx)
 	if err != nil {

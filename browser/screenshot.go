@@ -18,7 +18,7 @@ const (
 // Screenshot returns the viewport as a JPEG, with any secrets blacked out.
 // With marks, the refs of the latest view are drawn on their elements.
 func (p *Page) Screenshot(ctx context.Context, marks bool) (image []byte, err error) {
-	err = p.probe(ctx, func(top *world) error {
+	err = p.peek(ctx, func(top *world) error {
 		if marks {
 			var refs []string
 			for _, e := range p.last.Elements {
@@ -32,7 +32,7 @@ func (p *Page) Screenshot(ctx context.Context, marks bool) (image []byte, err er
 			}
 		}
 		switch {
-		case p.vault != nil:
+		case p.masksAnything():
 			image, err = p.captureCovered(ctx, top)
 		case marks:
 			image, err = p.capture(ctx, top)
@@ -103,7 +103,7 @@ func (p *Page) coverSecrets(ctx context.Context) (map[*world]string, error) {
 
 // Spotlight is a Screenshot with some elements outlined. It scrolls to the first of them as a click would.
 func (p *Page) Spotlight(ctx context.Context, refs ...string) (image []byte, err error) {
-	err = p.probe(ctx, func(top *world) error {
+	err = p.peek(ctx, func(top *world) error {
 		marked := map[*world][]string{}
 		for _, ref := range refs {
 			if r, err := p.resolve(ref); err == nil {
@@ -119,7 +119,7 @@ func (p *Page) Spotlight(ctx context.Context, refs ...string) (image []byte, err
 				return err
 			}
 		}
-		if p.vault != nil {
+		if p.masksAnything() {
 			image, err = p.captureCovered(ctx, top)
 		} else {
 			image, err = p.capture(ctx, top)

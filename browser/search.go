@@ -19,7 +19,33 @@ const wholePageTime, sweepTime = 15 * time.Second, 15 * time.Second
 func (p *Page) probe(ctx context.Context, read func(top *world) error) error {
 	p.turn.Lock()
 	defer p.turn.Unlock()
-	var err error
+	err := p.readTab(ctx, read)
+	if err == nil {
+		return nil
+	}
+	failure, err := p.lookAfter(ctx, waiting, err)
+	if failure == nil {
+		return err
+	}
+	p.keepRecovery(failure)
+	return failure
+}
+
+// peek is probe for a look that the model may never hear of, such as a picture for a report.
+// It takes no view, since a view uses up the news in it: an alert counts as shown, and a toast as told.
+func (p *Page) peek(ctx context.Context, read func(top *world) error) error {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	failure, err := p.explain(ctx, p.readTab(ctx, read))
+	if failure == nil {
+		return err
+	}
+	p.keepRecovery(failure)
+	failure.Message, failure.fact = p.Mask(failure.Message), p.Mask(failure.fact)
+	return failure
+}
+
+func (p *Page) readTab(ctx context.Context, read func(top *world) error) (err error) {
 	for range 3 {
 		var top *world
 		if err = p.ready(ctx); err == nil {
@@ -35,15 +61,7 @@ func (p *Page) probe(ctx context.Context, read func(top *world) error) error {
 			break
 		}
 	}
-	if err == nil {
-		return nil
-	}
-	failure, err := p.lookAfter(ctx, waiting, err)
-	if failure == nil {
-		return err
-	}
-	p.keepRecovery(failure) // A screenshot beside the run has nobody to tell.
-	return failure
+	return err
 }
 
 // Find returns the lines of the whole page that hold text, each with its row and refs.

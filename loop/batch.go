@@ -23,6 +23,8 @@ type batch struct {
 	turn    *turn
 	ctx     context.Context
 	offered []tool
+	// shown is the view that the reply was written for.
+	shown   string
 	workers sync.WaitGroup
 
 	// These belong to the goroutine that reads the reply.
@@ -49,7 +51,7 @@ type call struct {
 }
 
 func (t *turn) startBatch(ctx context.Context, offered []tool) *batch {
-	return &batch{turn: t, ctx: ctx, offered: offered}
+	return &batch{turn: t, ctx: ctx, offered: offered, shown: t.view.Text}
 }
 
 func (b *batch) add(made model.Call) {
@@ -119,6 +121,9 @@ func (b *batch) execute(ctx context.Context, c *call, at int) (effect, error) {
 	if err := b.checkLadder(step, chosen.readOnly); err != nil {
 		return effect{step: step}, err
 	}
+	if err := b.checkDialog(step, chosen.readOnly); err != nil {
+		return effect{}, err
+	}
 	if err := t.session.breakers.check(chosen.Name); err != nil {
 		return effect{step: step}, err
 	}
@@ -177,10 +182,22 @@ func (b *batch) checkLadder(step fingerprint.Step, readOnly bool) error {
 	return nil
 }
 
+// checkDialog withholds an action that was chosen before a dialog opened. It would dismiss an alert that the model has not read.
+func (b *batch) checkDialog(step fingerprint.Step, readOnly bool) error {
+	if readOnly || step.Kind == "" || step.Kind == fingerprint.Think || slices.Contains([]string{"dialog", "note", "done"}, step.Action) {
+		return nil
+	}
+	if view := b.turn.view; !view.Dialog || view.Text == b.shown {
+		return nil
+	}
+	return mistake("Not done: a dialog has opened since you chose this. Read it first.")
+}
+
 func (b *batch) finish(c *call, skip string, e effect, err error) {
 	t, state := b.turn, ToolFailed
 	failure, forModel := errors.AsType[*ToolError](err)
 	end, ended := errors.AsType[*ending](err)
+	_, unapproved := errors.AsType[*unansweredError](err)
 	switch {
 	case skip != "":
 		c.result = "Skipped: " + skip + "."
@@ -194,6 +211,9 @@ func (b *batch) finish(c *call, skip string, e effect, err error) {
 		}
 	case err != nil:
 		c.result, b.skip = fmt.Sprintf("Stopped before it finished: %v. It may or may not have taken effect.", err), "the run was stopped"
+		if unapproved {
+			c.result = "Not done: the run was stopped before the user approved it."
+		}
 		t.stale = true
 		if b.fatal == nil {
 			b.fatal = err

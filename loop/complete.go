@@ -29,6 +29,7 @@ func (t *turn) complete(ctx context.Context, offered []tool, calls *batch) (mode
 		if err != nil {
 			return model.Message{}, err
 		}
+		calls.shown = t.view.Text
 		if overflows == 0 {
 			shown := request.Messages[len(request.Messages)-1].Text
 			if t.sentPage != nil {

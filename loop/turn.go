@@ -13,6 +13,7 @@ import (
 
 	"webagent/browser"
 	"webagent/fingerprint"
+	"webagent/internal/safety/urlpassword"
 	"webagent/internal/text/schemas"
 	"webagent/loop/internal/guided"
 	"webagent/model"
@@ -91,8 +92,8 @@ func newTurn(s *Session, j *job, settings Settings) *turn {
 func (t *turn) run(ctx context.Context) (result Result) {
 	ctx, endSpan := t.startRunSpan(ctx)
 	defer func() { t.endStepSpan(); endSpan(result) }()
-	ctx = context.WithValue(browser.WithOnce(browser.WithApprover(ctx, t.approve), t.settings.Once), turnKey{}, t)
-	t.emit(Event{Kind: RunStarted, Text: t.job.task.Text})
+	ctx = context.WithValue(browser.WithOnce(browser.WithApprover(ctx, t.approveAction), t.settings.Once), turnKey{}, t)
+	t.emit(Event{Kind: RunStarted, Text: urlpassword.Mask(t.job.task.Text)})
 	defer t.prefill(ctx)()
 	var end *ending
 	var failure error
@@ -266,4 +267,16 @@ func (t *turn) approve(ctx context.Context, question string) error {
 		return &ending{Denied, "the answer was no: " + question}
 	}
 	return err
+}
+
+// unansweredError ended the wait for a yes, so what waited is known not to have happened.
+type unansweredError struct{ error }
+
+func (e *unansweredError) Unwrap() error { return e.error }
+
+func (t *turn) approveAction(ctx context.Context, question string) error {
+	if err := t.approve(ctx, question); err != nil {
+		return &unansweredError{err}
+	}
+	return nil
 }
