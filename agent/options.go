@@ -82,6 +82,8 @@ type Options struct {
 
 	MaxCost   float64 `json:"max_cost,omitempty" group:"limits" arg:"cost" minimum:"0" doc:"Limit on a run's cost, in the currency of the model's prices."`
 	KeepPages *bool   `json:"keep_pages,omitempty" group:"model" doc:"Keep earlier pages in the conversation, so that each request extends the last. It is on where the model's server needs that, as for Claude."`
+
+	ApproveWrites bool `json:"approve_writes,omitempty" group:"task" doc:"Every request other than GET, HEAD and OPTIONS waits for a person's yes. WebSockets are refused."`
 }
 
 // Settings returns what the options mean for the loop.
@@ -100,6 +102,7 @@ func (o Options) PageOptions() browser.PageOptions {
 	page := browser.PageOptions{
 		Allow: o.Allow, RefusePrivate: o.RefusePrivate, Approve: o.Approve, Mobile: o.Mobile, Locale: o.Locale, TimeZone: o.TimeZone,
 		IgnoreCertificateErrors: o.IgnoreCertificateErrors, ViewTokens: o.ViewTokens, Journal: len(o.Expect) > 0, AllowScript: o.AllowScript,
+		ApproveWrites: o.ApproveWrites,
 	}
 	page.Width, page.Height, _ = browser.ParseViewport(o.Viewport)
 	page.FitView(o.ContextWindow)

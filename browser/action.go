@@ -54,6 +54,7 @@ func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) 
 	p.turn.Lock()
 	defer p.turn.Unlock()
 	defer p.update(func() { p.activity.acting = false })
+	ctx = orNobody(ctx)
 	a, before := &action{}, p.last
 	err := p.begin(ctx, how, a)
 	if err == nil {
@@ -73,17 +74,24 @@ func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) 
 		if err == nil {
 			err = p.releaseHeld(ctx)
 		}
+		if err == nil && p.holdsAny() {
+			err = p.reviewHeld(ctx)
+		}
 		if err == nil {
 			err = p.keepPrintout(ctx, a)
 		}
 	}
-	return p.conclude(ctx, a, before, how, err)
+	return p.conclude(ctx, a, before, how, p.withDenial(err))
 }
 
 func (p *Page) conclude(ctx context.Context, a *action, before observation, how manner, err error) (Outcome, error) {
 	failure, err := p.lookAfter(ctx, how, err)
 	if err == nil && failure == nil {
 		err = p.keepInlinePDFs(ctx, a)
+	}
+	err = p.withDenial(err)
+	if late, refused := errors.AsType[*ActionError](err); refused {
+		failure, err = late, nil
 	}
 	if err != nil {
 		return Outcome{}, err
@@ -156,6 +164,11 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
+	if p.holdsAny() {
+		if err := p.reviewHeld(ctx); err != nil {
+			return err
+		}
+	}
 	d := locked(p, func() *dialog { return p.dialog })
 	// An alert that has been shown holds no question, so going on is answer enough.
 	if d != nil && how != answering && d.kind == page.DialogTypeAlert && d == p.last.dialog {
@@ -177,6 +190,7 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 		clear(p.traffic.requests)
 		if how == acting {
 			p.journal.beginAction()
+			p.beginIntent()
 		}
 	})
 	if how == answering {

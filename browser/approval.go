@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -17,10 +18,25 @@ const maxHeld = 5
 
 type approverKey struct{}
 
-// WithApprover returns a context whose actions put the questions of PageOptions.Approve to approve.
+// WithApprover returns a context whose actions put the questions of PageOptions.Approve and ApproveWrites to approve.
 // Nil is a yes. Any error stops the action, which returns it. Without an approver, such actions are refused.
 func WithApprover(ctx context.Context, approve func(ctx context.Context, question string) error) context.Context {
 	return context.WithValue(ctx, approverKey{}, approve)
+}
+
+func approverOf(ctx context.Context) func(context.Context, string) error {
+	approve, _ := ctx.Value(approverKey{}).(func(context.Context, string) error)
+	return approve
+}
+
+// orNobody gives a context without an approver one that refuses.
+func orNobody(ctx context.Context) context.Context {
+	if approverOf(ctx) != nil {
+		return ctx
+	}
+	return WithApprover(ctx, func(_ context.Context, question string) error {
+		return refuse(Refused, "This needs a person's approval, and there is nobody to ask: %s", untrusted.Plain(question))
+	})
 }
 
 // splitNames reads "Buy, Delete" as two names. Taken as one, it would guard nothing.
@@ -49,8 +65,11 @@ func (p *Page) permit(ctx context.Context, w *world, verb, reach string, detail 
 		return false, nil
 	}
 	found, err := call[*unapproved](ctx, p, w, "findUnapproved", append([]any{p.namesToApprove(), reach}, detail...)...)
-	if err != nil || found == nil {
+	if err != nil {
 		return false, err
+	}
+	if found == nil {
+		return false, p.noteUnclear(ctx, w, reach, detail)
 	}
 	if found.Frame == "" {
 		return true, p.seekApproval(ctx, w, verb, found)
@@ -69,10 +88,6 @@ func (p *Page) seekApproval(ctx context.Context, w *world, verb string, g *unapp
 	if len(g.Matches) > 0 && g.Matches[0] >= len(p.options.Approve) {
 		return p.run(ctx, w, "approve")
 	}
-	approve, _ := ctx.Value(approverKey{}).(func(context.Context, string) error)
-	if approve == nil {
-		return refuse(Refused, "%s needs a person's approval, and there is nobody to ask.", g.Element)
-	}
 	what := g.Element
 	if g.Row != "" {
 		what += " beside " + untrusted.Quote(g.Row)
@@ -80,9 +95,15 @@ func (p *Page) seekApproval(ctx context.Context, w *world, verb string, g *unapp
 	if u, err := url.Parse(p.urlOf(w)); err == nil && u.Host != "" {
 		what += " on " + u.Host
 	}
-	if err := approve(ctx, untrusted.Escape(fmt.Sprintf("May the agent %s %s?", verb, what))); err != nil {
+	began := time.Now()
+	err := approverOf(orNobody(ctx))(ctx, untrusted.Escape(fmt.Sprintf("May the agent %s %s?", verb, what)))
+	if err != nil {
 		return err
 	}
+	p.update(func() {
+		p.held.askedFor += time.Since(began)
+		p.intent.approved = append(p.intent.approved, g.Matches...)
+	})
 	return p.run(ctx, w, "approve")
 }
 

@@ -12,10 +12,12 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
@@ -54,6 +56,9 @@ type Browser struct {
 
 	profile      *Profile        // Nil if nothing is to last.
 	profileProxy *netguard.Proxy // Nil unless the profile has rules on addresses.
+
+	// stopsStrays is set once any Page has had ApproveWrites. A write that belongs to no open Page may be that one's.
+	stopsStrays atomic.Bool
 
 	mu    sync.Mutex
 	pages map[cdp.BrowserContextID]*Page
@@ -105,6 +110,9 @@ func (b *Browser) Closed() <-chan struct{} { return b.conn.Closed() }
 
 // Close ends a Chrome that Launch started and removes its files but for a Profile. Any other Chrome only loses our pages.
 func (b *Browser) Close() {
+	if b.stopsStrays.Load() {
+		b.stopProxies() // As Chrome exits, it lets paused requests go.
+	}
 	if b.profile != nil {
 		b.saveProfile() // Other pages keep nothing on disk, so there is nothing to shut down gently.
 	}
@@ -113,6 +121,13 @@ func (b *Browser) Close() {
 	}
 	b.conn.Close()
 	b.leaveProfile()
+	b.stopProxies()
+}
+
+func (b *Browser) stopProxies() {
+	if b.profileProxy != nil {
+		b.profileProxy.Close()
+	}
 	b.mu.Lock()
 	pages := slices.Collect(maps.Values(b.pages))
 	b.mu.Unlock()
@@ -139,11 +154,7 @@ func reply[R any](ctx context.Context, pending devtools.Pending[R]) (R, error) {
 func (b *Browser) handle(e devtools.Event) {
 	devtools.On(e, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
 		b.mu.Lock()
-		// A context that we did not make is the default one.
-		p := cmp.Or(b.pages[e.TargetInfo.BrowserContextID], b.pages[profileContext])
-		if p != nil {
-			p = p.ownerOf(e.TargetInfo)
-		}
+		p := b.pageOf(e.TargetInfo)
 		b.mu.Unlock()
 		if p == nil || e.TargetInfo.Subtype != "" {
 			b.letGo(b.root, e.SessionID)
@@ -155,12 +166,21 @@ func (b *Browser) handle(e devtools.Event) {
 		b.eachPage(func(p *Page) { p.dropTab(e.SessionID) })
 		b.conn.Detach(e.SessionID)
 	})
+	devtools.On(e, fetch.RequestPaused, b.onPaused)
 	devtools.On(e, cdpbrowser.DownloadWillBegin, func(e *cdpbrowser.EventDownloadWillBegin) {
 		b.eachPage(func(p *Page) { p.downloadBegan(e) })
 	})
 	devtools.On(e, cdpbrowser.DownloadProgress, func(e *cdpbrowser.EventDownloadProgress) {
 		b.eachPage(func(p *Page) { p.downloadProgressed(e) })
 	})
+}
+
+// pageOf runs under mu. A context that we did not make is the default one.
+func (b *Browser) pageOf(info *target.Info) *Page {
+	if p := cmp.Or(b.pages[info.BrowserContextID], b.pages[profileContext]); p != nil {
+		return p.ownerOf(info)
+	}
+	return nil
 }
 
 func (b *Browser) eachPage(change func(*Page)) {

@@ -50,7 +50,7 @@ func (p *Page) Extract(ctx context.Context, ref, next string) (Outcome, error) {
 		if !p.KeepsDownloads() {
 			return refuse(Invalid, "Downloads are not kept in this run, so there is nowhere to save the rows.").advise("Use read.")
 		}
-		x := &extraction{page: p, action: a, rowSet: rowSet{paged: next != ""}, deadline: time.Now().Add(extractLimit)}
+		x := &extraction{page: p, action: a, rowSet: rowSet{paged: next != ""}, deadline: p.workTime().Add(extractLimit)}
 		if err := x.begin(ctx, ref, next); err != nil {
 			return err
 		}
@@ -131,7 +131,7 @@ func (x *extraction) limitReached() string {
 		return counted(maxRows, "row")
 	case x.bytes >= maxRowBytes:
 		return fmt.Sprintf("%d MB", maxRowBytes>>20)
-	case time.Now().After(x.deadline):
+	case x.page.workTime().After(x.deadline):
 		return counted(int(extractLimit.Minutes()), "minute")
 	}
 	return ""
@@ -165,7 +165,7 @@ func (x *extraction) explain(brought news) string {
 // awaitRows takes in the page, again and again for so long if it has no new rows.
 func (x *extraction) awaitRows(ctx context.Context, patience time.Duration) (news, error) {
 	const poll = 100 * time.Millisecond
-	for began := time.Now(); ; {
+	for began := x.page.workTime(); ; {
 		page, err := x.readPage(ctx)
 		if err != nil && !errors.Is(err, errGone) {
 			return noNewRows, err
@@ -180,7 +180,7 @@ func (x *extraction) awaitRows(ctx context.Context, patience time.Duration) (new
 		if locked(x.page, func() bool { return x.page.activity.stalled }) {
 			limit = max(patience, navigationLimit)
 		}
-		if brought != noNewRows || time.Since(began) >= limit {
+		if brought != noNewRows || x.page.workTime().Sub(began) >= limit {
 			return brought, nil
 		}
 		if _, err := x.page.atMost(ctx, poll, func() bool { return false }); err != nil {
@@ -195,7 +195,7 @@ func (x *extraction) awaitRows(ctx context.Context, patience time.Duration) (new
 func (x *extraction) readPage(ctx context.Context) (page rowPage, err error) {
 	p := x.page
 	w, err := p.worldOf(ctx, x.frame)
-	for hurry := false; err == nil; hurry = time.Now().After(x.deadline) || len(x.rows)+page.Count >= maxRows {
+	for hurry := false; err == nil; hurry = x.page.workTime().After(x.deadline) || len(x.rows)+page.Count >= maxRows {
 		if page, err = receive[rowPage](ctx, p, p.send(w, "collectRows", x.shape, hurry), wholePageTime); !page.Unfinished {
 			break
 		}

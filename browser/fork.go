@@ -26,11 +26,19 @@ func (p *Page) Fork(ctx context.Context) (*Page, error) {
 	return fork, nil
 }
 
-// rejoin closes a fork's tabs, and leaves to its root what checks and the login state need.
+// rejoin closes a fork's tabs, and leaves to its root what checks and the login state need, and the requests that are held.
 func (p *Page) rejoin() {
 	b, root := p.browser, p.root
 	b.mu.Lock()
 	root.forks = slices.DeleteFunc(root.forks, func(fork *Page) bool { return fork == p })
+	var held heldRequests
+	p.update(func() { held, p.held.waiting, p.held.senders = p.held, nil, nil })
+	root.update(func() {
+		root.held.waiting = append(root.held.waiting, held.waiting...)
+		for id := range held.senders {
+			root.noteSender(id)
+		}
+	})
 	b.mu.Unlock()
 	p.shutAll()
 	origins := locked(p, func() map[string]bool { return maps.Clone(p.origins) })

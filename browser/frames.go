@@ -75,6 +75,7 @@ func (p *Page) addFrame(t *tab, s *devtools.Session, id, parent cdp.FrameID) *fr
 	if f == nil && p.frames[parent] != nil {
 		f = &frame{id: id, tab: t, parent: p.frames[parent]}
 		p.frames[id] = f
+		p.noteSender(id)
 	}
 	if f != nil {
 		f.session = s

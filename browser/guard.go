@@ -40,17 +40,22 @@ func newGuard(rules netguard.Rules, proxy *netguard.Proxy) guard {
 	return guard{rules: rules, proxy: proxy, failures: map[string]error{}, told: map[string]bool{}}
 }
 
-func (o PageOptions) isGuarded() bool { return len(o.Allow) > 0 || o.RefusePrivate || o.RefuseAPI }
+func (o PageOptions) isGuarded() bool {
+	return len(o.Allow) > 0 || o.RefusePrivate || o.RefuseAPI || o.ApproveWrites
+}
 
 func (o PageOptions) rules() netguard.Rules {
 	allow, _ := hosts.Parse(o.Allow...)
-	return netguard.Rules{Allow: allow, RefusePrivate: o.RefusePrivate, RefuseAPI: o.RefuseAPI}
+	return netguard.Rules{Allow: allow, RefusePrivate: o.RefusePrivate, RefuseAPI: o.RefuseAPI, RefuseSockets: o.ApproveWrites}
 }
 
 // startGuard starts the proxy, if there are rules to enforce, and sends the context's traffic to it.
 func (p *Page) startGuard(context *target.CreateBrowserContextParams) (err error) {
 	if !p.options.isGuarded() {
 		return nil
+	}
+	if p.browser.process == nil && p.options.ApproveWrites {
+		return errors.New("writes cannot be held for approval in a browser that runs elsewhere: let webagent start its own")
 	}
 	if p.browser.process == nil {
 		return errors.New("the rules on addresses cannot be enforced in a browser that runs elsewhere: let webagent start its own")
@@ -86,9 +91,14 @@ func (p *Page) noteProxyFailure(host string, err error) {
 			clear(g.failures)
 			clear(g.told)
 		}
+		refusal, refused := errors.AsType[*netguard.Refusal](err)
+		if refused && refusal.Socket {
+			p.noteRefusal(refusal) // It says nothing about the host's other requests.
+			return
+		}
 		g.failures[host] = err
 		// A tracker is refused on every page, and is news only once.
-		if refusal, ok := errors.AsType[*netguard.Refusal](err); ok && p.activity.acting && !g.told[host] {
+		if refused && p.activity.acting && !g.told[host] {
 			g.told[host] = true
 			p.noteRefusal(refusal)
 		}

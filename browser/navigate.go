@@ -167,6 +167,11 @@ func (p *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (Out
 				return err
 			}
 		}
+		if accept {
+			if err := p.permitDialog(ctx, d, answer); err != nil {
+				return err
+			}
+		}
 		a.did, a.effective = "Dismissed the dialog", true
 		if accept {
 			a.did = "Accepted the dialog"

@@ -72,6 +72,8 @@ type PageOptions struct {
 	Tap *Tap
 	// ByHand is for a Page that a person works, in a headed browser. Most of what they do reaches it only by way of NextGesture.
 	ByHand bool
+	// ApproveWrites holds every request other than GET, HEAD and OPTIONS for the answer of WithApprover, and refuses WebSockets.
+	ApproveWrites bool
 }
 
 // Header is an extra request header.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 
 	"webagent/browser/internal/devtools"
@@ -70,6 +71,8 @@ type Page struct {
 	traffic   traffic
 	journal   journal
 	guard     guard
+	held      heldRequests
+	intent    intent
 	downloads map[string]*download
 	origins   map[string]bool // Those that may have local storage.
 	visitor   *storageVisitor // Set while it waits for its tab.
@@ -84,6 +87,9 @@ type Page struct {
 // NewPage opens a fresh context, or with InProfile that of the profile, with one blank tab.
 func (b *Browser) NewPage(ctx context.Context, options PageOptions) (*Page, error) {
 	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	if err := b.interceptAll(ctx, options); err != nil {
 		return nil, err
 	}
 	p := b.newPage(options)
@@ -121,7 +127,7 @@ func (b *Browser) newPage(options PageOptions) *Page {
 		browser: b, options: options.withDefaults(), vault: vault, credentials: credentialsIn(options.Headers), channel: rand.Text(), clock: clockAt(options.Clock),
 		nextRef: max(0, options.UsedRefs) + 1, refs: map[string]referent{}, noise: noiseMemory{}, origins: map[string]bool{},
 		changed: make(chan struct{}), frames: map[cdp.FrameID]*frame{}, traffic: newTraffic(), downloads: map[string]*download{}, inlinePDFs: map[uint64]bool{},
-		hand: hand{historyAt: map[*tab]int64{}},
+		hand: hand{historyAt: map[*tab]int64{}}, held: heldRequests{underway: map[fetch.RequestID]bool{}},
 	}
 }
 
@@ -132,7 +138,17 @@ func (p *Page) Reassign(files, approve []string) error {
 	}
 	p.turn.Lock()
 	defer p.turn.Unlock()
-	p.update(func() { p.options.Files, p.options.Approve = files, splitNames(approve) })
+	before := p.options
+	p.update(func() { p.options.Files, p.options.Approve, p.intent = files, splitNames(approve), intent{} })
+	if before.holdsRequests() || !p.options.holdsRequests() {
+		return nil
+	}
+	if err := p.browser.interceptAll(context.Background(), p.options); err != nil {
+		return err
+	}
+	if err := p.interceptOpenDocuments(context.Background()); isFatal(err) {
+		return err
+	}
 	return nil
 }
 
@@ -142,6 +158,10 @@ func (p *Page) Close() {
 		p.rejoin()
 		return
 	}
+	p.update(func() {
+		p.held.closed = true
+		p.abortHeld()
+	})
 	b := p.browser
 	if b.profile != nil && p.options.InProfile {
 		p.closeInProfile()
@@ -191,22 +211,35 @@ func (p *Page) until(ctx context.Context, limit time.Duration, ready func() bool
 	})
 }
 
+// watch also puts the questions about held requests, whose time does not count towards limit.
 func (p *Page) watch(ctx context.Context, limit time.Duration, done <-chan struct{}, check func() (bool, error)) error {
 	timer := time.NewTimer(limit)
 	defer timer.Stop()
-	for {
+	for began := p.workTime(); ; {
 		p.mu.Lock()
 		over, err := check()
-		changed := p.changed
+		changed, holding := p.changed, len(p.held.waiting) > 0
 		p.mu.Unlock()
 		if over {
 			return err
+		}
+		left := limit - p.workTime().Sub(began)
+		if holding && approverOf(ctx) != nil {
+			if err := p.askAboutHeld(ctx); err != nil {
+				return err
+			}
+			timer.Reset(max(left, min(limit, requestLimit))) // The work that waited for the request begins only now.
+		} else if holding {
+			timer.Reset(min(left, childLimit)) // A look in the background makes way for a call that can ask.
 		}
 		select {
 		case <-done:
 			return nil
 		case <-changed:
 		case <-timer.C:
+			if holding && approverOf(ctx) == nil {
+				return refuse(Covered, "The page is waiting for a request to be approved.") // It is not frozen, and must not be stopped.
+			}
 			return errNoAnswer
 		case <-ctx.Done():
 			return context.Cause(ctx)

@@ -122,7 +122,8 @@ func (b *Browser) leaveProfile() {
 // openInProfile is NewPage for the profile's own context.
 func (p *Page) openInProfile(ctx context.Context) error {
 	b, limits := p.browser, p.browser.profile.limits
-	if !slices.Equal(p.options.Allow, limits.Allow) || p.options.RefusePrivate != limits.RefusePrivate || p.options.RefuseAPI != limits.RefuseAPI {
+	if !slices.Equal(p.options.Allow, limits.Allow) || p.options.RefusePrivate != limits.RefusePrivate || p.options.RefuseAPI != limits.RefuseAPI ||
+		p.options.ApproveWrites != limits.ApproveWrites {
 		return errors.New("a page in a profile must have the rules on addresses that OpenProfile was given")
 	}
 	p.guard = newGuard(limits.rules(), b.profileProxy)

@@ -2,7 +2,13 @@ package browser
 
 import (
 	"bytes"
+	"errors"
 	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"webagent/browser/internal/devtools"
 )
 
 func TestAScreenshotIsTakenAgainOnlyAfterAChange(t *testing.T) {
@@ -41,4 +47,18 @@ func TestAScreenshotIsTakenAgainOnlyAfterAChange(t *testing.T) {
 	if kept != &f.picture.image[0] {
 		t.Error("an unchanged page was captured again")
 	}
+}
+
+func TestAScreenshotLeavesAnAlertToBeTold(t *testing.T) {
+	f := open(t, `<button onclick="report('bought')">Buy</button>`)
+	devtools.Send(f.session(), runtime.Evaluate, runtime.EvaluateParams{Expression: "alert('Price changed')"})
+	if err := f.until(f.ctx, time.Minute, func() bool { return false }); !errors.Is(err, errDialog) {
+		t.Fatal(err)
+	}
+	_, plain := f.Screenshot(f.ctx, false)
+	if _, outlined := f.Spotlight(f.ctx); !hasCause(plain, Covered) || !hasCause(outlined, Covered) {
+		t.Errorf("got %v and %v", plain, outlined)
+	}
+	f.refused(Covered)(f.Click(f.ctx, f.ref("Buy"), ClickOptions{}))
+	f.shows("Price changed").reported()
 }

@@ -19,7 +19,7 @@ const wholePageTime, sweepTime = 15 * time.Second, 15 * time.Second
 func (p *Page) probe(ctx context.Context, read func(top *world) error) error {
 	p.turn.Lock()
 	defer p.turn.Unlock()
-	err := p.readTab(ctx, read)
+	err := p.withDenial(p.readTab(ctx, read))
 	if err == nil {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (p *Page) probe(ctx context.Context, read func(top *world) error) error {
 func (p *Page) peek(ctx context.Context, read func(top *world) error) error {
 	p.turn.Lock()
 	defer p.turn.Unlock()
-	failure, err := p.explain(ctx, p.readTab(ctx, read))
+	failure, err := p.explain(ctx, p.withDenial(p.readTab(ctx, read)))
 	if failure == nil {
 		return err
 	}

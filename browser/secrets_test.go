@@ -2,9 +2,15 @@ package browser
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
 	"image/jpeg"
+	"net/http"
 	"strings"
 	"testing"
+
+	"webagent/internal/testkit/testsite"
 )
 
 const planted = `tr0ub<4>dor "x9"&q`
@@ -103,4 +109,20 @@ func TestAScreenshotCoversSecrets(t *testing.T) {
 			t.Errorf("%q left %d red pixels", text, reds)
 		}
 	}
+}
+
+func TestEchoedCredentialsAreHidden(t *testing.T) {
+	site := testsite.Serve(t, func(r *http.Request) string {
+		_, password, _ := r.BasicAuth()
+		return fmt.Sprint("<p>", r.Header["Authorization"], r.Header["X-Key"], r.Header["Cookie"], password, "<script>document.write(localStorage.jwt, location.href)</script>")
+	})
+	f := blank(t, chrome, PageOptions{Headers: []Header{{"127.0.0.1", "X-Key", "k-93a7f1c2"}, BasicAuth("127.0.0.1", "kim", "open-sesame")}})
+	var state State
+	err := json.Unmarshal([]byte(`{"cookies": [{"name": "sid", "value": "c0ffee1234", "url": "`+site.URL+`"}, {"name": "theme", "value": "dark", "url": "`+site.URL+`"}],
+		"origins": [{"origin": "`+site.URL+`", "localStorage": [{"name": "jwt", "value": "eyJhbGciOi.J9"}]}]}`), &state)
+	if err = cmp.Or(err, f.LoadState(f.ctx, state)); err != nil {
+		t.Fatal(err)
+	}
+	f.ok(f.Navigate(f.ctx, strings.Replace(site.URL, "//", "//kim:pw7@", 1)))
+	holds(t, f.last.View.Text+f.last.View.URL, "theme=dark", "sid=${hidden}", "!93a7", "!sesame", "!a2lt", "!eyJ", "!pw7")
 }

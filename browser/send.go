@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"webagent/internal/safety/netguard"
 	"webagent/internal/safety/secrets"
@@ -37,10 +38,16 @@ func (p *Page) Send(ctx context.Context, call Call) (Answer, error) {
 	if p.options.IgnoreCertificateErrors {
 		transport.AcceptAnyCertificate()
 	}
-	limited, cancel := context.WithTimeout(ctx, navigationLimit)
-	defer cancel()
+	left := navigationLimit
 	for hops := range maxRedirects {
+		if err := p.permitCall(ctx, call); err != nil {
+			return Answer{}, err
+		}
+		began := time.Now()
+		limited, cancel := context.WithTimeout(ctx, left)
 		answer, err := p.sendOnce(limited, transport, call)
+		cancel()
+		left -= time.Since(began)
 		if err != nil {
 			return Answer{}, p.explainCall(ctx, call, err)
 		}

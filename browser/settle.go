@@ -46,6 +46,7 @@ func (p *Page) settle(ctx context.Context, target *world) error {
 			}
 		}
 		var results map[*world]settled
+		asked := p.askedFor()
 		if left := max(time.Until(deadline), 50*time.Millisecond); err == nil {
 			results, err = everywhere[settled](ctx, p, left, func(w *world) scriptCall {
 				return p.send(w, "settle", left.Milliseconds(), w == top || w == target)
@@ -56,6 +57,11 @@ func (p *Page) settle(ctx context.Context, target *world) error {
 		}
 		if err != nil {
 			return err
+		}
+		// The page's own limit has run on while a person was asked.
+		if p.askedFor() != asked {
+			deadline = time.Now().Add(requestLimit)
+			continue
 		}
 		if again, err := p.needsAnotherRound(ctx, results, deadline); err != nil || !again {
 			return err

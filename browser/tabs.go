@@ -186,6 +186,7 @@ func (p *Page) adoptTab(e *target.EventAttachedToTarget) {
 		p.activity.popups = popups[1:]
 	}
 	p.frames[t.main.id] = t.main
+	p.noteSender(t.main.id)
 	p.tabs = append(p.tabs, t)
 	p.current = t
 	p.setSize(t)
@@ -236,6 +237,9 @@ func (p *Page) prepare(s *devtools.Session) {
 	p.watchNetwork(s)
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: p.observerScript(), WorldName: worldName, RunImmediately: new(true)})
 	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hookScript(p.channel), RunImmediately: new(true)})
+	if o.ApproveWrites {
+		devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: muteSockets, RunImmediately: new(true)})
+	}
 	if o.Script != "" {
 		devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: o.Script})
 	}

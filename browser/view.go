@@ -82,7 +82,7 @@ func (p *Page) Observe(ctx context.Context) (View, error) {
 	defer p.turn.Unlock()
 	frozen, err := p.observe(ctx)
 	p.keepRecovery(frozen)
-	return p.withRecovery(p.last.View), err
+	return p.withRecovery(p.last.View), p.withDenial(err)
 }
 
 // observe sets p.last, come what may, unless the error is fatal. It returns how a frozen tab was dealt with.

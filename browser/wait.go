@@ -27,20 +27,20 @@ func (p *Page) Wait(ctx context.Context, duration time.Duration, text string) (O
 			_, err := p.atMost(ctx, duration, func() bool { return false })
 			return err
 		}
-		for deadline := time.Now().Add(duration); ; {
-			began := time.Now()
+		for deadline := p.workTime().Add(duration); ; {
+			began := p.workTime()
 			shown, err := p.shows(ctx, text)
 			if shown {
 				a.did, a.effective = "The page shows "+untrusted.Quote(text), true
 				return nil
 			}
-			if err == nil && !time.Now().Before(deadline) {
+			if err == nil && !p.workTime().Before(deadline) {
 				return refuse(TimedOut, "%s did not appear in %.4g s.", untrusted.Quote(text), duration.Seconds())
 			}
 			if err == nil {
-				err = p.nextChange(ctx, min(time.Until(deadline), recheckEvery), time.Since(began))
+				err = p.nextChange(ctx, min(deadline.Sub(p.workTime()), recheckEvery), p.workTime().Sub(began))
 			}
-			if err != nil && (!errors.Is(err, errGone) || !time.Now().Before(deadline)) {
+			if err != nil && (!errors.Is(err, errGone) || !p.workTime().Before(deadline)) {
 				return err
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"webagent/browser"
 	"webagent/fingerprint"
 	"webagent/internal/safety/untrusted"
 	"webagent/internal/text/tokens"
@@ -100,6 +101,12 @@ func (b *batch) wait() error {
 func (b *batch) execute(ctx context.Context, c *call, at int) (effect, error) {
 	if err := context.Cause(ctx); err != nil {
 		return effect{}, err
+	}
+	// What the page has sent while the model was thinking comes first, above all before done.
+	if page, holds := b.turn.page.(*browser.Page); holds {
+		if err := page.ReviewHeld(ctx); err != nil {
+			return effect{}, err
+		}
 	}
 	misuse := effect{step: fingerprint.Step{Kind: fingerprint.Act, Action: c.Name}}
 	if at < 0 {

@@ -16,6 +16,7 @@ import { forgetPrint, notePrint, takeOverPrint, takePrint } from './act/printing
 import { chooseScroller, finishScroll } from './act/scroll.js';
 import { clearCovers, drawCovers, drawnText, insertSecret, secretBoxes } from './act/secrets.js';
 import { boxesFromFrame, boxOfRef, pageBoxes, resumeMotion, stillMotion, wireBox } from './act/stills.js';
+import { isUnclear } from './act/unclear.js';
 import { collecting } from './collect/calls.js';
 import { watchChooser } from './hand/fields.js';
 import { forgetHovering } from './hand/hover.js';
@@ -142,7 +143,7 @@ const calls = {
   chooseScroller, finishScroll, drawMarks, drawOutlines, clearMarks,
   examine, bringIntoView, scrollToPlace, auditFrame, finishAudit,
   stillMotion, resumeMotion, pageBoxes, boxOfRef, boxesFromFrame,
-  insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, approve, checkModel,
+  insertSecret, drawnText, drawCovers, clearCovers, findUnapproved, isUnclear, approve, checkModel,
   describeNumbered, letThrough, forgetHovering,
   ...collecting,
   secretBoxes: (/** @type {string[]} */ echoes, /** @type {string[]} */ searched) => secretBoxes(echoes, searched).map(wireBox),

@@ -38,7 +38,8 @@ Chrome starts with the first call that needs it. In a client's settings:
 	set.SortFlags = false
 	set.StringVar(&flags.flows, "flows", "", "`folder` whose flows may be run (default: the current one)")
 	flags.browser.registerFiles(set)
-	flags.options.register(set, "approve", "allow_script")
+	flags.options.register(set, "approve", "approve_writes", "allow_script")
+	set.Lookup("approve-writes").Usage = "refuse every request other than GET, HEAD and OPTIONS, as nobody can be asked"
 	set.Lookup("approve").Usage = "refuse to act on an element whose name has these `words`, as nobody can be asked (repeatable)"
 	flags.browser.register(set, &flags.options)
 	flags.browser.registerProfile(set)

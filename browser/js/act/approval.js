@@ -4,7 +4,7 @@ import { headline, isLeaf } from '../observe/controls.js';
 import { closest, elementAt, focusedElement, hasClosedRoot, isShown, within } from '../observe/dom.js';
 import { frameIdOf } from '../observe/frames.js';
 import { isEditor, isField, NAMED_BY_LABEL, takesText } from '../observe/kinds.js';
-import { hintedName, mention, NAME_LENGTH, nameOf } from '../observe/names.js';
+import { contentName, givenName, hintedName, mention, NAME_LENGTH, nameOf } from '../observe/names.js';
 import { hasRef, resolve, rowText } from '../observe/refs.js';
 import { controlRole, hearsPresses, roleOf } from '../observe/roles.js';
 import { fieldIn } from '../observe/segments.js';
@@ -62,15 +62,40 @@ function guardedAround(el) {
   return found && worked(found);
 }
 
-/** @type {(form: HTMLFormElement) => Element | undefined} */
-const defaultButtonOf = form => [.../** @type {Document} */ (form.getRootNode()).querySelectorAll('button,input')]
-  .find(each => /** @type {HTMLInputElement} */ (each).form === form && /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (each).type));
+/** @type {(form: HTMLFormElement) => Element[]} Also those that stand outside it. */
+const submitButtonsOf = form => [.../** @type {Document} */ (form.getRootNode()).querySelectorAll('button,input')]
+  .filter(each => /** @type {HTMLInputElement} */ (each).form === form && /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (each).type));
+
+/** @type {(form: HTMLFormElement) => Element | null} */
+export const guardedButtonOf = form => submitButtonsOf(form).map(guardedAround).find(Boolean) ?? null;
+
+/** @type {(form: HTMLFormElement, submitter?: Element | null) => Element | null} A button that nobody can read says nothing of what its form does, so then the others do. */
+function guardedBySubmit(form, submitter) {
+  const button = submitter ?? submitButtonsOf(form)[0];
+  return guardedAround(button) ?? (button && isInSight(button) && hasOwnName(button) ? null : guardedButtonOf(form));
+}
+
+/** @type {(el: Element) => boolean} */
+function isInSight(el) {
+  const { width, height, right, bottom } = el.getBoundingClientRect();
+  return el.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && Math.min(width, height) > 4 && right + scrollX > 0 && bottom + scrollY > 0;
+}
+
+/** @type {(el: Element) => boolean} A symbol is no name, and nor is a guess from an icon's markup. */
+export function hasOwnName(el) {
+  const role = controlRole(el);
+  const labelled = role !== 'button' && (isField(el) || takesText(el) || NAMED_BY_LABEL.has(role) || /^(checkbox|radio|switch)$/.test(role));
+  const name = labelled ? nameOf(el, role) : givenName(el) || contentName(el, role) || hintedName(el);
+  return /[\p{L}\p{N}]/u.test(name);
+}
+
+/** @type {(text: string) => boolean} */
+export const holdsGuardedName = text => namesToApprove.some(pattern => pattern.test(fold(text).normalize()));
 
 /** @type {(field: Element) => Element | null} Without a form to say what Enter does, any button nearby may be what it stands for. */
 function guardedByEnter(field) {
   const { form } = /** @type {HTMLInputElement} */ (field);
-  const button = form && defaultButtonOf(form);
-  if (button) return guardedAround(button);
+  if (form && submitButtonsOf(form).length) return guardedBySubmit(form);
   const buttons = 'button,[role=button],[type=button],[type=submit],[onclick]';
   let levels = 5;
   const group = form ?? closest(field, each => levels-- <= 0 || each.querySelector(buttons));
@@ -113,6 +138,18 @@ export function approve() {
   inQuestion = null;
 }
 
+/** @type {(el: Element) => boolean} */
+const isApproved = el => [...approved.keys()].some(open => within(el, open) || within(open, el));
+
+/** @param {Event} event A navigation, which is all that tells of form.submit(). */
+function holdSilentSubmit(event) {
+  const form = Reflect.get(event, 'sourceElement');
+  const el = namesToApprove.length && form instanceof HTMLFormElement && event.cancelable ? guardedBySubmit(form) : null;
+  if (!el || isApproved(el)) return;
+  event.preventDefault();
+  heldBack = { el, label: mention(el), matches: matchesOf(el), redo: () => HTMLFormElement.prototype.submit.call(form) };
+}
+
 /** @param {Event} event A click or a submit, which a shortcut or another element's script may have caused. */
 function holdUnapproved(event) {
   // Between actions, a real click is a person's own.
@@ -120,9 +157,8 @@ function holdUnapproved(event) {
   const source = /** @type {HTMLElement} */ (event.composedPath()[0]);
   // The listener inside a closed root will see what was really clicked.
   if (!(source instanceof Element) || (hasClosedRoot(source) && !controlRole(source))) return;
-  const submitter = event instanceof SubmitEvent && source instanceof HTMLFormElement ? event.submitter ?? defaultButtonOf(source) ?? null : source;
-  const el = guardedAround(submitter);
-  if (!el || [...approved.keys()].some(open => within(el, open) || within(open, el))) return;
+  const el = event instanceof SubmitEvent && source instanceof HTMLFormElement ? guardedBySubmit(source, event.submitter) : guardedAround(source);
+  if (!el || isApproved(el)) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   const redo = event instanceof SubmitEvent
@@ -134,4 +170,5 @@ function holdUnapproved(event) {
 /** @param {EventTarget} root */
 export function watchForUnapproved(root) {
   for (const type of ['click', 'submit']) root.addEventListener(type, holdUnapproved, true);
+  if (root === window) window.navigation?.addEventListener('navigate', holdSilentSubmit);
 }

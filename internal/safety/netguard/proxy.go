@@ -106,10 +106,23 @@ func (p *Proxy) tunnel(w http.ResponseWriter, r *http.Request, target *url.URL) 
 		return
 	}
 	ended := make(chan error, 2)
-	go func() { _, err := io.Copy(far, buffered); ended <- err }()
+	go func() { ended <- p.forward(far, near, buffered, target) }()
 	go func() { _, err := io.Copy(near, far); ended <- err }()
 	select {
 	case <-ended:
 	case <-r.Context().Done():
 	}
+}
+
+func (p *Proxy) forward(far io.Writer, near net.Conn, sent io.Reader, target *url.URL) error {
+	if p.dialer.rules.RefuseSockets {
+		var socket bool
+		if socket, sent = opensSocket(near, sent); socket {
+			refusal := &Refusal{Host: target.Host, Socket: true}
+			p.report(target.Hostname(), refusal)
+			return refusal
+		}
+	}
+	_, err := io.Copy(far, sent)
+	return err
 }

@@ -18,6 +18,8 @@ type Rules struct {
 	// RefuseAPI puts AgentHeader on each plain HTTP request, which webagent's servers turn away.
 	// Unlike a list of their addresses, that holds for every server, under every name and through forwarded ports.
 	RefuseAPI bool
+	// RefuseSockets refuses tunnels that do not carry requests, such as WebSockets.
+	RefuseSockets bool
 }
 
 // AgentHeader marks a request as an agent's, and a response as an API's refusal of one.
@@ -27,12 +29,16 @@ const AgentHeader = "Webagent-Agent"
 type Refusal struct {
 	Host         string
 	Private, API bool
+	Socket       bool
 }
 
 func (r *Refusal) Error() string {
 	host := strings.TrimSuffix(strings.TrimSuffix(r.Host, ":443"), ":80")
 	if r.Private {
 		return host + " is a private address"
+	}
+	if r.Socket {
+		return "it opens a WebSocket to " + host + ", whose messages cannot be held for approval"
 	}
 	if r.API {
 		return host + " is webagent's own API"

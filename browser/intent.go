@@ -1,0 +1,136 @@
+package browser
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+
+	"webagent/browser/internal/wire"
+	"webagent/internal/safety/untrusted"
+	"webagent/internal/text/phrases"
+	"webagent/internal/text/tokens"
+)
+
+// intent is what is known of the latest action's purpose, by which PageOptions.Approve judges the requests that follow.
+// It lasts until the next action, for a page that sends late. Page.mu guards it.
+type intent struct {
+	// approved are the places among the names of those that have had a yes.
+	approved []int
+	// unclear is set if the action worked something whose name does not say what it does.
+	unclear bool
+	// from is the address at which it began.
+	from string
+}
+
+// noteUnclear takes the same reach and detail as permit.
+func (p *Page) noteUnclear(ctx context.Context, w *world, reach string, detail []any) error {
+	if len(p.options.Approve) == 0 {
+		return nil
+	}
+	unclear, err := call[bool](ctx, p, w, "isUnclear", append([]any{reach}, detail...)...)
+	if unclear {
+		p.update(func() { p.intent.unclear = true })
+	}
+	return err
+}
+
+// permitDialog waits for a yes before a confirm or a prompt with a name to approve is accepted.
+func (p *Page) permitDialog(ctx context.Context, d *dialog, answer string) error {
+	if d.kind != page.DialogTypeConfirm && d.kind != page.DialogTypePrompt {
+		return nil
+	}
+	var named []int
+	p.update(func() { named, p.intent.unclear = p.unapprovedIn(d.message+"\n"+answer), true })
+	if named == nil {
+		return nil
+	}
+	question := "May the agent accept the dialog " + untrusted.Quote(tokens.Shorten(d.message, 100))
+	if answer != "" {
+		question += " with " + quoteShort(p.Mask(answer))
+	}
+	if err := approverOf(ctx)(ctx, untrusted.Escape(question+" on "+hostOf(d.origin)+"?")); err != nil {
+		return err
+	}
+	p.update(func() { p.intent.approved = append(p.intent.approved, named...) })
+	return nil
+}
+
+// The methods below run under mu.
+
+func (p *Page) beginIntent() {
+	p.intent = intent{}
+	if p.current != nil {
+		p.intent.from = p.current.main.url
+	}
+}
+
+func (p *Page) unapprovedIn(text string) (places []int) {
+	for at, name := range p.options.Approve {
+		if !slices.Contains(p.intent.approved, at) && (phrases.Words{Text: name, SplitNumbers: true}).In(text) {
+			places = append(places, at)
+		}
+	}
+	return places
+}
+
+func (p *Page) needsYes(e *fetch.EventRequestPaused) bool {
+	writes := isWrite(e.Request.Method)
+	switch {
+	case writes && p.options.ApproveWrites:
+		return true
+	case len(p.options.Approve) == 0:
+		return false
+	case writes:
+		return p.writeNeedsYes(wireRequest(e))
+	}
+	return e.Request.Method == "GET" && p.readNeedsYes(e)
+}
+
+func (p *Page) writeNeedsYes(r wire.Request) bool {
+	if p.unapprovedIn(wire.Purpose(r)) != nil {
+		return true
+	}
+	if _, changes := wire.AsWrite(r, p.now()); !changes || p.intent.approved != nil {
+		return false
+	}
+	// What the page has sent by itself before is not put down to an unclear action.
+	name, _, _ := strings.Cut(r.Method+" "+r.URL, "?")
+	if !p.intent.unclear {
+		p.traffic.isRoutine("unasked "+name, p.activity.acting)
+		return false
+	}
+	return !p.traffic.routine["unasked "+name]
+}
+
+// readNeedsYes is for a GET whose address says that it does the deed. The start page and the current one are known not to.
+func (p *Page) readNeedsYes(e *fetch.EventRequestPaused) bool {
+	from, _, _ := strings.Cut(p.intent.from, "#")
+	if !p.activity.acting || p.intent.approved != nil || !strings.HasPrefix(from, "http") {
+		return false
+	}
+	switch e.ResourceType {
+	case network.ResourceTypeDocument:
+		f := p.frames[e.FrameID]
+		if p.Mask(e.Request.URL) == from || (f != nil && f.parent != nil && f != p.activity.frame && !p.intent.unclear) {
+			return false
+		}
+	case network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypePing:
+		if p.activity.arrival != "" {
+			return false
+		}
+	default:
+		return false
+	}
+	if p.unapprovedIn(wire.Purpose(wireRequest(e))) != nil {
+		return true
+	}
+	u, err := url.Parse(e.Request.URL)
+	return err == nil && p.intent.unclear && slices.ContainsFunc(p.options.Approve, func(name string) bool {
+		return strings.Contains(strings.ToLower(u.RequestURI()), strings.ToLower(name))
+	})
+}
