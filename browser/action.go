@@ -165,8 +165,11 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 		return err
 	}
 	if p.holdsAny() {
-		if err := p.reviewHeld(ctx); err != nil {
+		err := p.withDenial(p.reviewHeld(ctx))
+		if isFatal(err) {
 			return err
+		} else if err != nil {
+			a.notes = append(a.notes, "Before that: "+err.Error()) // The page's own request is no failure of this action.
 		}
 	}
 	d := locked(p, func() *dialog { return p.dialog })

@@ -2,6 +2,8 @@ package browser
 
 import (
 	"context"
+	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -88,23 +90,24 @@ func (p *Page) needsYes(e *fetch.EventRequestPaused) bool {
 	case writes:
 		return p.writeNeedsYes(wireRequest(e))
 	}
-	return e.Request.Method == "GET" && p.readNeedsYes(e)
+	return e.Request.Method == http.MethodGet && p.readNeedsYes(e)
 }
 
 func (p *Page) writeNeedsYes(r wire.Request) bool {
 	if p.unapprovedIn(wire.Purpose(r)) != nil {
 		return true
 	}
-	if _, changes := wire.AsWrite(r, p.now()); !changes || p.intent.approved != nil {
+	write, changes := wire.AsWrite(r, p.now())
+	if (!changes && r.Method == http.MethodPost) || p.intent.approved != nil {
 		return false
 	}
 	// What the page has sent by itself before is not put down to an unclear action.
-	name, _, _ := strings.Cut(r.Method+" "+r.URL, "?")
+	name := fmt.Sprint("write ", write.Digest)
 	if !p.intent.unclear {
-		p.traffic.isRoutine("unasked "+name, p.activity.acting)
+		p.traffic.isRoutine(name, p.activity.acting)
 		return false
 	}
-	return !p.traffic.routine["unasked "+name]
+	return write.Digest == 0 || !p.traffic.routine[name]
 }
 
 // readNeedsYes is for a GET whose address says that it does the deed. The start page and the current one are known not to.

@@ -34,9 +34,10 @@ func (p *Page) probe(ctx context.Context, read func(top *world) error) error {
 // peek is probe for a look that the model may never hear of, such as a picture for a report.
 // It takes no view, since a view uses up the news in it: an alert counts as shown, and a toast as told.
 func (p *Page) peek(ctx context.Context, read func(top *world) error) error {
+	ctx = WithApprover(ctx, nil) // A no would be lost with its error.
 	p.turn.Lock()
 	defer p.turn.Unlock()
-	failure, err := p.explain(ctx, p.withDenial(p.readTab(ctx, read)))
+	failure, err := p.explain(ctx, p.readTab(ctx, read))
 	if failure == nil {
 		return err
 	}

@@ -116,12 +116,13 @@ func (p *Proxy) tunnel(w http.ResponseWriter, r *http.Request, target *url.URL) 
 
 func (p *Proxy) forward(far io.Writer, near net.Conn, sent io.Reader, target *url.URL) error {
 	if p.dialer.rules.RefuseSockets {
-		var socket bool
-		if socket, sent = opensSocket(near, sent); socket {
+		socket, whole := opensSocket(near, sent)
+		if socket {
 			refusal := &Refusal{Host: target.Host, Socket: true}
 			p.report(target.Hostname(), refusal)
 			return refusal
 		}
+		sent = whole
 	}
 	_, err := io.Copy(far, sent)
 	return err

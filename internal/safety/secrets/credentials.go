@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"html"
@@ -26,6 +27,8 @@ var (
 	// everyday values are dates, media types, time zones, lists of languages, versions and addresses.
 	everyday = regexp.MustCompile(`^(\d{4}-\d\d-\d\d[\dT:.+Z -]*|(application|text|image|multipart|[A-Z][a-z]+)/[A-Za-z][a-z_.+-]+(_[A-Z][a-z]+|\d|[;,].*)?|[a-z]{2}(-[A-Z]{2})?[,;].*q=.*|v?\d+(\.\d+)+(-[a-z]+[.\d]*)?|/[a-z/_-]*|[a-z\d.-]+\.[a-z]{2,6}(:\d+)?)$`)
 	address  = regexp.MustCompile(`^\w+://|^[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}$`)
+	// compound values hold a path, a host, prose or several fields, which the page may well show.
+	compound = regexp.MustCompile(`^/|[a-z]\.[a-z]{2,3}\b|[&|]|[^ -~]`)
 	uuid     = regexp.MustCompile(`^(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
 	token    = regexp.MustCompile(`[\w+%~-]{12,}`)
 )
@@ -116,10 +119,12 @@ func (c *Credentials) addJSON(name string, tree any) {
 
 func (c *Credentials) addValue(name, value string) {
 	named := credentialName.MatchString(name)
+	plain, _ := url.PathUnescape(value)
+	plain = cmp.Or(plain, value)
 	switch {
-	case len(value) < distinct || storedReference.MatchString(value) || everyday.MatchString(value):
-	case address.MatchString(value) || strings.ContainsAny(value, " \n"):
-		for _, each := range randomTokens(value) {
+	case len(value) < distinct || storedReference.MatchString(value) || everyday.MatchString(plain):
+	case address.MatchString(plain) || strings.Contains(plain, "://") || strings.ContainsAny(plain, " \n") || (!named && compound.MatchString(plain)):
+		for _, each := range randomTokens(plain) {
 			if named || len(each) >= longPiece {
 				c.add(each)
 			}

@@ -40,6 +40,8 @@ func TestCredentialsAreMaskedAndEverydayValuesAreNot(t *testing.T) {
 	for _, value := range plain {
 		c.AddHeader("X-Auth", value)
 	}
+	c.AddStored("back", "https%3A%2F%2Fshop.example.com%2Fcart")
+	c.AddStored("consent", "seen=1&from=shop.example.com")
 	text := strings.Join(plain, " ") + " Kim Andersen 123e4567-e89b-12d3-a456-426614174000 Bearer pw"
 	if got := c.Mask(text + " https://kim:pw@example.com"); got != text+" https://kim:xxxxx@example.com" {
 		t.Errorf("got %q", got)
