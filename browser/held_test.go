@@ -122,6 +122,9 @@ func TestApprovalJudgesWhatAnActionSetsOff(t *testing.T) {
 	corner := func(f *fixture) (Outcome, error) { return f.ClickAt(f.ctx, 20, 20, ClickOptions{}) }
 	choose := func(f *fixture) (Outcome, error) { return f.Select(f.ctx, f.ref("Plan"), "Big") }
 	accept := func(f *fixture) (Outcome, error) { return f.click("Go").AnswerDialog(f.ctx, true, nil) }
+	press := func(key string) func(*fixture) (Outcome, error) {
+		return func(f *fixture) (Outcome, error) { return f.Press(f.ctx, key, f.ref("Sum")) }
+	}
 	const form, field, big = `<form id=f method=post action=/deed>`, `<input aria-label=Sum>`, ` style="width:99px;height:50px"`
 	for name, route := range map[string]struct {
 		html    string
@@ -148,6 +151,7 @@ func TestApprovalJudgesWhatAnActionSetsOff(t *testing.T) {
 		"link":                  {`<a href=/orders/3/pay>Go</a>`, clickGo},
 		"opened address":        {``, func(f *fixture) (Outcome, error) { return f.Navigate(f.ctx, "/orders/3/pay") }},
 		"shortcut":              {`<script>onkeydown = () => post()</script>`, func(f *fixture) (Outcome, error) { return f.Press(f.ctx, "p", "") }},
+		"shortcut in a field":   {field + `<script>onkeydown = e => e.key == 'Enter' && post()</script>`, press("Control+Enter")},
 		"passed on to an icon":  {form + `<button hidden></button><button>Pay</button></form><button onclick="$('button').click()">Go</button>`, clickGo},
 		"one yes is enough":     {`<button onclick="confirm('Pay 10?') && post('/api/payOrder')">Pay</button>`, payAndAccept},
 	} {

@@ -36,19 +36,21 @@ func (p *Page) noteUnclear(ctx context.Context, w *world, reach string, detail [
 	}
 	unclear, err := call[bool](ctx, p, w, "isUnclear", append([]any{reach}, detail...)...)
 	if unclear {
-		p.update(func() { p.intent.unclear = true })
+		p.markUnclear()
 	}
 	return err
 }
 
+func (p *Page) markUnclear() { p.update(func() { p.intent.unclear = true }) }
+
 // permitDialog waits for a yes before a confirm or a prompt with a name to approve is accepted.
-func (p *Page) permitDialog(ctx context.Context, d *dialog, answer string) error {
+func (p *Page) permitDialog(ctx context.Context, d *dialog, accept bool, answer string) error {
 	if d.kind != page.DialogTypeConfirm && d.kind != page.DialogTypePrompt {
 		return nil
 	}
-	var named []int
-	p.update(func() { named, p.intent.unclear = p.unapprovedIn(d.message+"\n"+answer), true })
-	if named == nil {
+	p.markUnclear() // Either answer may be the one that does the deed.
+	named := locked(p, func() []int { return p.unapprovedIn(d.message + "\n" + answer) })
+	if !accept || named == nil {
 		return nil
 	}
 	question := "May the agent accept the dialog " + untrusted.Quote(tokens.Shorten(d.message, 100))

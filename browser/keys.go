@@ -166,6 +166,10 @@ func (p *Page) Press(ctx context.Context, key, ref string) (Outcome, error) {
 		if err := p.permitKey(ctx, keys[len(keys)-1].Key); err != nil {
 			return err
 		}
+		// A shortcut has no name, even where the focus is in a field that has.
+		if slices.ContainsFunc(keys, func(key *kb.Key) bool { return modifierBits[key.Key]&^modifierShift != 0 }) {
+			p.markUnclear()
+		}
 		a.did, a.byKey = did, true
 		if err := dispatch(ctx, p, input.DispatchKeyEvent, strokes(keys...)...); err != nil || !asksForReload(keys) {
 			return err

@@ -167,10 +167,8 @@ func (p *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (Out
 				return err
 			}
 		}
-		if accept {
-			if err := p.permitDialog(ctx, d, answer); err != nil {
-				return err
-			}
+		if err := p.permitDialog(ctx, d, accept, answer); err != nil {
+			return err
 		}
 		a.did, a.effective = "Dismissed the dialog", true
 		if accept {

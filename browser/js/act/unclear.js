@@ -34,7 +34,7 @@ const byReach = {
     const focused = focusedElement();
     if (MOVING_KEYS.test(key)) return false;
     // Any key that neither types nor presses a control is a shortcut, which has no name.
-    const isPlain = !!focused && (takesText(focused) || (!!controlRole(focused) && /^(Enter| |Arrow\w+)$/.test(key)));
+    const isPlain = !!focused && !/^F\d/.test(key) && (takesText(focused) || (!!controlRole(focused) && /^(Enter| |Arrow\w+)$/.test(key)));
     return !isPlain || isUnclearElement(focused);
   },
 };
