@@ -54,6 +54,7 @@ func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) 
 	p.turn.Lock()
 	defer p.turn.Unlock()
 	defer p.update(func() { p.activity.acting = false })
+	ctx = orNobody(ctx)
 	a, before := &action{}, p.last
 	err := p.begin(ctx, how, a)
 	if err == nil {
@@ -73,17 +74,24 @@ func (p *Page) perform(ctx context.Context, how manner, do func(*action) error) 
 		if err == nil {
 			err = p.releaseHeld(ctx)
 		}
+		if err == nil && p.holdsAny() {
+			err = p.reviewHeld(ctx)
+		}
 		if err == nil {
 			err = p.keepPrintout(ctx, a)
 		}
 	}
-	return p.conclude(ctx, a, before, how, err)
+	return p.conclude(ctx, a, before, how, p.withDenial(err))
 }
 
 func (p *Page) conclude(ctx context.Context, a *action, before observation, how manner, err error) (Outcome, error) {
 	failure, err := p.lookAfter(ctx, how, err)
 	if err == nil && failure == nil {
 		err = p.keepInlinePDFs(ctx, a)
+	}
+	err = p.withDenial(err)
+	if late, refused := errors.AsType[*ActionError](err); refused {
+		failure, err = late, nil
 	}
 	if err != nil {
 		return Outcome{}, err
@@ -110,22 +118,27 @@ func (p *Page) conclude(ctx context.Context, a *action, before observation, how 
 	return outcome, nil
 }
 
-// lookAfter takes the view that follows an action or a read, which ended with err. It returns what to report of that.
-func (p *Page) lookAfter(ctx context.Context, how manner, err error) (*ActionError, error) {
-	var failure *ActionError
+// explain turns the error that an action or a read ended with into what to report of it. It revives a frozen tab.
+func (p *Page) explain(ctx context.Context, err error) (*ActionError, error) {
 	switch {
 	case isFatal(err):
 		return nil, err
 	case errors.Is(err, errNoAnswer):
-		if failure, err = p.revive(ctx, false); err != nil {
-			return nil, err
-		}
+		return p.revive(ctx, false)
 	case errors.Is(err, errGone):
-		failure = refuse(Stale, "The page changed before this could be done.").advise("Look at it again.")
+		return refuse(Stale, "The page changed before this could be done.").advise("Look at it again."), nil
 	case errors.Is(err, errDialog):
-		failure = refuse(Covered, "A dialog is open and blocks the page. Answer it with dialog first.")
-	default:
-		failure, _ = errors.AsType[*ActionError](err)
+		return refuse(Covered, "A dialog is open and blocks the page. Answer it with dialog first."), nil
+	}
+	failure, _ := errors.AsType[*ActionError](err)
+	return failure, nil
+}
+
+// lookAfter takes the view that follows an action or a read, which ended with err. It returns what to report of that.
+func (p *Page) lookAfter(ctx context.Context, how manner, err error) (*ActionError, error) {
+	failure, err := p.explain(ctx, err)
+	if err != nil {
+		return nil, err
 	}
 	frozen, err := p.observe(ctx)
 	if err != nil {
@@ -151,6 +164,14 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
+	if p.holdsAny() {
+		err := p.withDenial(p.reviewHeld(ctx))
+		if isFatal(err) {
+			return err
+		} else if err != nil {
+			a.notes = append(a.notes, "Before that: "+err.Error()) // The page's own request is no failure of this action.
+		}
+	}
 	d := locked(p, func() *dialog { return p.dialog })
 	// An alert that has been shown holds no question, so going on is answer enough.
 	if d != nil && how != answering && d.kind == page.DialogTypeAlert && d == p.last.dialog {
@@ -172,6 +193,7 @@ func (p *Page) begin(ctx context.Context, how manner, a *action) error {
 		clear(p.traffic.requests)
 		if how == acting {
 			p.journal.beginAction()
+			p.beginIntent()
 		}
 	})
 	if how == answering {

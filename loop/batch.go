@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"webagent/browser"
 	"webagent/fingerprint"
 	"webagent/internal/safety/untrusted"
 	"webagent/internal/text/tokens"
@@ -23,6 +24,8 @@ type batch struct {
 	turn    *turn
 	ctx     context.Context
 	offered []tool
+	// shown is the view that the reply was written for.
+	shown   string
 	workers sync.WaitGroup
 
 	// These belong to the goroutine that reads the reply.
@@ -49,7 +52,7 @@ type call struct {
 }
 
 func (t *turn) startBatch(ctx context.Context, offered []tool) *batch {
-	return &batch{turn: t, ctx: ctx, offered: offered}
+	return &batch{turn: t, ctx: ctx, offered: offered, shown: t.view.Text}
 }
 
 func (b *batch) add(made model.Call) {
@@ -99,6 +102,12 @@ func (b *batch) execute(ctx context.Context, c *call, at int) (effect, error) {
 	if err := context.Cause(ctx); err != nil {
 		return effect{}, err
 	}
+	// What the page has sent while the model was thinking comes first, above all before done.
+	if page, holds := b.turn.page.(*browser.Page); holds {
+		if err := page.ReviewHeld(ctx); err != nil {
+			return effect{}, err
+		}
+	}
 	misuse := effect{step: fingerprint.Step{Kind: fingerprint.Act, Action: c.Name}}
 	if at < 0 {
 		var names []string
@@ -118,6 +127,9 @@ func (b *batch) execute(ctx context.Context, c *call, at int) (effect, error) {
 	}
 	if err := b.checkLadder(step, chosen.readOnly); err != nil {
 		return effect{step: step}, err
+	}
+	if err := b.checkDialog(step, chosen.readOnly); err != nil {
+		return effect{}, err
 	}
 	if err := t.session.breakers.check(chosen.Name); err != nil {
 		return effect{step: step}, err
@@ -177,10 +189,22 @@ func (b *batch) checkLadder(step fingerprint.Step, readOnly bool) error {
 	return nil
 }
 
+// checkDialog withholds an action that was chosen before a dialog opened. It would dismiss an alert that the model has not read.
+func (b *batch) checkDialog(step fingerprint.Step, readOnly bool) error {
+	if readOnly || step.Kind == "" || step.Kind == fingerprint.Think || slices.Contains([]string{"dialog", "note", "done"}, step.Action) {
+		return nil
+	}
+	if view := b.turn.view; !view.Dialog || view.Text == b.shown {
+		return nil
+	}
+	return mistake("Not done: a dialog has opened since you chose this. Read it first.")
+}
+
 func (b *batch) finish(c *call, skip string, e effect, err error) {
 	t, state := b.turn, ToolFailed
 	failure, forModel := errors.AsType[*ToolError](err)
 	end, ended := errors.AsType[*ending](err)
+	_, unapproved := errors.AsType[*unansweredError](err)
 	switch {
 	case skip != "":
 		c.result = "Skipped: " + skip + "."
@@ -194,6 +218,9 @@ func (b *batch) finish(c *call, skip string, e effect, err error) {
 		}
 	case err != nil:
 		c.result, b.skip = fmt.Sprintf("Stopped before it finished: %v. It may or may not have taken effect.", err), "the run was stopped"
+		if unapproved {
+			c.result = "Not done: the run was stopped before the user approved it."
+		}
 		t.stale = true
 		if b.fatal == nil {
 			b.fatal = err

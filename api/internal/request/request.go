@@ -11,6 +11,7 @@ import (
 
 	"webagent/flow"
 	"webagent/internal/safety/secrets"
+	"webagent/internal/safety/urlpassword"
 )
 
 // flowName and LockName stand for a request's flow and its lock in messages and among its includes.
@@ -139,7 +140,7 @@ func (r Request) Summary() (task, address string) {
 	if u, err := url.Parse(r.Task.URL); err == nil {
 		address = u.Redacted()
 	}
-	return vault.Mask(r.Task.Task), vault.Mask(address)
+	return urlpassword.Mask(vault.Mask(r.Task.Task)), vault.Mask(address)
 }
 
 // Suite reads the flow. A run keeps its lock in the texts, under LockName.
