@@ -166,6 +166,7 @@ func seekSecrets[T any](ctx context.Context, p *Page, name string, beyondWindow 
 		searched = append(searched, w.frame.id)
 	}
 	return everywhere[T](ctx, p, 0, func(w *world) scriptCall {
-		return p.send(w, name, append(p.typedEchoes(ctx, texts[w].Unmasked), p.vault.Echoes(texts[w].Unmasked)...), searched)
+		echoes := append(p.typedEchoes(ctx, texts[w].Unmasked), p.vault.Echoes(texts[w].Unmasked)...)
+		return p.send(w, name, append(echoes, p.credentials.Echoes(texts[w].Unmasked)...), searched)
 	})
 }

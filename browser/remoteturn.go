@@ -58,7 +58,7 @@ func (p *Page) tryTurn(do func() error) (done bool, err error) {
 }
 
 // awaitApproval lends the turn while it waits. A yes does not outlast a take-over, since it was for the page as it was.
-func (p *Page) awaitApproval(ctx context.Context, approve func(context.Context, string) error, question string) error {
+func (p *Page) awaitApproval(ctx context.Context, question string) error {
 	shared := p.sharedRemote()
 	before := shared.takeOvers.Load()
 	shared.approvals.Add(1)
@@ -67,12 +67,12 @@ func (p *Page) awaitApproval(ctx context.Context, approve func(context.Context, 
 	p.remote.lent = true
 	p.remote.mu.Unlock()
 
-	err := approve(ctx, question)
+	err := approverOf(ctx)(ctx, question)
 
 	p.remote.mu.Lock()
 	defer p.remote.mu.Unlock()
 	p.remote.lent = false
-	p.endTakeOver(ctx)
+	p.endTakeOver(WithApprover(ctx, nil)) // It must not put a question of its own.
 	if err == nil && (shared.takeOvers.Load() != before || shared.held.Load()) {
 		return refuse(Refused, "Not done: a person used the browser while this waited for approval. Look at the page, and try again only if it is still needed.")
 	}

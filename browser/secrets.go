@@ -31,9 +31,20 @@ func newVault(given []Secret) (*secrets.Vault, error) {
 func (p *Page) Secrets() []string { return p.vault.References() }
 
 // Mask replaces the secrets in a text from elsewhere with their references.
-func (p *Page) Mask(text string) string { return p.vault.Mask(p.hiddenTyped().Mask(text)) }
+// It also hides the credentials that the Page was given in headers, addresses and login states.
+func (p *Page) Mask(text string) string {
+	return p.credentials.Mask(p.vault.Mask(p.hiddenTyped().Mask(text)))
+}
 
-func (p *Page) masksAnything() bool { return p.vault != nil || p.wasTakenOver() }
+func (p *Page) masksAnything() bool { return p.vault != nil || p.credentials.Any() || p.wasTakenOver() }
+
+func credentialsIn(headers []Header) *secrets.Credentials {
+	credentials := &secrets.Credentials{}
+	for _, h := range headers {
+		credentials.AddHeader(h.Name, h.Value)
+	}
+	return credentials
+}
 
 // observerOwnFields hold the observer's own codes, in which a short secret could turn up by chance.
 var observerOwnFields = []string{"ref", "role", "id", "frame", "frames", "kind", "key", "cause", "origin", "tick", "unmasked", "alike"}
