@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -64,7 +65,7 @@ func breaks(at string, before, now any) (found []string) {
 		}
 		// A new limit or required field would refuse what was accepted.
 		for name := range now {
-			if _, isSchema := before["type"].(string); isSchema && before[name] == nil && name != "description" {
+			if _, isSchema := before["type"].(string); isSchema && before[name] == nil && !onlyDescribes(at, name) {
 				found = append(found, at+"/"+name+" is new")
 			}
 		}
@@ -84,6 +85,14 @@ func breaks(at string, before, now any) (found []string) {
 		}
 	}
 	return found
+}
+
+// inReply matches the fields of the schemas that no request has.
+var inReply = regexp.MustCompile(`^/components/schemas/(Run|PlanItem|PlanGuidance|FlowResult|FlowStepResult)/properties/`)
+
+// onlyDescribes reports whether a schema's keyword can refuse no request.
+func onlyDescribes(at, keyword string) bool {
+	return slices.Contains([]string{"description", "examples", "contentMediaType", "contentSchema"}, keyword) || (keyword == "enum" && inReply.MatchString(at))
 }
 
 func TestEveryReleasedRouteAndFieldIsAsItWas(t *testing.T) {

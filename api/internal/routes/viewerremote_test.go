@@ -126,6 +126,20 @@ func TestAPersonSignsInAndNothingTypedIsKept(t *testing.T) {
 	})
 }
 
+func TestATakeOverVoidsTheApprovalOfAHeldRequest(t *testing.T) {
+	r := onSQLite(t, buy, `done {"success":false,"answer":"Not bought"}`)
+	r.Client = r.serveWithWorker()
+	site := testsite.Serve(t, testsite.Pages{"/": `<button onclick="fetch('/order', {method: 'POST'})">Buy</button>`, "/order": func(http.ResponseWriter, *http.Request) {
+		t.Error("the request was sent")
+	}})
+	id := r.Submit(fields{"task": "Buy one.", "url": site.URL, "approve_writes": true})
+	question := fields{"id": r.questions(id)()}
+	r.Expect(http.StatusNoContent, "POST /viewer/runs/"+id+"/take-over", question)
+	r.Expect(http.StatusNoContent, "POST /viewer/runs/"+id+"/hand-back", question)
+	r.Ends(id, loop.Failed)
+	holds(t, r.asked(), "a person used the browser while this waited")
+}
+
 // serveWithWorker is one process with both, as SQLite needs for a live picture.
 func (r *rig) serveWithWorker() testapi.Client {
 	db := r.open()
