@@ -87,7 +87,7 @@ func TestTheViewerStartsWatchesAndApprovesARun(t *testing.T) {
 	approved := append(slices.Clone(start), "fill: {label: Ask me before, value: 'Buy, Delete'}")
 	v.does("goto: /", "fill: {label: WEBAGENT_TOKEN, value: wrong, submit: true}", "expect: not this server’s token", "fill: {label: WEBAGENT_TOKEN, value: sesamé, submit: true}", "expect: no runs yet")
 	v.does(append(approved, "click: More options", "check: Let the model ask me questions", "click: {role: button, name: Start}",
-		"expect: {text: [waiting, Buy one, Step 2 of 2, 2000 tokens in], visible: {css: '#step img'}}")...)
+		"expect: {text: [waiting, Buy one, Step 2 of 2, 2000 tokens in]}")...)
 	if len(site.Reports()) > 0 {
 		t.Fatal("it bought before the approval")
 	}
@@ -97,7 +97,7 @@ func TestTheViewerStartsWatchesAndApprovesARun(t *testing.T) {
 		"expect: {text: [succeeded, All done], hidden: Cancel the run}", "click: {role: button, name: receipt.txt}", "expect: {download: receipt.txt}")
 	holds(t, r.asked(), "The user answers: Blue", "The user adds: A blue one")
 	v.does("expect: {text: [Approved (WEBAGENT_TOKEN), Answered (WEBAGENT_TOKEN)], hidden: {css: .sent}}", "click: Settings", "expect: 'Buy, Delete'")
-	v.does("press: ArrowLeft", "expect: Step 4 of 5", "click: {css: '#entry-2'}", "expect: {text: [Step 2 of 5, Bought 0, Your plan]}", "press: ArrowRight", "expect: Step 3 of 5")
+	v.does("press: ArrowLeft", "expect: Step 4 of 5", "click: {css: '#entry-2'}", "expect: {text: [Step 2 of 5, Bought 0, Your plan], visible: {css: '#step img'}}", "press: ArrowRight", "expect: Step 3 of 5")
 
 	v.does(append(approved, "click: {role: button, name: Start}", "click: Deny", "expect: the answer was no")...)
 	v.does(append(start, "click: {role: button, name: Start}", "expect: {text: wait, in: {css: '#entries'}}")...)
