@@ -31,7 +31,7 @@ func TestEachOptionHasWhatTheFrontEndsNeed(t *testing.T) {
 		if option.Group == "" || !strings.HasSuffix(option.Doc, ".") || (option.Arg != "file" && !strings.Contains(option.Doc, option.Arg)) {
 			t.Errorf("%s needs a group, and a sentence of help that holds its arg", option.Name)
 		}
-		if !slices.Contains(strings.Fields("task checks assist limits behaviour detection model browser"), option.Group) || (option.Group == "limits" && !option.Value.CanInt()) {
+		if !slices.Contains(strings.Fields("task checks assist limits behaviour detection model browser"), option.Group) || (option.Group == "limits" && !option.Value.CanInt() && !option.Value.CanFloat()) {
 			t.Errorf("%s cannot be in the group %q", option.Name, option.Group)
 		}
 		if option.Value.IsZero() != (option.Default == "") {

@@ -65,13 +65,15 @@ func withClients(own, given agent.Options) agent.Options {
 	theirs := optiontags.Of(&given, taskOptions...)
 	for i, option := range optiontags.Of(&own, taskOptions...) {
 		value := theirs[i].Value
-		raises := option.Group == "limits" && !option.Value.IsZero() && value.Int() > option.Value.Int()
+		raises := option.Group == "limits" && !option.Value.IsZero() && amount(value) > amount(option.Value)
 		if !value.IsZero() && !raises {
 			option.Value.Set(value)
 		}
 	}
 	return own
 }
+
+func amount(limit reflect.Value) float64 { return limit.Convert(reflect.TypeFor[float64]()).Float() }
 
 func (s *server) runTask(ctx context.Context, in taskInput, progress func(string)) (result loop.Result, err error) {
 	options, start, err := withClients(s.Options, in.Options).Resolve(in.URL)
