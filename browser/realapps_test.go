@@ -32,7 +32,7 @@ func (f *fixture) first(role string) string {
 	return f.last.View.Elements[at].Ref
 }
 
-func (f *fixture) held() (text string) {
+func (f *fixture) editorText() (text string) {
 	_ = json.Unmarshal([]byte(f.evaluate("held()")), &text)
 	return text
 }
@@ -46,14 +46,14 @@ type editing struct {
 func openEditor(t *testing.T, name, text string) *editing {
 	f := openApp(t, "editors", name)
 	f.ok(f.Wait(f.ctx, startLimit, text))
-	return &editing{f, f.first("textbox"), f.held()}
+	return &editing{f, f.first("textbox"), f.editorText()}
 }
 
 func (e *editing) changed(old, now string) {
 	e.t.Helper()
 	at := strings.LastIndex(e.want, old)
 	e.want = e.want[:at] + now + e.want[at+len(old):]
-	sameLines(e.t, strings.Split(strings.TrimSpace(strings.ReplaceAll(e.held(), "><", ">\n<")), "\n"), strings.ReplaceAll(e.want, "><", ">\n<"))
+	sameLines(e.t, strings.Split(strings.TrimSpace(strings.ReplaceAll(e.editorText(), "><", ">\n<")), "\n"), strings.ReplaceAll(e.want, "><", ">\n<"))
 	e.says("!But ")
 }
 
@@ -93,7 +93,7 @@ func TestFrontendRichEditorsAreEditedInPlace(t *testing.T) {
 			e.changed("30 days", "<strong>30 days</strong>")
 			e.replace("", " Ask first.").changed("</strong>.", "</strong>. Ask first.")
 			e.replace("", "\nOne\nTwo").says("!But ")
-			got := e.held()
+			got := e.editorText()
 			holds(t, got, e.want[:strings.LastIndex(e.want, "Ask first.")]+"Ask first.</", ">One</", ">Two</")
 		})
 	}
