@@ -53,7 +53,7 @@ func (p *Page) hideTyped(typed typedTexts) error {
 		size += len(text)
 		list = append(list, secrets.Secret{Name: fmt.Sprint("TYPED_BY_A_PERSON_", i+1), Value: text, Hosts: []string{"nowhere.invalid"}})
 	}
-	hidden, err := secrets.New(list)
+	hidden, err := secrets.NewInAnyCase(list)
 	if err != nil || size > maxHiddenBytes {
 		return errTypedTooMuch
 	}

@@ -23,14 +23,16 @@ const (
 )
 
 var (
-	credentialName = regexp.MustCompile(`(?i)auth|token|key|secret|sess|sid$|pass|pwd|jwt|[cx]srf|credential|signature`)
+	credentialName = regexp.MustCompile(`(?i)auth|token|key|secret|sess|sid$|pass(w|code|phrase|[^a-z]|$)|pwd|jwt|[cx]srf|credential|signature`)
 	// everyday values are dates, media types, time zones, lists of languages, versions and addresses.
 	everyday = regexp.MustCompile(`^(\d{4}-\d\d-\d\d[\dT:.+Z -]*|(application|text|image|multipart|[A-Z][a-z]+)/[A-Za-z][a-z_.+-]+(_[A-Z][a-z]+|\d|[;,].*)?|[a-z]{2}(-[A-Z]{2})?[,;].*q=.*|v?\d+(\.\d+)+(-[a-z]+[.\d]*)?|/[a-z/_-]*|[a-z\d.-]+\.[a-z]{2,6}(:\d+)?)$`)
 	address  = regexp.MustCompile(`^\w+://|^[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]{2,}$`)
 	// compound values hold a path, a host, prose or several fields, which the page may well show.
 	compound = regexp.MustCompile(`^/|[a-z]\.[a-z]{2,3}\b|[&|]|[^ -~]`)
 	uuid     = regexp.MustCompile(`^(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
-	token    = regexp.MustCompile(`[\w+%~-]{12,}`)
+	// fieldName is what an app keeps under a name such as sortKey.
+	fieldName = regexp.MustCompile(`^[a-z]{2,12}(_[a-z]{2,12}|[A-Z][a-z]{1,11}){1,2}$`)
+	token     = regexp.MustCompile(`[\w+%~-]{12,}`)
 )
 
 // Credentials are what signs a browser in without being typed: headers, passwords, cookies and stored tokens.
@@ -77,11 +79,11 @@ func (c *Credentials) AddURL(written string) {
 }
 
 func (c *Credentials) addLogin(user, password string) {
-	c.addForms(base64.StdEncoding.EncodeToString([]byte(user + ":" + password)))
+	c.addForms(true, base64.StdEncoding.EncodeToString([]byte(user+":"+password)))
 	if password == "" {
 		c.AddStored("key", user) // Some APIs take their key as the user's name.
 	} else if len(password) >= oddPiece || (len(password) >= leastPassword && !isWord(password)) {
-		c.add(password)
+		c.add(password, true)
 	}
 }
 
@@ -111,7 +113,7 @@ func (c *Credentials) addJSON(name string, tree any) {
 	case string:
 		if strings.HasPrefix(tree, "{") {
 			c.AddStored(name, tree)
-		} else if (credentialName.MatchString(name) && !strings.HasPrefix(name, "author")) || (len(tree) > 24 && looksRandom(tree) && !uuid.MatchString(tree)) {
+		} else if (credentialName.MatchString(name) && !strings.HasPrefix(name, "author") && !fieldName.MatchString(tree)) || (len(tree) > 24 && looksRandom(tree) && !uuid.MatchString(tree)) {
 			c.addValue(name, tree)
 		}
 	}
@@ -126,11 +128,11 @@ func (c *Credentials) addValue(name, value string) {
 	case address.MatchString(plain) || strings.Contains(plain, "://") || strings.ContainsAny(plain, " \n") || (!named && compound.MatchString(plain)):
 		for _, each := range randomTokens(plain) {
 			if named || len(each) >= longPiece {
-				c.add(each)
+				c.add(each, named)
 			}
 		}
 	case len(value) >= 20 || (len(value) >= oddPiece && looksRandom(value)) || (named && (len(value) >= longPiece || !isWord(value))):
-		c.add(value)
+		c.add(value, named)
 	}
 }
 
@@ -146,22 +148,23 @@ func randomTokens(text string) []string {
 	return slices.DeleteFunc(token.FindAllString(text, -1), func(each string) bool { return !looksRandom(each) })
 }
 
-func (c *Credentials) add(value string) {
+// add takes whether the value is known for a credential, or only looks like one.
+func (c *Credentials) add(value string, known bool) {
 	value = value[:min(len(value), 2*maxValueBytes)]
 	quoted, _ := json.Marshal(value)
 	unescaped, _ := url.PathUnescape(value)
-	c.addForms(value, unescaped, url.QueryEscape(value), html.EscapeString(value), string(quoted[1:len(quoted)-1]))
+	c.addForms(known, value, unescaped, url.QueryEscape(value), html.EscapeString(value), string(quoted[1:len(quoted)-1]))
 	if len(value) >= distinct {
-		c.addForms(inBase64(value)...)
+		c.addForms(known, inBase64(value)...)
 	}
 }
 
-func (c *Credentials) addForms(forms ...string) {
+func (c *Credentials) addForms(known bool, forms ...string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, form := range forms {
 		if len(form) >= distinct {
-			c.pieces.add(form, hiddenCredential)
+			c.pieces.add(form, hiddenCredential, known)
 		} else if len(form) >= leastPassword && len(c.short) < maxShortValues && !slices.Contains(c.short, form) {
 			c.short = append(c.short, form)
 		}

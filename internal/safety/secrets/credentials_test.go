@@ -11,6 +11,8 @@ func TestLongPiecesOfASecretAreMasked(t *testing.T) {
 		{"correct horse battery staple", "a battery; horse battery staple", "a battery;${secret.A}"},
 		{"administrator123", "Ask an administrator", "Ask an administrator"},
 		{"kim@a-long-company-name.com", "https://a-long-company-name.com", "https://a-long-company-name.com"},
+		{"postgres://app:LongWordWithoutDigits@db.example.com/app", "LongWordWithoutDigits at db.example.com", "${secret.A} at db.example.com"},
+		{"5551234567", "Call 555) 123.4567", "Call ${secret.A}"},
 		{"пароль-секрет-длинный", "пароль-секреч", "${secret.A}ч"},
 	} {
 		v := vault(t, c[0])
@@ -54,5 +56,25 @@ func TestStorageGetsASecretOnlyOnItsPort(t *testing.T) {
 		if got, _ := v.Restore("${secret.A}", place); got != want {
 			t.Errorf("%s got %q", place, got)
 		}
+	}
+}
+
+func TestAnAppsOwnDataInStorageStaysReadable(t *testing.T) {
+	var c Credentials
+	c.AddStored("lastOrder", "ORD-2024-0012")
+	c.AddStored("prefs", `{"sortKey":"created_at","passengerName":"McAllister","passWord":"Zebra-77-x"}`)
+	const text = "ORD-2024-0019 created_at McAllister"
+	if got := c.Mask("ORD-2024-0012 Zebra-77-x"); got != "${hidden} ${hidden}" {
+		t.Errorf("got %q", got)
+	}
+	if got := c.Mask(text); got != text {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPlainWordThatAPersonTypedIsMaskedInAnyCase(t *testing.T) {
+	v, _ := NewInAnyCase([]Secret{{"A", "kimberly", []string{"a.test"}}})
+	if got := v.Mask("Hello Kimberly"); got != "Hello ${secret.A}" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -41,7 +41,12 @@ func (v *Vault) currentMasker() *masker {
 	for _, s := range v.secrets {
 		m.needles = append(m.needles, needle{strings.TrimSpace(s.Value), s.reference()})
 		for _, part := range privateParts(strings.TrimSpace(s.Value)) {
-			m.pieces.add(part, s.reference())
+			m.pieces.add(part, s.reference(), true)
+		}
+		if u, err := url.Parse(strings.TrimSpace(s.Value)); err == nil {
+			if password, _ := u.User.Password(); len(password) >= distinct {
+				m.needles = append(m.needles, needle{password, s.reference()})
+			}
 		}
 		for line := range strings.Lines(s.Value) {
 			line = strings.TrimSpace(line)
@@ -53,7 +58,7 @@ func (v *Vault) currentMasker() *masker {
 	// A reference matches too, so that a secret such as "secret" is not found inside it.
 	var sources []string
 	for _, n := range m.needles {
-		source := regexp.QuoteMeta(n.reference) + "|" + echoes(n.text)
+		source := regexp.QuoteMeta(n.reference) + "|" + echoes(n.text, v.anyCase)
 		sources, m.patterns = append(sources, source), append(m.patterns, regexp.MustCompile("^(?:"+source+")$"))
 	}
 	m.any = regexp.MustCompile(strings.Join(sources, "|"))
@@ -83,7 +88,7 @@ func inBase64(text string) (forms []string) {
 }
 
 // echoes returns a pattern for text as it is, escaped for a URL, HTML or JSON, and in base64.
-func echoes(text string) string {
+func echoes(text string, anyCase bool) string {
 	var pieces []string
 	for _, word := range strings.Fields(text) {
 		var piece string
@@ -93,11 +98,14 @@ func echoes(text string) string {
 		pieces = append(pieces, piece)
 	}
 	pattern := strings.Join(pieces, `(?:\s|\+|\\[nrt]|(?i:%(?:25)?(?:20|0a|0d|09))|\x{a0})+`)
+	if anyCase {
+		pattern = "(?i:" + pattern + ")"
+	}
 	switch digits := strings.NewReplacer(" ", "", "-", "").Replace(text); {
 	case len(text) < leastPiece && validName.MatchString(text):
 		return `\b` + pattern + `\b`
 	case len(digits) >= 6 && strings.Trim(digits, "0123456789") == "":
-		pattern = strings.Join(strings.Split(digits, ""), `(?:[ +-]|%20)?`) // Pages regroup card numbers and codes.
+		pattern = strings.Join(strings.Split(digits, ""), `(?:[ +./()-]{1,2}|%20)?`) // Pages regroup card numbers, phone numbers and codes.
 	case len(text) >= 12 || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }):
 		pattern = "(?i:" + pattern + ")" // Not for a plain word, or "password" would mask every such label.
 	}

@@ -18,11 +18,14 @@ const (
 type pieceIndex struct {
 	references map[uint64]string
 	wholes     map[string]bool
+	// eager are the windows of values whose pieces are masked from oddPiece. The others may share as much with their neighbours, as order numbers do.
+	eager map[uint64]bool
 }
 
 type piece struct {
 	from, to  int
 	reference string
+	eager     bool
 }
 
 func slide(window uint64, next byte) uint64 {
@@ -32,9 +35,9 @@ func slide(window uint64, next byte) uint64 {
 	return window<<8 | uint64(next)
 }
 
-func (x *pieceIndex) add(value, reference string) {
+func (x *pieceIndex) add(value, reference string, eager bool) {
 	if x.references == nil {
-		x.references, x.wholes = map[uint64]string{}, map[string]bool{}
+		x.references, x.wholes, x.eager = map[uint64]string{}, map[string]bool{}, map[uint64]bool{}
 	}
 	if len(value) < distinct || len(x.references) >= maxWindows {
 		return
@@ -45,6 +48,9 @@ func (x *pieceIndex) add(value, reference string) {
 		window = slide(window, value[i])
 		if i >= distinct-1 {
 			x.references[window] = reference
+			if eager {
+				x.eager[window] = true
+			}
 		}
 	}
 }
@@ -55,7 +61,7 @@ func (x *pieceIndex) find(text string) (found []piece) {
 	}
 	var run piece
 	keep := func() {
-		if x.givesAway(text[run.from:run.to]) {
+		if x.givesAway(text[run.from:run.to], run.eager) {
 			found = append(found, run.onRunes(text))
 		}
 	}
@@ -66,18 +72,18 @@ func (x *pieceIndex) find(text string) (found []piece) {
 		switch {
 		case !known || i < distinct-1:
 		case i-distinct+1 < run.to:
-			run.to = i + 1
+			run.to, run.eager = i+1, run.eager || x.eager[window]
 		default:
 			keep()
-			run = piece{i - distinct + 1, i + 1, reference}
+			run = piece{i - distinct + 1, i + 1, reference, x.eager[window]}
 		}
 	}
 	keep()
 	return found
 }
 
-func (x *pieceIndex) givesAway(text string) bool {
-	return len(text) >= longPiece || x.wholes[text] || (len(text) >= oddPiece && couldBeNoWord(text))
+func (x *pieceIndex) givesAway(text string, eager bool) bool {
+	return len(text) >= longPiece || x.wholes[text] || (eager && len(text) >= oddPiece && couldBeNoWord(text))
 }
 
 // couldBeNoWord holds for a text with a digit, or with a capital after a small letter.

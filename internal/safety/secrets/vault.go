@@ -40,6 +40,7 @@ type held struct {
 type Vault struct {
 	secrets []held
 	now     func() time.Time
+	anyCase bool
 
 	mu     sync.Mutex
 	codes  []needle
@@ -51,6 +52,15 @@ var (
 	// Reference matches ${secret.NAME} and ${totp.NAME}.
 	Reference = regexp.MustCompile(`\$\{(secret|totp)\.(\w+)\}`)
 )
+
+// NewInAnyCase is New for texts such as a user's name, of which even a plain word is masked in another letter case.
+func NewInAnyCase(list []Secret) (*Vault, error) {
+	v, err := New(list)
+	if v != nil {
+		v.anyCase = true
+	}
+	return v, err
+}
 
 // New checks the secrets. Its errors never hold a value.
 func New(list []Secret) (*Vault, error) {
