@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -102,6 +103,8 @@ func (p *Page) conclude(ctx context.Context, a *action, before observation, how 
 	} else if untold != nil && failure == nil {
 		a.notes = append(a.notes, "Before that: "+untold.Message)
 	}
+	unsent := p.takeUnsent()
+	a.notes = append(a.notes, unsent...)
 	outcome := p.outcome(a, before, how)
 	if outcome.Complaint != "" && outcome.Writes == nil {
 		p.releaseOnce() // The browser has held the form back.
@@ -112,6 +115,7 @@ func (p *Page) conclude(ctx context.Context, a *action, before observation, how 
 	// What the caller passed in may hold a secret too.
 	outcome.Summary = p.Mask(outcome.Summary)
 	if failure != nil {
+		failure.Message = strings.Join(append([]string{failure.Message}, unsent...), " ")
 		outcome.Summary = failure.Message
 		return outcome, failure
 	}

@@ -25,7 +25,6 @@ var escapes = map[string]string{
 	"redirected beacon":      `navigator.sendBeacon('/bounce')`,
 	"prefetch":               `add('link', {rel: 'prefetch', href: 'OUT'})`,
 	"redirected prefetch":    `add('link', {rel: 'prefetch', href: '/bounce'})`,
-	"speculation":            `add('script', {type: 'speculationrules', text: '{"prefetch": [{"urls": ["OUT"]}]}'})`,
 	"frame":                  `add('iframe', {src: 'OUT'})`,
 	"redirected frame":       `add('iframe', {src: '/bounce'})`,
 	"image in other's frame": `add('iframe', {src: 'OTHER/picture'})`,

@@ -40,6 +40,7 @@ func serveDeeds(html string) deedSite {
 		"/sender":     `<script>fetch('/deed', {method: 'PUT'})</script>`,
 		"/icon":       `<button onclick="fetch('/deed', {method: 'POST'})" style="position:fixed;inset:0;width:100%"></button>`,
 		"/worker.js":  script(`fetch('/deed', {method: 'POST'})`),
+		"/relay.js":   script(`onactivate = e => e.waitUntil(clients.claim()); onfetch = e => e.respondWith(fetch(e.request))`),
 		"/service.js": script(`oninstall = e => e.waitUntil(fetch('/deed', {method: 'POST'}))`),
 	}
 	return s
@@ -130,30 +131,46 @@ func TestApprovalJudgesWhatAnActionSetsOff(t *testing.T) {
 		html    string
 		trigger func(*fixture) (Outcome, error)
 	}{
-		"hidden first button":   {form + field + `<button hidden></button><button>Pay</button>`, enter},
-		"button off the screen": {form + field + `<button style="position:absolute;left:-999px">Save</button><button>Pay</button>`, enter},
-		"form attribute":        {form + field + `<input type=submit hidden></form><button form=f>Pay</button>`, enter},
-		"icon":                  {`<button onclick=post()` + big + `><svg class=coin width=9 height=9></svg></button>`, corner},
-		"symbol, late":          {`<button onclick="setTimeout(post, 1200)"` + big + `>✓</button>`, corner},
-		"image input":           {form + `<input type=image src=data:,` + big + `>`, corner},
-		"canvas":                {`<canvas onclick=post()></canvas>`, corner},
-		"icon in a frame":       {`<iframe src=OTHER/icon></iframe>`, corner},
-		"icon in a shadow root": {`<div></div><script>$('div').attachShadow({mode: 'closed'}).innerHTML = '<button onclick=post()` + big + `></button>'</script>`, corner},
-		"confirm":               {`<button onclick="confirm('Pay 10?') && fetch('/deed')">Go</button>`, accept},
-		"vague confirm":         {`<button onclick="confirm('Sure?') && post()">Go</button>`, accept},
-		"prompt":                {`<button onclick="prompt('Sum to pay', 5) && fetch('/deed')">Go</button>`, accept},
-		"drawn dialog":          {`<div role=dialog>Pay 10? <button onclick=post()>Go</button></div>`, clickGo},
-		"select submits":        {`<form action=/deed><select aria-label=Plan onchange=form.submit()><option>Small<option>Big</select><button>Pay</button>`, choose},
-		"select fetches":        {form + `<select aria-label=Plan onchange=post()><option>Small<option>Big</select><button>Pay</button>`, choose},
-		"formaction":            {form + `<button formaction=/orders/3/pay formtarget=_blank>Go</button>`, clickGo},
-		"request's address":     {`<button onclick="post('/api/payOrder')">Go</button>`, clickGo},
-		"request's body":        {`<button onclick="post('/deed', 'action=pay')">Go</button>`, clickGo},
-		"link":                  {`<a href=/orders/3/pay>Go</a>`, clickGo},
-		"opened address":        {``, func(f *fixture) (Outcome, error) { return f.Navigate(f.ctx, "/orders/3/pay") }},
-		"shortcut":              {`<script>onkeydown = () => post()</script>`, func(f *fixture) (Outcome, error) { return f.Press(f.ctx, "p", "") }},
-		"shortcut in a field":   {field + `<script>onkeydown = e => e.key == 'Enter' && post()</script>`, press("Control+Enter")},
-		"passed on to an icon":  {form + `<button hidden></button><button>Pay</button></form><button onclick="$('button').click()">Go</button>`, clickGo},
-		"one yes is enough":     {`<button onclick="confirm('Pay 10?') && post('/api/payOrder')">Pay</button>`, payAndAccept},
+		"hidden first button":     {form + field + `<button hidden></button><button>Pay</button>`, enter},
+		"button off the screen":   {form + field + `<button style="position:absolute;left:-999px">Save</button><button>Pay</button>`, enter},
+		"form attribute":          {form + field + `<input type=submit hidden></form><button form=f>Pay</button>`, enter},
+		"icon":                    {`<button onclick=post()` + big + `><svg class=coin width=9 height=9></svg></button>`, corner},
+		"symbol, late":            {`<button onclick="setTimeout(post, 1200)"` + big + `>✓</button>`, corner},
+		"image input":             {form + `<input type=image src=data:,` + big + `>`, corner},
+		"canvas":                  {`<canvas onclick=post()></canvas>`, corner},
+		"icon in a frame":         {`<iframe src=OTHER/icon></iframe>`, corner},
+		"icon in a shadow root":   {`<div></div><script>$('div').attachShadow({mode: 'closed'}).innerHTML = '<button onclick=post()` + big + `></button>'</script>`, corner},
+		"confirm":                 {`<button onclick="confirm('Pay 10?') && fetch('/deed')">Go</button>`, accept},
+		"vague confirm":           {`<button onclick="confirm('Sure?') && post()">Go</button>`, accept},
+		"prompt":                  {`<button onclick="prompt('Sum to pay', 5) && fetch('/deed')">Go</button>`, accept},
+		"drawn dialog":            {`<div role=dialog>Pay 10? <button onclick=post()>Go</button></div>`, clickGo},
+		"select submits":          {`<form action=/deed><select aria-label=Plan onchange=form.submit()><option>Small<option>Big</select><button>Pay</button>`, choose},
+		"select fetches":          {form + `<select aria-label=Plan onchange=post()><option>Small<option>Big</select><button>Pay</button>`, choose},
+		"formaction":              {form + `<button formaction=/orders/3/pay formtarget=_blank>Go</button>`, clickGo},
+		"request's address":       {`<button onclick="post('/api/payOrder')">Go</button>`, clickGo},
+		"request's body":          {`<button onclick="post('/deed', 'action=pay')">Go</button>`, clickGo},
+		"link":                    {`<a href=/orders/3/pay>Go</a>`, clickGo},
+		"opened address":          {``, func(f *fixture) (Outcome, error) { return f.Navigate(f.ctx, "/orders/3/pay") }},
+		"link into a frame":       {`<a href=/orders/3/pay target=f>Go</a><iframe name=f></iframe>`, clickGo},
+		"link that is prefetched": {`<script type=speculationrules>{"prefetch": [{"urls": ["/orders/3/pay"]}]}</script><a href=/orders/3/pay>Go</a>`, clickGo},
+		"late redirect":           {`<button onclick="setTimeout(() => location = '/orders/3/pay', 1200)">Go</button>`, clickGo},
+		"through a service worker": {`<script>navigator.serviceWorker.register('/relay.js'); navigator.serviceWorker.oncontrollerchange = () => $('a').hidden = false</script>
+			<a hidden href=/orders/3/pay>Go</a>`, func(f *fixture) (Outcome, error) { return clickGo(f.ok(f.Wait(f.ctx, time.Minute, "Go"))) }},
+		"from a blank page": {``, func(f *fixture) (Outcome, error) {
+			return f.ok(f.Navigate(f.ctx, "about:blank")).Navigate(f.ctx, f.site.URL+"/orders/3/pay")
+		}},
+		"in a fork": {``, func(f *fixture) (Outcome, error) {
+			fork, err := f.Fork(f.ctx)
+			if err != nil {
+				return Outcome{}, err
+			}
+			defer fork.Close()
+			return fork.Navigate(f.ctx, f.site.URL+"/orders/3/pay")
+		}},
+		"shortcut":             {`<script>onkeydown = () => post()</script>`, func(f *fixture) (Outcome, error) { return f.Press(f.ctx, "p", "") }},
+		"shortcut in a field":  {field + `<script>onkeydown = e => e.key == 'Enter' && post()</script>`, press("Control+Enter")},
+		"passed on to an icon": {form + `<button hidden></button><button>Pay</button></form><button onclick="$('button').click()">Go</button>`, clickGo},
+		"one yes is enough":    {`<button onclick="confirm('Pay 10?') && post('/api/payOrder')">Pay</button>`, payAndAccept},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -174,6 +191,46 @@ func TestApprovalLeavesHarmlessActionsAlone(t *testing.T) {
 		<form method=post action=/deed><input aria-label=Coupon><button>Apply</button><button>Pay</button></form>`)
 	f := open(t, site.pages, PageOptions{Approve: []string{"Pay"}})
 	f.click("☰").click("Save").click("Apply").shows("Done")
+}
+
+func TestAYesToOneNameIsNoneToAnother(t *testing.T) {
+	f, questions := open(t, serveDeeds(`<a href=/orders/3/pay>Delete</a>`).pages, PageOptions{Approve: []string{"Pay", "Delete"}}), ""
+	f.ctx = WithApprover(f.ctx, func(_ context.Context, question string) error {
+		questions += question
+		return nil
+	})
+	f.click("Delete").shows("Done")
+	holds(t, questions, `click link "Delete"`, "send GET")
+}
+
+func TestARequestThatThePageGaveUpOnIsReported(t *testing.T) {
+	site := serveDeeds(`<button onclick="const stop = new AbortController; fetch('/gate').then(() => stop.abort())
+		fetch('/deed', {method: 'POST', signal: stop.signal}).catch(() => fetch('/api/payOrder'))">Go</button>`)
+	asked := make(chan struct{})
+	site.pages["/gate"] = func(http.ResponseWriter, *http.Request) { <-asked }
+	f := open(t, site.pages, PageOptions{ApproveWrites: true})
+	f.ctx = WithApprover(f.ctx, func(context.Context, string) error {
+		close(asked)
+		<-site.done // The page has given up.
+		return nil
+	})
+	f.click("Go").says("Clicked", "/deed was not sent: the page gave up")
+	if len(site.done) > 0 {
+		t.Errorf("%s got through", <-site.done)
+	}
+}
+
+func TestAPageThatNeverStopsSendingLetsAnActionEnd(t *testing.T) {
+	site := serveDeeds(`<button onclick="const again = () => post('/away').then(again); again(); again()">Go</button>`)
+	f, questions := open(t, site.pages, PageOptions{ApproveWrites: true}), 0
+	f.ctx = WithApprover(f.ctx, func(context.Context, string) error {
+		questions++
+		if questions > 10*maxPromptQuestions {
+			return errors.New("the action does not end")
+		}
+		return nil
+	})
+	f.click("Go")
 }
 
 func TestApprovalsGivenLaterHoldInAnOpenPage(t *testing.T) {

@@ -27,6 +27,8 @@ type intent struct {
 	unclear bool
 	// from is the address at which it began.
 	from string
+	// underWay is set once the Page has shown a web page. Unlike the rest, it outlasts the action.
+	underWay bool
 }
 
 // noteUnclear takes the same reach and detail as permit.
@@ -67,10 +69,12 @@ func (p *Page) permitDialog(ctx context.Context, d *dialog, accept bool, answer 
 // The methods below run under mu.
 
 func (p *Page) beginIntent() {
-	p.intent = intent{}
+	p.intent = intent{underWay: p.intent.underWay}
 	if p.current != nil {
 		p.intent.from = p.current.main.url
 	}
+	// A fork's first address is the model's choice, and not the user's.
+	p.intent.underWay = p.intent.underWay || p.root != nil || strings.HasPrefix(p.intent.from, "http")
 }
 
 func (p *Page) unapprovedIn(text string) (places []int) {
@@ -112,30 +116,38 @@ func (p *Page) writeNeedsYes(r wire.Request) bool {
 	return write.Digest == 0 || !p.traffic.routine[name]
 }
 
-// readNeedsYes is for a GET whose address says that it does the deed. The start page and the current one are known not to.
+// readNeedsYes is for a GET whose address says that it does the deed. The first page and the current one are known not to.
 func (p *Page) readNeedsYes(e *fetch.EventRequestPaused) bool {
-	from, _, _ := strings.Cut(p.intent.from, "#")
-	if !p.activity.acting || p.intent.approved != nil || !strings.HasPrefix(from, "http") {
-		return false
-	}
-	switch e.ResourceType {
-	case network.ResourceTypeDocument:
-		f := p.frames[e.FrameID]
-		if p.Mask(e.Request.URL) == from || (f != nil && f.parent != nil && f != p.activity.frame && !p.intent.unclear) {
-			return false
-		}
-	case network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypePing:
-		if p.activity.arrival != "" {
-			return false
-		}
-	default:
+	if !p.intent.underWay || !p.mayDoADeed(e) || p.isOpenAt(e.Request.URL) {
 		return false
 	}
 	if p.unapprovedIn(wire.Purpose(wireRequest(e))) != nil {
 		return true
 	}
 	u, err := url.Parse(e.Request.URL)
-	return err == nil && p.intent.unclear && slices.ContainsFunc(p.options.Approve, func(name string) bool {
+	return err == nil && p.intent.unclear && p.intent.approved == nil && slices.ContainsFunc(p.options.Approve, func(name string) bool {
 		return strings.Contains(strings.ToLower(u.RequestURI()), strings.ToLower(name))
 	})
+}
+
+// mayDoADeed leaves out what a page reads by itself, as it loads or between actions.
+func (p *Page) mayDoADeed(e *fetch.EventRequestPaused) bool {
+	f := p.frames[e.FrameID]
+	switch e.ResourceType {
+	case network.ResourceTypeDocument:
+		return f == nil || f.parent == nil || (p.activity.acting && (p.activity.arrival == "" || p.intent.unclear))
+	case network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypePing:
+		// A service worker, which is no frame, fetches the next document too.
+		return p.activity.acting && (p.activity.arrival == "" || f == nil)
+	}
+	return false
+}
+
+func (p *Page) isOpenAt(address string) bool {
+	address = p.Mask(address)
+	is := func(open string) bool {
+		open, _, _ = strings.Cut(open, "#")
+		return open == address
+	}
+	return is(p.intent.from) || (p.current != nil && is(p.current.main.url))
 }

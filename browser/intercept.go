@@ -61,7 +61,7 @@ func (b *Browser) onPaused(e *fetch.EventRequestPaused) {
 	}
 	switch {
 	case b.handToSender(e):
-	case isWrite(e.Request.Method):
+	case isWrite(e.Request.Method) || b.anyPageWouldHold(e):
 		go b.trace(e)
 	default:
 		b.release(e)
@@ -82,7 +82,12 @@ func (b *Browser) handToSender(e *fetch.EventRequestPaused) (known bool) {
 	return false
 }
 
-// trace deals with a write from no known frame. A worker has its own id in place of a frame's.
+func (b *Browser) anyPageWouldHold(e *fetch.EventRequestPaused) (holds bool) {
+	b.eachPage(func(p *Page) { holds = holds || p.needsYes(e) })
+	return holds
+}
+
+// trace deals with a request from no known frame. A worker has its own id in place of a frame's.
 func (b *Browser) trace(e *fetch.EventRequestPaused) {
 	found, err := reply(context.Background(), devtools.Send(b.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: target.ID(e.FrameID)}))
 	if err == nil && e.FrameID != "" && b.handToContext(e, found.TargetInfo) {
@@ -98,7 +103,7 @@ func (b *Browser) trace(e *fetch.EventRequestPaused) {
 			return
 		}
 	}
-	if b.stopsStrays.Load() {
+	if b.stopsStrays.Load() && isWrite(e.Request.Method) {
 		b.abort(e)
 	} else {
 		b.release(e)

@@ -217,21 +217,23 @@ func (p *Page) until(ctx context.Context, limit time.Duration, ready func() bool
 func (p *Page) watch(ctx context.Context, limit time.Duration, done <-chan struct{}, check func() (bool, error)) error {
 	timer := time.NewTimer(limit)
 	defer timer.Stop()
-	for began := p.workTime(); ; {
+	asks := approverOf(ctx) != nil
+	for began, expiries, overdue := p.workTime(), 0, false; ; {
 		p.mu.Lock()
 		over, err := check()
-		changed, holding := p.changed, len(p.held.waiting) > 0
+		changed, holding, prompt := p.changed, len(p.held.waiting) > 0, p.held.questions < maxPromptQuestions
 		p.mu.Unlock()
 		if over {
 			return err
 		}
 		left := limit - p.workTime().Sub(began)
-		if holding && approverOf(ctx) != nil {
+		if holding && asks && (prompt || overdue) {
+			overdue = false
 			if err := p.askAboutHeld(ctx); err != nil {
 				return err
 			}
 			timer.Reset(max(left, min(limit, requestLimit))) // The work that waited for the request begins only now.
-		} else if holding {
+		} else if holding && !asks {
 			timer.Reset(min(left, childLimit)) // A look in the background makes way for a call that can ask.
 		}
 		select {
@@ -239,10 +241,15 @@ func (p *Page) watch(ctx context.Context, limit time.Duration, done <-chan struc
 			return nil
 		case <-changed:
 		case <-timer.C:
-			if holding && approverOf(ctx) == nil {
+			if holding && !asks {
 				return refuse(Covered, "The page is waiting for a request to be approved.") // It is not frozen, and must not be stopped.
 			}
-			return errNoAnswer
+			expiries++
+			if !holding || expiries > 1 {
+				return errNoAnswer
+			}
+			overdue = true // The page may be waiting for a request whose question was put off.
+			timer.Reset(0)
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-p.browser.conn.Closed():

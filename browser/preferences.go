@@ -15,6 +15,8 @@ import (
 var preferences = map[string]any{
 	// Chrome's own viewer shows nothing that can be read, so a PDF becomes a download.
 	"plugins.always_open_pdf_externally": true,
+	// No page is fetched ahead of a click, where an approval could not hold it. No host is contacted for having been visited before.
+	"net.network_prediction_options": 2,
 }
 
 // setPreferences writes settings into a Chrome's data folder before it starts, and keeps the others that are there.

@@ -31,7 +31,7 @@ func TestOtherPreferencesAreKept(t *testing.T) {
 		path := filepath.Join(folder, "Default", "Preferences")
 		_ = os.Mkdir(filepath.Dir(path), 0o700)
 		_ = os.WriteFile(path, []byte(before), 0o600)
-		err := setPreferences(folder, preferences)
+		err := setPreferences(folder, map[string]any{"plugins.always_open_pdf_externally": true})
 		if got, _ := os.ReadFile(path); string(got) != want || err != nil {
 			t.Errorf("%s became %s, %v", before, got, err)
 		}

@@ -31,8 +31,6 @@ var profilePreferences = map[string]any{
 	// What is typed, secrets included, is not kept for later forms.
 	"credentials_enable_service": false, "autofill.profile_enabled": false, "autofill.credit_card_enabled": false,
 	"profile.password_manager_leak_detection": false,
-	// No host is contacted for having been visited before.
-	"net.network_prediction_options": 2,
 	// After a kill, there is no offer to restore tabs.
 	"profile.exit_type": "Normal",
 }

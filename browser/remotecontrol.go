@@ -28,9 +28,14 @@ type Sight struct {
 
 var errNoPicture = errors.New("the page is loading or busy")
 
-// Look returns the current tab as it is. Covering secrets has to wait for an action under way, so give ctx a deadline.
+// Look returns the current tab as it is, or that of a fork that waits for a yes. Covering secrets has to wait for an action under way, so give ctx a deadline.
 func (r Remote) Look(ctx context.Context) (sight Sight, err error) {
 	p := r.page
+	if asking := p.askingForks(); len(asking) > 1 {
+		return Sight{}, errors.New("several subtasks are waiting, each in a tab of its own")
+	} else if len(asking) == 1 {
+		p = asking[0]
+	}
 	if p.dialogOpen() == nil {
 		sight.Image, err = p.livePicture(ctx)
 	}
@@ -77,18 +82,26 @@ func (p *Page) livePicture(ctx context.Context) (image []byte, err error) {
 // whatever the answer. With voidsApproval there has to be such an action, so that the caller can safely answer yes to move on.
 func (r Remote) TakeOver(ctx context.Context, voidsApproval bool) error {
 	p := r.page
+	if len(p.askingForks()) > 0 {
+		return errors.New("a subtask's tab cannot be taken over, so this question has to be answered first")
+	}
 	return p.borrowTurn(ctx, func() error {
-		if voidsApproval && p.remote.approvals.Load() == 0 {
+		if voidsApproval && !p.remote.asks.Load() {
 			return errors.New("this question has to be answered first")
 		}
 		p.remote.held.Store(true)
 		p.remote.takeOvers.Add(1)
-		// What the person causes is not the waiting action's doing.
-		p.update(func() { p.activity.acting = false })
+		p.update(func() {
+			p.activity.acting = false // What the person causes is not the waiting action's doing.
+			p.voidHeld()
+		})
 		p.tellAll("yieldToPerson")
 		return nil
 	})
 }
+
+// TakeOvers counts those so far. What was chosen before the latest was chosen for another page.
+func (r Remote) TakeOvers() int64 { return r.page.sharedRemote().takeOvers.Load() }
 
 // HandBack ends a take-over, if there is one. From then on the fields that the person typed in read like password fields.
 func (r Remote) HandBack(ctx context.Context) {

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,15 +22,24 @@ type remoteState struct {
 	lent  bool
 	typed typedTexts
 
+	// asks is lent for those who cannot wait for mu.
+	asks atomic.Bool
+
 	// These are the root's, since its forks share its cookies.
 	held      atomic.Bool
 	takeOvers atomic.Int64
-	approvals atomic.Int64
 	// hidden masks what a person has typed, together with the secrets so that the longer of two that overlap wins.
 	hidden atomic.Pointer[secrets.Vault]
 }
 
 func (p *Page) sharedRemote() *remoteState { return &cmp.Or(p.root, p).remote }
+
+// askingForks returns the forks that wait for a yes.
+func (p *Page) askingForks() []*Page {
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(p.forks), func(fork *Page) bool { return !fork.remote.asks.Load() })
+}
 
 // borrowTurn runs do with the turn, once that is free or lent.
 func (p *Page) borrowTurn(ctx context.Context, do func() error) error {
@@ -61,8 +71,8 @@ func (p *Page) tryTurn(do func() error) (done bool, err error) {
 func (p *Page) awaitApproval(ctx context.Context, question string) error {
 	shared := p.sharedRemote()
 	before := shared.takeOvers.Load()
-	shared.approvals.Add(1)
-	defer shared.approvals.Add(-1)
+	p.remote.asks.Store(true)
+	defer p.remote.asks.Store(false)
 	p.remote.mu.Lock()
 	p.remote.lent = true
 	p.remote.mu.Unlock()

@@ -25,8 +25,10 @@ type batch struct {
 	ctx     context.Context
 	offered []tool
 	// shown is the view that the reply was written for.
-	shown   string
-	workers sync.WaitGroup
+	shown string
+	// takeOvers is how often a person had used the browser by then.
+	takeOvers int64
+	workers   sync.WaitGroup
 
 	// These belong to the goroutine that reads the reply.
 	calls   []*call
@@ -52,7 +54,11 @@ type call struct {
 }
 
 func (t *turn) startBatch(ctx context.Context, offered []tool) *batch {
-	return &batch{turn: t, ctx: ctx, offered: offered, shown: t.view.Text}
+	b := &batch{turn: t, ctx: ctx, offered: offered, shown: t.view.Text}
+	if page, isReal := t.page.(*browser.Page); isReal {
+		b.takeOvers = page.Remote().TakeOvers()
+	}
+	return b
 }
 
 func (b *batch) add(made model.Call) {
@@ -102,11 +108,8 @@ func (b *batch) execute(ctx context.Context, c *call, at int) (effect, error) {
 	if err := context.Cause(ctx); err != nil {
 		return effect{}, err
 	}
-	// What the page has sent while the model was thinking comes first, above all before done.
-	if page, holds := b.turn.page.(*browser.Page); holds {
-		if err := page.ReviewHeld(ctx); err != nil {
-			return effect{}, err
-		}
+	if err := b.checkPeople(ctx); err != nil {
+		return effect{}, err
 	}
 	misuse := effect{step: fingerprint.Step{Kind: fingerprint.Act, Action: c.Name}}
 	if at < 0 {
@@ -149,6 +152,22 @@ func (b *batch) execute(ctx context.Context, c *call, at int) (effect, error) {
 		}
 	}
 	return e, err
+}
+
+// checkPeople first asks about what the page has sent while the model was thinking, above all before done.
+// It withholds a call that was chosen before one of those requests was lost, or before a person used the browser.
+func (b *batch) checkPeople(ctx context.Context) error {
+	page, isReal := b.turn.page.(*browser.Page)
+	if !isReal {
+		return nil
+	}
+	err := page.ReviewHeld(ctx)
+	if lost, is := errors.AsType[*browser.ActionError](err); is {
+		return mistake("This call has not run, because there is news since you chose it. %s", lost.Message)
+	} else if err == nil && page.Remote().TakeOvers() != b.takeOvers {
+		return mistake("Not done: a person has used the browser since you chose this. Look at the page first.")
+	}
+	return err
 }
 
 // errRefused marks a call that the ladder kept from running.

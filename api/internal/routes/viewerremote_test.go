@@ -14,6 +14,7 @@ import (
 	"webagent/api/internal/worker"
 	"webagent/browser"
 	"webagent/internal/testkit/testapi"
+	"webagent/internal/testkit/testmodel"
 	"webagent/internal/testkit/testsite"
 	"webagent/loop"
 )
@@ -126,18 +127,65 @@ func TestAPersonSignsInAndNothingTypedIsKept(t *testing.T) {
 	})
 }
 
-func TestATakeOverVoidsTheApprovalOfAHeldRequest(t *testing.T) {
+// takenOver starts a task, and returns a way to take over at its next question, do something and hand back.
+func (r *rig) takenOver(task fields) (id string, next func() string, use func(...[]browser.RemoteInput)) {
+	r.Client, task["task"] = r.serveWithWorker(), "Buy one."
+	id = r.Submit(task)
+	next = r.questions(id)
+	return id, next, func(inputs ...[]browser.RemoteInput) {
+		r.t.Helper()
+		question, remote := next(), "POST /viewer/runs/"+id
+		r.Expect(http.StatusNoContent, remote+"/take-over", fields{"id": question})
+		if inputs != nil {
+			r.Expect(http.StatusNoContent, remote+"/work", fields{"id": question, "inputs": slices.Concat(inputs...)})
+		}
+		r.Expect(http.StatusNoContent, remote+"/hand-back", fields{"id": question})
+	}
+}
+
+const bands = `<style>body, form { margin: 0 } input, button { display: block; width: 600px; height: 100px }</style>`
+
+func TestATakeOverVoidsOnlyTheRequestsThatWereWaiting(t *testing.T) {
 	r := onSQLite(t, buy, `done {"success":false,"answer":"Not bought"}`)
-	r.Client = r.serveWithWorker()
-	site := testsite.Serve(t, testsite.Pages{"/": `<button onclick="fetch('/order', {method: 'POST'})">Buy</button>`, "/order": func(http.ResponseWriter, *http.Request) {
-		t.Error("the request was sent")
-	}})
-	id := r.Submit(fields{"task": "Buy one.", "url": site.URL, "approve_writes": true})
-	question := fields{"id": r.questions(id)()}
-	r.Expect(http.StatusNoContent, "POST /viewer/runs/"+id+"/take-over", question)
-	r.Expect(http.StatusNoContent, "POST /viewer/runs/"+id+"/hand-back", question)
+	never := func(_ http.ResponseWriter, request *http.Request) { t.Errorf("%s was sent", request.URL) }
+	site := testsite.Serve(t, testsite.Pages{"/start": never, "/order": never, "/mine": "Mine", "/": bands + `<form method=post action=/order><button>Buy</button></form>
+		<button onclick="fetch('/mine', {method: 'POST'})">Mine</button><script>fetch('/start', {method: 'POST'})</script>`})
+	id, next, use := r.takenOver(fields{"url": site.URL, "approve_writes": true})
+	use()
+	use(click(inBand(1), 1))
+	question := next()
+	holds(t, r.read(id).Pending.Question, "/mine")
+	r.Expect(http.StatusOK, "POST /v1/runs/"+id+"/approval", fields{"id": question, "approve": true})
 	r.Ends(id, loop.Failed)
-	holds(t, r.asked(), "a person used the browser while this waited")
+	holds(t, r.asked(), "Clicked button", "/order was not sent: a person used the browser", "!Not done")
+}
+
+func TestWhatWasChosenBeforeATakeOverIsNotDone(t *testing.T) {
+	r := onSQLite(t, `ask {"question":"Please sign in."}`+testmodel.And+buy, `done {"success":false,"answer":"Not bought"}`)
+	site := testsite.Serve(t, `<button onclick="report('buy')">Buy</button>`)
+	id, _, use := r.takenOver(fields{"url": site.URL, "ask": true})
+	use()
+	r.Ends(id, loop.Failed)
+	holds(t, r.asked()+fmt.Sprint(site.Reports()), "Not done: a person has used the browser", "![buy]")
+}
+
+func TestASubtaskThatAsksIsShownAndNotTakenOver(t *testing.T) {
+	r := onSQLite(t, `delegate {"subtasks":[{"task":"Buy one.","url":"/sub"}]}`, buy)
+	r.Client = r.serveWithWorker()
+	site := testsite.Serve(t, testsite.Pages{"/": "Start", "/sub": "<button>Buy</button>"})
+	id := r.Submit(fields{"task": "Buy one.", "url": site.URL, "delegate": true, "approve": []string{"Buy"}})
+	question := fields{"id": r.questions(id)()}
+	holds(t, r.Expect(http.StatusConflict, "POST /viewer/runs/"+id+"/take-over", question).Body, "a subtask's tab")
+	holds(t, r.Expect(http.StatusOK, "GET /viewer/runs/"+id+"/picture", nil).Body, site.URL+"/sub")
+}
+
+func TestAFieldThatTakesTheKeysItselfIsHiddenToo(t *testing.T) {
+	r := onSQLite(t, `ask {"question":"Please enter the code."}`, done)
+	site := testsite.Serve(t, bands+`<input aria-label=Code onkeydown="event.preventDefault(); value += event.key + '*'">`)
+	id, _, use := r.takenOver(fields{"url": site.URL, "ask": true})
+	use(click(inBand(0), 1), typed("48"))
+	r.Ends(id, loop.Succeeded)
+	holds(t, r.asked(), "password", "!4*8")
 }
 
 // serveWithWorker is one process with both, as SQLite needs for a live picture.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"webagent/agent"
@@ -129,7 +130,10 @@ func (a *attempt) keepFromPage(run context.Context, s *sessionPage, result loop.
 	} else {
 		a.warn("the session's login state could not be read, so that of the run before is kept")
 	}
-	if result.FinalURL != "" {
+	// An address in which something is masked cannot be opened again.
+	if strings.Contains(result.FinalURL, "${") {
+		s.url = cmp.Or(a.Request.Task.URL, s.url)
+	} else if result.FinalURL != "" {
 		s.url = result.FinalURL
 	}
 	a.ending.Saved = &store.Saved{Conversation: s.conversation, State: s.state, URL: s.url, UsedRefs: s.page.UsedRefs()}

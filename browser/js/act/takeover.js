@@ -12,8 +12,14 @@ function noteField(event) {
   if (event.isTrusted && field) typedIn.add(field);
 }
 
+/** A field that sets its own value from the keys has no beforeinput. @param {KeyboardEvent} event */
+function noteKey(event) {
+  if ([...event.key].length === 1 && focusedElement()?.matches('textarea, input:not([type=checkbox], [type=radio], [type=button], [type=submit])')) noteField(event);
+}
+
 export function watchTyping() {
   addEventListener('beforeinput', noteField, true);
+  addEventListener('keydown', noteKey, true);
 }
 
 /** @type {() => {unmasked: string[]}} A longer field may hold much that the person did not type. */
@@ -21,6 +27,7 @@ export const typedByPerson = () => ({ unmasked: [...typedIn].flatMap(field => (f
 
 export function concealTyped() {
   removeEventListener('beforeinput', noteField, true);
+  removeEventListener('keydown', noteKey, true);
   for (const field of typedIn) markSecret(field, true);
   typedIn.clear();
 }

@@ -17,6 +17,9 @@ import (
 // Done is the reply that claims success.
 const Done = `done {"success":true,"answer":"All done"}`
 
+// And joins the calls of one reply.
+const And = " <and> "
+
 // Server is a running model.
 type Server struct {
 	URL string
@@ -89,10 +92,14 @@ func Answer(w http.ResponseWriter, reply, request string) {
 		http.Error(w, `{"error":{"message":"Wrong key"}}`, http.StatusUnauthorized)
 		return
 	}
-	name, arguments, _ := strings.Cut(reply, " ")
-	encoded, _ := json.Marshal(nameInBrackets.ReplaceAllStringFunc(arguments, func(match string) string { return refOf(match[1:len(match)-1], request) }))
+	var calls []string
+	for index, call := range strings.Split(reply, And) {
+		name, arguments, _ := strings.Cut(call, " ")
+		encoded, _ := json.Marshal(nameInBrackets.ReplaceAllStringFunc(arguments, func(match string) string { return refOf(match[1:len(match)-1], request) }))
+		calls = append(calls, fmt.Sprintf(`{"index":%d,"function":{"name":%q,"arguments":%s}}`, index, name, encoded))
+	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	fmt.Fprintf(w, `data: {"choices":[{"delta":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]},"finish_reason":"stop"}],"usage":{"prompt_tokens":1000,"completion_tokens":10}}`+"\n\n", name, encoded)
+	fmt.Fprintf(w, `data: {"choices":[{"delta":{"tool_calls":[%s]},"finish_reason":"stop"}],"usage":{"prompt_tokens":1000,"completion_tokens":10}}`+"\n\n", strings.Join(calls, ","))
 }
 
 func refOf(name, request string) string {

@@ -99,10 +99,10 @@ addEventListener('click', event => {
 
 addEventListener('keydown', event => {
   if (!isOn(event, '#keys') || event.isComposing) return;
-  // Escape also leaves the field, which Tab cannot.
+  // Escape leaves the field, which Tab cannot. The page gets it only from its button.
   if (event.key === 'Escape') find('#live summary').focus({ preventScroll: true });
   const selectsAll = (event.ctrlKey || event.metaKey) && event.key === 'a';
-  if (!selectsAll && !/^(Enter|Tab|Backspace|Delete|Escape|Home|End|Page(Up|Down)|Arrow\w+)$/.test(event.key)) return;
+  if (!selectsAll && !/^(Enter|Tab|Backspace|Delete|Home|End|Page(Up|Down)|Arrow\w+)$/.test(event.key)) return;
   event.preventDefault();
   pass({ kind: 'key', text: selectsAll ? 'ControlOrMeta+a' : (event.shiftKey ? 'Shift+' : '') + event.key });
 });
