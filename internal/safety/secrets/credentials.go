@@ -113,10 +113,18 @@ func (c *Credentials) addJSON(name string, tree any) {
 	case string:
 		if strings.HasPrefix(tree, "{") {
 			c.AddStored(name, tree)
-		} else if (credentialName.MatchString(name) && !strings.HasPrefix(name, "author") && !fieldName.MatchString(tree)) || (len(tree) > 24 && looksRandom(tree) && !uuid.MatchString(tree)) {
+		} else if namesCredential(name, tree) || (len(tree) > 24 && looksRandom(tree) && !uuid.MatchString(tree)) {
 			c.addValue(name, tree)
 		}
 	}
+}
+
+// namesCredential judges a field of JSON, where "key" alone does not make a credential of another field's name.
+func namesCredential(name, value string) bool {
+	if fieldName.MatchString(value) {
+		name = strings.TrimSuffix(strings.TrimSuffix(name, "Key"), "key")
+	}
+	return credentialName.MatchString(name) && !strings.HasPrefix(name, "author")
 }
 
 func (c *Credentials) addValue(name, value string) {

@@ -78,3 +78,11 @@ func TestAPlainWordThatAPersonTypedIsMaskedInAnyCase(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAStoredPasswordIsMaskedEvenIfItLooksLikeAFieldsName(t *testing.T) {
+	var c Credentials
+	c.AddStored("login", `{"password":"correct_horse","secretKey":"batteryStaple"}`)
+	if got := c.Mask("correct_horse batteryStaple"); got != "${hidden} ${hidden}" {
+		t.Errorf("got %q", got)
+	}
+}
