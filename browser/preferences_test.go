@@ -21,9 +21,9 @@ func TestAPDFBecomesADownload(t *testing.T) {
 }
 
 func TestOtherPreferencesAreKept(t *testing.T) {
-	const only = `{"plugins":{"always_open_pdf_externally":true}}`
+	const only = `{"net":{"network_prediction_options":2},"plugins":{"always_open_pdf_externally":true}}`
 	for before, want := range map[string]string{
-		`{"big":12345678901234567890,"plugins":{"always_open_pdf_externally":false,"other":[1]}}`: `{"big":12345678901234567890,"plugins":{"always_open_pdf_externally":true,"other":[1]}}`,
+		`{"big":12345678901234567890,"plugins":{"always_open_pdf_externally":false,"other":[1]}}`: `{"big":12345678901234567890,"net":{"network_prediction_options":2},"plugins":{"always_open_pdf_externally":true,"other":[1]}}`,
 		`{"plugins":null}`: only,
 		`{"cut off`:        only,
 	} {
@@ -31,7 +31,7 @@ func TestOtherPreferencesAreKept(t *testing.T) {
 		path := filepath.Join(folder, "Default", "Preferences")
 		_ = os.Mkdir(filepath.Dir(path), 0o700)
 		_ = os.WriteFile(path, []byte(before), 0o600)
-		err := setPreferences(folder, map[string]any{"plugins.always_open_pdf_externally": true})
+		err := setPreferences(folder, preferences)
 		if got, _ := os.ReadFile(path); string(got) != want || err != nil {
 			t.Errorf("%s became %s, %v", before, got, err)
 		}
