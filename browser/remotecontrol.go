@@ -86,7 +86,7 @@ func (r Remote) TakeOver(ctx context.Context, voidsApproval bool) error {
 		return errors.New("a subtask's tab cannot be taken over, so this question has to be answered first")
 	}
 	return p.borrowTurn(ctx, func() error {
-		if voidsApproval && !p.remote.asks.Load() {
+		if voidsApproval && !p.remote.lent.Load() {
 			return errors.New("this question has to be answered first")
 		}
 		p.remote.held.Store(true)

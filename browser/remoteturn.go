@@ -18,12 +18,9 @@ const turnPoll = 20 * time.Millisecond
 type remoteState struct {
 	// mu is held while a Remote has the turn, and guards the fields of this block.
 	mu sync.Mutex
-	// lent is set while an action has the turn only to wait for a yes.
-	lent  bool
+	// lent is set while an action has the turn only to wait for a yes. It may be read without mu.
+	lent  atomic.Bool
 	typed typedTexts
-
-	// asks is lent for those who cannot wait for mu.
-	asks atomic.Bool
 
 	// These are the root's, since its forks share its cookies.
 	held      atomic.Bool
@@ -38,7 +35,7 @@ func (p *Page) sharedRemote() *remoteState { return &cmp.Or(p.root, p).remote }
 func (p *Page) askingForks() []*Page {
 	p.browser.mu.Lock()
 	defer p.browser.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(p.forks), func(fork *Page) bool { return !fork.remote.asks.Load() })
+	return slices.DeleteFunc(slices.Clone(p.forks), func(fork *Page) bool { return !fork.remote.lent.Load() })
 }
 
 // borrowTurn runs do with the turn, once that is free or lent.
@@ -58,7 +55,7 @@ func (p *Page) borrowTurn(ctx context.Context, do func() error) error {
 func (p *Page) tryTurn(do func() error) (done bool, err error) {
 	p.remote.mu.Lock()
 	defer p.remote.mu.Unlock()
-	if !p.remote.lent {
+	if !p.remote.lent.Load() {
 		if !p.turn.TryLock() {
 			return false, nil
 		}
@@ -71,17 +68,15 @@ func (p *Page) tryTurn(do func() error) (done bool, err error) {
 func (p *Page) awaitApproval(ctx context.Context, question string) error {
 	shared := p.sharedRemote()
 	before := shared.takeOvers.Load()
-	p.remote.asks.Store(true)
-	defer p.remote.asks.Store(false)
 	p.remote.mu.Lock()
-	p.remote.lent = true
+	p.remote.lent.Store(true)
 	p.remote.mu.Unlock()
 
 	err := approverOf(ctx)(ctx, question)
 
 	p.remote.mu.Lock()
 	defer p.remote.mu.Unlock()
-	p.remote.lent = false
+	p.remote.lent.Store(false)
 	p.endTakeOver(WithApprover(ctx, nil)) // It must not put a question of its own.
 	if err == nil && (shared.takeOvers.Load() != before || shared.held.Load()) {
 		return refuse(Refused, "Not done: a person used the browser while this waited for approval. Look at the page, and try again only if it is still needed.")

@@ -1,6 +1,7 @@
 // Keeps track of the fields that a person types in during a take-over, so that they can be hidden afterwards.
 
 import { focusedElement } from '../observe/dom.js';
+import { takesText } from '../observe/kinds.js';
 import { markSecret } from '../observe/states.js';
 
 /** @type {Set<Element>} */
@@ -14,7 +15,8 @@ function noteField(event) {
 
 /** A field that sets its own value from the keys has no beforeinput. @param {KeyboardEvent} event */
 function noteKey(event) {
-  if ([...event.key].length === 1 && focusedElement()?.matches('textarea, input:not([type=checkbox], [type=radio], [type=button], [type=submit])')) noteField(event);
+  const field = focusedElement();
+  if ([...event.key].length === 1 && field && takesText(field)) noteField(event);
 }
 
 export function watchTyping() {
